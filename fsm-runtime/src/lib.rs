@@ -1,0 +1,2 @@
+//! State machines for games.
+#![no_std]
