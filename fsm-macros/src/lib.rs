@@ -1,1 +1,55 @@
-//! The procedural macro behind `fsm!`.
+//! The procedural macro behind `fsm!`. Use it through `fsm-runtime`.
+
+mod check;
+mod diagnostics;
+mod expand;
+mod model;
+mod parse;
+mod spelling;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod text;
+mod token;
+
+use proc_macro2::TokenStream;
+
+use diagnostics::Diagnostics;
+
+/// Expands a machine, given the path of the runtime crate and then the user's tokens.
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    compile(input.into(), Features { serde: false }).into()
+}
+
+/// As `expand`, for a runtime crate that has its `serde` feature on.
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_with_serde(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    compile(input.into(), Features { serde: true }).into()
+}
+
+/// The Cargo features of the runtime crate.
+#[derive(Clone, Copy)]
+struct Features {
+    serde: bool,
+}
+
+/// No stage stops at a mistake, so that one build shows them all and the types still exist.
+fn compile(input: TokenStream, features: Features) -> TokenStream {
+    let mut input = input.into_iter();
+    let runtime = input.next().into_iter().collect();
+    let tokens = token::read(input);
+    let stand_in = token::read(quote::quote!(Missing).into_iter());
+    let mut diagnostics = Diagnostics::default();
+
+    let syntax = parse::machine(&tokens, &stand_in, &mut diagnostics);
+    let machine = model::resolve(&syntax, features, &mut diagnostics);
+    check::machine(&machine, &mut diagnostics);
+    let mut output = expand::machine(&machine, runtime, diagnostics.error_count() > 0);
+
+    // Last, because an editor completes only where the code before the cursor is unchanged.
+    output.extend(diagnostics.into_tokens());
+    output
+}

@@ -1,2 +1,74 @@
-//! State machines for games.
+//! State machines for games, written inline and compiled to a `match`.
+//!
+//! ```
+//! use fsm_runtime::{Outcome, fsm};
+//!
+//! fsm! {
+//!     states { Resting, Rolling }
+//!     events { Push, Stop }
+//!     transitions {
+//!         Resting + Push => Rolling,
+//!         Rolling + Stop => Resting,
+//!     }
+//! }
+//!
+//! let mut ball = Machine::new();
+//! assert_eq!(ball.send(Event::Push), Outcome::Goto(State::Rolling));
+//! ```
+//!
+//! The page of [`fsm!`] is the reference for the language and for the methods of a machine.
+//! This crate is `no_std` and never allocates. Its one feature, `serde`, adds saves.
 #![no_std]
+
+#[doc(hidden)]
+mod engine;
+mod names;
+mod outcome;
+mod report;
+
+pub use names::ParseStateError;
+pub use outcome::Outcome;
+pub use report::Report;
+
+#[doc = include_str!("../reference.md")]
+#[macro_export]
+macro_rules! fsm {
+    // `$crate` finds this crate under any name, and this expansion's hygiene
+    // hides the generated locals from the user's code.
+    ($($machine:tt)*) => {
+        $crate::__private::expand! { $crate $($machine)* }
+    };
+}
+
+/// What generated code calls. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::engine::deferred::{Deferred, Expiry, offer_released};
+    pub use crate::engine::handle::Fsm;
+    pub use crate::engine::list::List;
+    pub use crate::engine::machine::Machine;
+    pub use crate::engine::marks::Marks;
+    pub use crate::engine::next::{Route, StackOp, Target};
+    pub use crate::engine::parameter_names;
+    pub use crate::engine::poll::Poll;
+    pub use crate::engine::request::Request;
+    pub use crate::engine::run::{apply, send, settle, tick};
+    pub use crate::engine::stack::{Frame, Stack};
+    pub use crate::engine::time::Time;
+    pub use crate::names::parse_state;
+    pub use core::option::Option::{self, None, Some};
+
+    #[cfg(not(feature = "serde"))]
+    pub use fsm_macros::expand;
+    #[cfg(feature = "serde")]
+    pub use fsm_macros::expand_with_serde as expand;
+
+    pub use crate::__fsm_verbatim as verbatim;
+}
+
+/// Carries unfinished code to the editor without the compiler having to parse it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fsm_verbatim {
+    ($($tokens:tt)*) => { $($tokens)* };
+}

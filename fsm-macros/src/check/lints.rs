@@ -1,0 +1,180 @@
+//! The warnings.
+
+use std::collections::HashSet;
+
+use crate::diagnostics::Diagnostics;
+use crate::model::{Calls, Leaves, Machine, Row, StateId};
+use crate::syntax::{Attrs, Lint, Trigger};
+use crate::text;
+
+pub fn check(machine: &Machine, errors: &mut Diagnostics) {
+    let is_on = |lint| !allows(&machine.syntax.attrs, lint);
+    // With requests, any state can be asked for from outside.
+    if is_on(Lint::UnreachableState) && !machine.layout.requests {
+        unreachable_states(machine, errors);
+    }
+    if is_on(Lint::UnusedEvent) {
+        unused_events(machine, errors);
+    }
+    if is_on(Lint::NeverFinishes) {
+        never_finishing(machine, errors);
+    }
+}
+
+fn allows(attrs: &Attrs, lint: Lint) -> bool {
+    attrs.options.allowed.contains(&lint)
+}
+
+/// Whether the state or one of its parents allows it.
+fn state_allows(machine: &Machine, state: StateId, lint: Lint) -> bool {
+    let tree = &machine.tree;
+    tree.outwards(state)
+        .any(|id| allows(&tree[id].syntax.attrs, lint))
+}
+
+fn unreachable_states(machine: &Machine, errors: &mut Diagnostics) {
+    let tree = &machine.tree;
+    let is_allowed = |id| state_allows(machine, id, Lint::UnreachableState);
+    // An allowed state is entered from outside, so what follows it is reachable too.
+    let entrances = (0..tree.states.len()).filter(|id| *id == 0 || is_allowed(*id));
+    let reached = reachable(machine, entrances.map(|id| tree.first_leaf(id)).collect());
+    let is_reached = |id: StateId| tree[id].leaves.intersects(&reached);
+    for (id, state) in tree.states.iter().enumerate() {
+        if !is_reached(id) && state.parent.is_none_or(is_reached) {
+            let wrong = format!(
+                "the state `{}` can't be reached from the initial state",
+                state.name
+            );
+            errors.warn(
+                state.name.token,
+                Lint::UnreachableState,
+                wrong,
+                "add a row that leads to it",
+            );
+        }
+    }
+}
+
+fn reachable(machine: &Machine, mut pending: Vec<usize>) -> Leaves {
+    let tree = &machine.tree;
+    let mut rows_of_leaf = vec![Vec::new(); tree.leaves.len()];
+    let mut broad_rows = Vec::new();
+    for row in &machine.rows {
+        if row.leaves.len() <= 16 {
+            row.leaves
+                .iter()
+                .for_each(|leaf| rows_of_leaf[leaf].push(row));
+        } else {
+            broad_rows.push(row);
+        }
+    }
+    let mut reached = Leaves::default();
+    let next_leaves = |row: &Row, pending: &mut Vec<usize>| {
+        let states = row.known_targets().filter_map(|target| target.state);
+        pending.extend(states.map(|state| tree.first_leaf(state)));
+    };
+    while !pending.is_empty() {
+        while let Some(leaf) = pending.pop() {
+            if !reached.contains(leaf) {
+                reached.add(&(leaf..leaf + 1).into());
+                rows_of_leaf[leaf]
+                    .iter()
+                    .for_each(|row| next_leaves(row, &mut pending));
+            }
+        }
+        broad_rows.retain(|row| {
+            let applies = row.leaves.intersects(&reached);
+            if applies {
+                next_leaves(row, &mut pending);
+            }
+            !applies
+        });
+    }
+    reached
+}
+
+fn unused_events(machine: &Machine, errors: &mut Diagnostics) {
+    let patterns = machine
+        .rows
+        .iter()
+        .flat_map(|row| match &row.syntax.trigger {
+            Trigger::Event(_, patterns) => &patterns[..],
+            _ => &[],
+        });
+    let used: HashSet<_> = patterns
+        .map(|pattern| pattern.name.map(|name| name.text))
+        .collect();
+    for event in &machine.events {
+        let is_used = used.contains(&Some(event.name.text)) || used.contains(&None);
+        if !is_used && !allows(&event.attrs, Lint::UnusedEvent) {
+            let wrong = format!("no row takes the event `{}`", event.name);
+            errors.warn(
+                event.name.token,
+                Lint::UnusedEvent,
+                wrong,
+                "add a row for it",
+            );
+        }
+    }
+}
+
+fn never_finishing(machine: &Machine, errors: &mut Diagnostics) {
+    let (parents, leaves) = finishing_states(machine);
+    for row in machine
+        .rows
+        .iter()
+        .filter(|row| !allows(&row.syntax.attrs, Lint::NeverFinishes))
+    {
+        let Trigger::Done(keyword) = row.syntax.trigger else {
+            continue;
+        };
+        let idle = row.parts.iter().filter(|part| match part.state {
+            Some(state) if state_allows(machine, state, Lint::NeverFinishes) => false,
+            Some(state) if !machine.tree[state].is_leaf() => !parents.contains(&state),
+            _ => !part.leaves.intersects(&leaves),
+        });
+        let names: Vec<_> = idle.map(|part| part.syntax.state).collect();
+        let subject = match names[..] {
+            [] => continue,
+            [None, ..] => "any state of this row".to_owned(),
+            _ => text::list(names.iter().flatten(), "or"),
+        };
+        let wrong = format!("nothing calls `fsm.finish()` for {subject}");
+        let help = "call it in one of that state's own hooks or rows";
+        errors.warn(keyword, Lint::NeverFinishes, wrong, help);
+    }
+}
+
+/// The parents and the leaves that some code finishes.
+fn finishing_states(machine: &Machine) -> (HashSet<StateId>, Leaves) {
+    let tree = &machine.tree;
+    let may_finish = |calls: Calls| calls.finish || calls.unknown;
+    let (mut parents, mut leaves) = (HashSet::new(), Leaves::default());
+    let mut add = |state: Option<StateId>, own: &Leaves| match state {
+        Some(state) if !tree[state].is_leaf() => _ = parents.insert(state),
+        _ => leaves.add(own),
+    };
+    for (id, state) in tree.states.iter().enumerate() {
+        if state
+            .syntax
+            .hooks
+            .iter()
+            .any(|(_, hook)| may_finish(Calls::in_hook(hook)))
+        {
+            add(Some(id), &state.leaves);
+        }
+    }
+    let finishing_rows = machine.rows.iter().filter(|row| may_finish(row.calls));
+    for part in finishing_rows.flat_map(|row| &row.parts) {
+        add(part.state, &part.leaves);
+    }
+    let mut on_hooks = machine
+        .syntax
+        .on_transition
+        .iter()
+        .chain(&machine.syntax.on_unhandled);
+    if on_hooks.any(|hook| may_finish(Calls::in_hook(hook))) {
+        add(None, &tree.all_leaves());
+    }
+    (parents, leaves)
+}

@@ -1,0 +1,39 @@
+//! Mistakes that show only in the machine as a whole.
+//!
+//! Rows that already have an error are left out, so that one mistake gives one diagnostic.
+
+mod cycles;
+mod fields;
+mod hidden;
+mod lints;
+
+use crate::diagnostics::Diagnostics;
+use crate::model::Machine;
+
+pub fn machine(machine: &Machine, errors: &mut Diagnostics) {
+    fields::check(machine, errors);
+    hidden::check(machine, errors);
+    cycles::check(machine, errors);
+    float_clock(machine, errors);
+    if machine.is_whole {
+        lints::check(machine, errors);
+    }
+}
+
+fn float_clock(machine: &Machine, errors: &mut Diagnostics) {
+    let derives = machine
+        .syntax
+        .attrs
+        .derives
+        .iter()
+        .filter_map(|path| path.last());
+    let mut exact = derives.filter(|name| ["Eq", "Hash", "Ord"].iter().any(|exact| name.is(exact)));
+    if let Some(name) = exact.next().filter(|_| machine.layout.has_float_clock()) {
+        let wrong = format!("a machine with a float clock can't be `{}`", name.tree);
+        errors.error(
+            name,
+            wrong,
+            "count frames with `#[fsm(time = u32)]`, or use `time = Duration`",
+        );
+    }
+}

@@ -1,0 +1,50 @@
+//! Code that only rust-analyzer sees, so that it can complete a machine that has mistakes.
+//! For the compiler it would repeat errors that have been reported.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::Generator;
+use crate::syntax::Target;
+use crate::token::Name;
+
+/// Needs `#[allow(unexpected_cfgs)]` on an item around it.
+pub fn only() -> TokenStream {
+    quote!(#[cfg(rust_analyzer)])
+}
+
+impl Generator<'_> {
+    /// Each unknown name as a path to a variant, which is what completes it.
+    pub(super) fn unresolved_names(&self) -> TokenStream {
+        let (private, unresolved, only) = (&self.private, &self.machine.unresolved, only());
+        if unresolved.states.is_empty() && unresolved.events.is_empty() {
+            return TokenStream::new();
+        }
+        let path = |owner: &Ident, name: &Option<Name>| quote!(#only #private::verbatim! { #owner::#name; });
+        let states = unresolved
+            .states
+            .iter()
+            .map(|name| path(&self.names.id, name));
+        let events = unresolved
+            .events
+            .iter()
+            .map(|name| path(&self.names.event, name));
+        quote! {
+            #[allow(unexpected_cfgs)]
+            const _: () = { #(#states)* #(#events)* };
+        }
+    }
+
+    /// A lowercase word is more likely the start of an expression, so it is completed where it stands.
+    pub(super) fn unknown_target(&self, target: &Target) -> TokenStream {
+        let (id, only) = (&self.names.id, only());
+        match target.state.filter(Name::is_lowercase) {
+            Some(name) => quote!({
+                #only
+                { use #id::*; #name; }
+                ::core::unreachable!()
+            }),
+            None => quote!(::core::unreachable!()),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The enums of states, ids, parents and events.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Generator;
+use super::derives::Derives;
+use crate::model::State;
+use crate::syntax::{Attr, Attrs};
+use crate::token::{self, Name};
+
+impl Generator<'_> {
+    pub(super) fn enums(&self) -> TokenStream {
+        [
+            self.state_enum(),
+            self.id_enum(),
+            self.parent_enum(),
+            self.event_enum(),
+        ]
+        .into_iter()
+        .collect()
+    }
+
+    fn state_enum(&self) -> TokenStream {
+        let (visibility, name) = (self.visibility(), self.names.declared(&self.names.state));
+        let section = &self.machine.syntax.states_attrs;
+        let docs = docs_or(
+            section,
+            &format!(" The states that [`{}`] can be in.", self.names.machine),
+        );
+        let (derives, lints, attrs) = (
+            self.state_derives(),
+            self.state_lints(),
+            passed(section, |_| true),
+        );
+        let variants = self.tree.leaves.iter().map(|leaf| {
+            let state = &self.tree[*leaf];
+            let (attrs, variant) = (
+                passed(&state.syntax.attrs, |_| true),
+                self.with_fields(state, &derives),
+            );
+            quote!(#attrs #variant)
+        });
+        quote! {
+            #docs #derives #lints #attrs
+            #visibility enum #name { #(#variants),* }
+        }
+    }
+
+    fn id_enum(&self) -> TokenStream {
+        let (visibility, name) = (self.visibility(), self.names.declared(&self.names.id));
+        let docs = format!(
+            " Every state of [`{}`], without its data.",
+            self.names.machine
+        );
+        if self.names.id_is_state {
+            let state = &self.names.state;
+            return quote! {
+                #[doc = #docs]
+                #visibility type #name = #state;
+            };
+        }
+        let (derives, lints) = (self.id_derives(), self.state_lints());
+        let variants = self.tree.states.iter().map(|state| {
+            // A leaf's other attributes are on its variant of the state enum.
+            let attrs = passed(&state.syntax.attrs, |attr| {
+                attr.word == "doc" || !state.is_leaf()
+            });
+            let name = state.name;
+            quote!(#attrs #name)
+        });
+        quote! {
+            #[doc = #docs] #derives #lints
+            #visibility enum #name { #(#variants),* }
+        }
+    }
+
+    fn parent_enum(&self) -> TokenStream {
+        if !self.tree.is_nested() {
+            return TokenStream::new();
+        }
+        let (visibility, name) = (self.visibility(), &self.names.parent);
+        let (derives, lints) = (self.parent_derives(), self.state_lints());
+        let variants = self
+            .tree
+            .parents()
+            .map(|parent| self.with_fields(&self.tree[parent], &derives));
+        quote! {
+            #[doc(hidden)] #derives #lints
+            #visibility enum #name { #(#variants),* }
+        }
+    }
+
+    fn event_enum(&self) -> TokenStream {
+        let (visibility, name) = (self.visibility(), self.names.declared(&self.names.event));
+        let section = &self.machine.syntax.events_attrs;
+        let docs = docs_or(
+            section,
+            &format!(" The events that [`{}`] takes.", self.names.machine),
+        );
+        let lints = self.enum_lints(self.machine.events.iter().map(|event| event.name));
+        if let Some(path) = self.machine.syntax.shared_events {
+            return quote! {
+                #docs #lints
+                #visibility type #name = #(#path)*;
+            };
+        }
+        let (derives, attrs) = (self.event_derives(), passed(section, |_| true));
+        let variants = self.machine.events.iter().map(|event| {
+            let (attrs, name, payload) =
+                (passed(&event.attrs, |_| true), event.name, event.payload);
+            let discriminant = event.discriminant;
+            quote!(#attrs #name #payload #(#discriminant)*)
+        });
+        quote! {
+            #docs #derives #lints #attrs
+            #visibility enum #name { #(#variants),* }
+        }
+    }
+
+    /// A state as a variant of an enum with these derives.
+    fn with_fields(&self, state: &State, derives: &Derives) -> TokenStream {
+        let name = state.name;
+        if state.fields.is_empty() {
+            return quote!(#name);
+        }
+        // `#[serde(..)]` on a field is for the machine's saves, unless the enum itself is serialised.
+        let keeps_serde =
+            !self.machine.saves || derives.has("Serialize") || derives.has("Deserialize");
+        let fields = state.fields.iter().map(|field| {
+            let attrs = passed(&field.attrs, |attr| {
+                attr.word != "serde" || keeps_serde && state.is_leaf()
+            });
+            let (name, ty) = (field.name, field.ty);
+            quote!(#attrs #name: #(#ty)*)
+        });
+        quote!(#name { #(#fields),* })
+    }
+
+    fn state_lints(&self) -> TokenStream {
+        self.enum_lints(self.tree.states.iter().map(|state| state.name))
+    }
+
+    fn enum_lints<'n>(&self, mut variants: impl Iterator<Item = Name<'n>>) -> TokenStream {
+        let exported = self
+            .is_exported()
+            .then(|| quote!(, missing_docs, private_interfaces));
+        let naming = variants
+            .any(|name| name.is_lowercase())
+            .then(|| quote!(, non_camel_case_types));
+        quote!(#[allow(dead_code #exported #naming)])
+    }
+}
+
+/// The attributes that pass through, of those that `is_wanted` accepts.
+pub fn passed(attrs: &Attrs, is_wanted: impl Fn(&Attr) -> bool) -> TokenStream {
+    let wanted = attrs.passed.iter().filter(|attr| is_wanted(attr));
+    wanted.map(|attr| token::stream(attr.tokens)).collect()
+}
+
+/// A doc comment, unless the user wrote one.
+pub fn docs_or(attrs: &Attrs, text: &str) -> Option<TokenStream> {
+    let is_documented = attrs.passed.iter().any(|attr| attr.word == "doc");
+    (!is_documented).then(|| quote!(#[doc = #text]))
+}

@@ -1,0 +1,275 @@
+//! Finding the tail positions of a row's body, where targets stand.
+
+use std::collections::HashSet;
+
+use super::cursor::Cursor;
+use super::extent::Setting;
+use crate::diagnostics::Diagnostics;
+use crate::syntax::{Body, Code, Defer, Piece, Target};
+use crate::token::{self, Token};
+
+/// Macros that never return, so that a tail with one neither stays nor moves.
+const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
+
+pub fn read<'a>(tokens: Code<'a>, states: &HashSet<&str>, errors: &mut Diagnostics) -> Body<'a> {
+    let defer = whole_defer(tokens, errors);
+    let mut reader = Reader {
+        states,
+        errors,
+        targets: Vec::new(),
+        can_stay: false,
+    };
+    let pieces = if defer.is_some() {
+        Vec::new()
+    } else {
+        reader.tail(tokens)
+    };
+    Body {
+        tokens,
+        pieces,
+        targets: reader.targets,
+        can_stay: reader.can_stay,
+        defer,
+    }
+}
+
+fn whole_defer<'a>(tokens: Code<'a>, errors: &mut Diagnostics) -> Option<Defer<'a>> {
+    match tokens {
+        [word] if word.is("defer") => Some(Defer { time: None }),
+        [word, parens] if word.is("defer") => {
+            let time = parens.parens()?;
+            if time.is_empty() {
+                let help = "write `defer(0.1)`, or `defer` alone to keep the event for ever";
+                errors.error(parens, "expected a time", help);
+            }
+            Some(Defer {
+                time: Some(time).filter(|time| !time.is_empty()),
+            })
+        }
+        _ => None,
+    }
+}
+
+pub struct Reader<'a, 'e> {
+    pub states: &'e HashSet<&'e str>,
+    pub errors: &'e mut Diagnostics,
+    pub targets: Vec<Target<'a>>,
+    can_stay: bool,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// An expression whose value is the row's.
+    fn tail(&mut self, tokens: Code<'a>) -> Vec<Piece<'a>> {
+        if let Some(target) = self.target(tokens) {
+            return vec![target];
+        }
+        let mut whole = Cursor::new(tokens);
+        let is_block_like = whole.skip_block_like(0) && whole.is_done();
+        match tokens {
+            [group] if group.braces().is_none() => {
+                let inner = group.parens().or(group.fragment());
+                if let Some(inner) = inner.filter(|inner| !inner.is_empty()) {
+                    // Without its parentheses, which would be reported as needless.
+                    return self.tail(inner);
+                }
+            }
+            [first, ..] if is_block_like && first.is("if") => return self.branches(tokens),
+            [head @ .., block] if is_block_like && block.braces().is_some() => match head {
+                [first, ..] if first.is("match") => {
+                    let mut pieces = self.plain(head);
+                    pieces.push(Piece::Group(block, self.arms(block)));
+                    return pieces;
+                }
+                [] => return vec![self.block(block)],
+                [.., last] if last.is("unsafe") || last.is_punct(':') => {
+                    // A labelled block can also be left by `break`.
+                    self.can_stay |= last.is_punct(':');
+                    return vec![Piece::Code(head), self.block(block)];
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+        self.can_stay |= !diverges(tokens);
+        self.plain(tokens)
+    }
+
+    fn block(&mut self, block: &'a Token) -> Piece<'a> {
+        let statements = block.inner().unwrap_or_default();
+        let (code, semicolon) = match statements {
+            [code @ .., last] if last.is_punct(';') => (code, Some(last)),
+            _ => (statements, None),
+        };
+        let (earlier, last) = code.split_at(last_statement(code));
+        let mut pieces = self.plain(earlier);
+        match (last, semicolon) {
+            (_, None) => pieces.extend(self.tail(last)),
+            ([name] | [name, _], Some(semicolon)) if self.is_dropped_target(last) => {
+                let wrong = format!("this `;` throws the target `{}` away", name.tree);
+                self.errors.error(
+                    semicolon,
+                    wrong,
+                    "remove it, so that the target is the value of the block",
+                );
+                pieces.push(Piece::Broken);
+            }
+            _ => {
+                self.can_stay |= !diverges(last);
+                pieces.extend(self.plain(&statements[earlier.len()..]));
+            }
+        }
+        Piece::Group(block, pieces)
+    }
+
+    fn is_dropped_target(&self, statement: Code<'a>) -> bool {
+        let is_state = |token: &Token| {
+            token
+                .name()
+                .is_some_and(|name| self.states.contains(name.text))
+        };
+        match statement {
+            // A variable may be named as a lowercase state is.
+            [name] => {
+                is_state(name) && name.name().is_some_and(|name| !name.is_lowercase())
+                    || name.is("pop")
+            }
+            [name, group] => is_state(name) && group.braces().is_some(),
+            _ => false,
+        }
+    }
+
+    /// `if .. { } else if .. { } else { }`
+    fn branches(&mut self, tokens: Code<'a>) -> Vec<Piece<'a>> {
+        let mut input = Cursor::new(tokens);
+        let mut pieces = Vec::new();
+        let mut ends_with_else = false;
+        while !input.is_done() {
+            let start = input;
+            input.word("else");
+            ends_with_else = !input.peek().is_some_and(|token| token.is("if"));
+            if !ends_with_else {
+                input.skip_condition(0);
+            }
+            pieces.extend(self.plain(input.since(start)));
+            match input.block() {
+                Some(block) => pieces.push(self.block(block)),
+                None => pieces.extend(self.plain(input.take(usize::MAX))),
+            }
+        }
+        self.can_stay |= !ends_with_else;
+        pieces
+    }
+
+    fn arms(&mut self, block: &'a Token) -> Vec<Piece<'a>> {
+        let mut input = Cursor::new(block.inner().unwrap_or_default());
+        let mut pieces = Vec::new();
+        while !input.is_done() {
+            let start = input;
+            input.until("=>");
+            let has_arrow = input.operator("=>").is_some();
+            pieces.extend(self.plain(input.since(start)));
+            if has_arrow {
+                pieces.extend(self.tail(input.statement()));
+                pieces.extend(input.operator(",").map(Piece::Code));
+            }
+        }
+        pieces
+    }
+
+    /// Code in no tail position, which may still `return` from the body.
+    pub fn plain(&mut self, tokens: Code<'a>) -> Vec<Piece<'a>> {
+        let has_return = |tokens| token::any_deep(tokens, &|token| token.is("return"));
+        if !has_return(tokens) {
+            return vec![Piece::Code(tokens)];
+        }
+        let mut input = Cursor::new(tokens);
+        let mut pieces = Vec::new();
+        while let Some(token) = input.peek() {
+            let start = input;
+            if input.word("return").is_some() {
+                // `return return ..` would only deepen the recursion.
+                while input.word("return").is_some() {}
+                let value = input.expression(Setting::Free);
+                self.can_stay |= value.is_empty();
+                pieces.push(Piece::Return(if value.is_empty() {
+                    Vec::new()
+                } else {
+                    self.tail(value)
+                }));
+            } else if let Some(inner) = token.inner().filter(|inner| has_return(inner)) {
+                input.take(1);
+                pieces.push(Piece::Group(token, self.plain(inner)));
+            } else {
+                skip_other_scope(&mut input);
+                pieces.push(Piece::Code(input.since(start)));
+            }
+        }
+        pieces
+    }
+}
+
+/// Skips a closure, function, macro or `async` block, whose `return` is its own; or else one token.
+fn skip_other_scope(input: &mut Cursor<'_>) {
+    let follows_operand = input.previous().is_some_and(Token::ends_operand);
+    match input.rest() {
+        [bar, ..] if bar.is_punct('|') && !follows_operand => _ = input.expression(Setting::Free),
+        [word, ..] if word.is("async") => _ = input.expression(Setting::Free),
+        [word, next, ..] if word.is("fn") && next.name().is_some() || word.is("macro_rules") => {
+            while input.block().is_none() && !input.take(1).is_empty() {}
+        }
+        rest => _ = input.take(token::operator(rest).len().max(1)),
+    }
+}
+
+/// Where the last statement of a block starts.
+fn last_statement(statements: Code<'_>) -> usize {
+    let after_semicolon = statements.iter().rposition(|token| token.is_punct(';'));
+    let mut input = Cursor::new(statements);
+    input.take(after_semicolon.map_or(0, |at| at + 1));
+    loop {
+        let start = statements.len() - input.rest().len();
+        input.attrs();
+        let statement = match input.rest() {
+            [word, ..]
+                if [
+                    "fn",
+                    "struct",
+                    "enum",
+                    "impl",
+                    "trait",
+                    "mod",
+                    "macro_rules",
+                ]
+                .iter()
+                .any(|item| word.is(item)) =>
+            {
+                input.take(
+                    input
+                        .rest()
+                        .iter()
+                        .position(|token| token.braces().is_some())
+                        .map_or(usize::MAX, |at| at + 1),
+                )
+            }
+            _ => input.statement(),
+        };
+        let ends_itself = statement.last().is_some_and(|last| last.braces().is_some());
+        let is_let_else = input.peek().is_some_and(|token| token.is("else"));
+        if !ends_itself || is_let_else || input.is_done() {
+            return start;
+        }
+    }
+}
+
+fn diverges(expression: Code<'_>) -> bool {
+    match expression {
+        [word, ..] if word.is("return") => true,
+        [word, block] if word.is("loop") => {
+            !token::any_deep(block.inner().unwrap_or_default(), &|token| {
+                token.is("break")
+            })
+        }
+        [name, bang, _] => bang.is_punct('!') && DIVERGING.iter().any(|known| name.is(known)),
+        _ => false,
+    }
+}

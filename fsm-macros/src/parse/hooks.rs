@@ -1,0 +1,99 @@
+//! The hooks of a state, and the machine's `on` hooks.
+
+use super::cursor::Cursor;
+use crate::diagnostics::Diagnostics;
+use crate::syntax::{Hook, HookKind, Machine};
+use crate::token::{self, Token};
+
+/// Reads what follows `on`. False if there is no block to end it.
+pub fn on<'a>(input: &mut Cursor<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) -> bool {
+    const KNOWN: [&str; 2] = ["transition", "unhandled"];
+    let Some(word) = input.take_if(|token| token.word().is_some()) else {
+        let help = "write `on transition(from, to) { .. }` or `on unhandled(event) { .. }`";
+        input.expected("`transition` or `unhandled`", help, errors);
+        return false;
+    };
+    let name = (KNOWN.into_iter().find(|name| word.is(name)))
+        .or_else(|| errors.unknown_word(word, "hook", &KNOWN));
+    let (slot, name, params): (_, _, &[&str]) = match name {
+        Some("transition") => (&mut machine.on_transition, "on transition", &["from", "to"]),
+        Some(_) => (&mut machine.on_unhandled, "on unhandled", &["event"]),
+        None => return false,
+    };
+    let Some(hook) = hook(input, name, params, errors) else {
+        return false;
+    };
+    if slot.is_some() {
+        errors.error(
+            word,
+            format!("`{name}` appears twice"),
+            "join the two blocks",
+        );
+    }
+    slot.get_or_insert(hook);
+    true
+}
+
+/// Reads what follows the name of a state's hook.
+pub fn of_state<'a>(
+    input: &mut Cursor<'a>,
+    kind: HookKind,
+    errors: &mut Diagnostics,
+) -> Option<Hook<'a>> {
+    let params: &[&str] = match kind {
+        HookKind::Enter => &["from"],
+        HookKind::Exit => &["to"],
+        HookKind::Update => &["dt"],
+        HookKind::Pause | HookKind::Resume => &[],
+    };
+    hook(input, kind.name(), params, errors)
+}
+
+fn hook<'a>(
+    input: &mut Cursor<'a>,
+    name: &str,
+    offered: &[&str],
+    errors: &mut Diagnostics,
+) -> Option<Hook<'a>> {
+    let form = match offered {
+        [] => format!("write `{name} {{ .. }}`"),
+        _ => format!(
+            "write `{name}({}) {{ .. }}` or `{name} {{ .. }}`",
+            offered.join(", ")
+        ),
+    };
+    let parens = input.parens();
+    let Some(block) = input.block() else {
+        input.expected("the hook's block", form, errors);
+        return None;
+    };
+    let written: Vec<_> =
+        token::split_commas(parens.and_then(Token::inner).unwrap_or_default()).collect();
+    let mut hook = Hook {
+        params: Vec::new(),
+        block,
+        is_broken: false,
+    };
+    if let Some(parens) = parens.filter(|_| !written.is_empty() && written.len() != offered.len()) {
+        let takes = ["no parameters", "one parameter", "two parameters"][offered.len()];
+        errors.error(parens, format!("`{name}` takes {takes}"), form);
+        hook.is_broken = true;
+        return Some(hook);
+    }
+    for param in written {
+        match param {
+            [only] if only.is("fsm") => errors.error(only, "`fsm` is reserved", &form),
+            [only] if only.name().is_some() || only.is("_") => {
+                hook.params.push(only);
+                continue;
+            }
+            _ => errors.error(
+                param,
+                "a hook's parameter is a plain name, without a type",
+                &form,
+            ),
+        }
+        hook.is_broken = true;
+    }
+    Some(hook)
+}

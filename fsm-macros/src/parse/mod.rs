@@ -1,0 +1,314 @@
+//! Tokens to syntax. After a mistake the parser reports it, takes its best guess, and goes on.
+
+mod attrs;
+mod body;
+mod cursor;
+mod events;
+mod extent;
+mod hooks;
+mod patterns;
+mod rows;
+mod states;
+mod targets;
+
+use attrs::{RawAttrs, Site};
+use cursor::Cursor;
+
+use crate::diagnostics::{Diagnostics, Place};
+use crate::syntax::{Code, Context, Machine};
+use crate::token::{self, Token};
+
+/// In the order that they must come in.
+const SECTIONS: [&str; 6] = [
+    "machine",
+    "context",
+    "states",
+    "events",
+    "transitions",
+    "on",
+];
+
+/// `stand_in` is the `states` of a machine that has none, so that its types can still be generated.
+pub fn machine<'a>(tokens: Code<'a>, stand_in: Code<'a>, errors: &mut Diagnostics) -> Machine<'a> {
+    let mut parser = Parser {
+        input: Cursor::new(tokens),
+        errors,
+        machine: Machine::default(),
+        seen: Vec::new(),
+        has_unknown_section: false,
+    };
+    while !parser.input.is_done() {
+        parser.section();
+    }
+    if let ([], [name, ..]) = (&*parser.machine.states, stand_in) {
+        states::top_level(name, stand_in, &mut parser.machine, parser.errors);
+        parser.machine.gaps.states = true;
+    }
+    parser.finish()
+}
+
+struct Parser<'a, 'e> {
+    input: Cursor<'a>,
+    errors: &'e mut Diagnostics,
+    machine: Machine<'a>,
+    seen: Vec<&'static str>,
+    has_unknown_section: bool,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn section(&mut self) {
+        let attrs = self.input.attrs();
+        let start = self.input;
+        if self.input.word("pub").is_some() {
+            self.input.parens();
+        }
+        let visibility = self.input.since(start);
+        let Some((keyword, section)) = self.keyword() else {
+            return self.skip_section();
+        };
+        if section != "machine" && !visibility.is_empty() {
+            let help = "write `pub machine Name;` first; it applies to all the types";
+            let wrong = format!("`{section}` has no visibility of its own");
+            self.errors.error(visibility, wrong, help);
+        }
+        let is_first = self.check_order(keyword, section);
+        match section {
+            "machine" if is_first => self.header(attrs, visibility),
+            "context" if is_first => self.context(attrs),
+            "states" => self.states(attrs, keyword),
+            "events" => self.events(attrs),
+            "transitions" => self.transitions(attrs),
+            "on" => {
+                attrs.read(Site::Other("a hook"), self.errors);
+                if !hooks::on(&mut self.input, &mut self.machine, self.errors) {
+                    self.skip_section();
+                }
+            }
+            _ => self.skip_section(),
+        }
+        if let Some(extra) = self
+            .input
+            .operator(",")
+            .or_else(|| self.input.operator(";"))
+        {
+            self.errors
+                .error(extra, "nothing separates the sections", "remove this");
+        }
+    }
+
+    fn keyword(&mut self) -> Option<(&'a Token, &'static str)> {
+        let Some(keyword) = self.input.take_if(|token| token.word().is_some()) else {
+            let help = "a machine is `states { .. } events { .. } transitions { .. }`";
+            self.input.expected("a section", help, self.errors);
+            self.has_unknown_section = true;
+            return None;
+        };
+        let section = (SECTIONS.into_iter().find(|section| keyword.is(section)))
+            .or_else(|| self.errors.unknown_word(keyword, "section", &SECTIONS));
+        self.has_unknown_section |= section.is_none();
+        Some((keyword, section?))
+    }
+
+    /// Reports a repeated or misplaced section. True unless it is repeated.
+    fn check_order(&mut self, keyword: &Token, section: &'static str) -> bool {
+        let rank = |name: &str| SECTIONS.iter().position(|section| *section == name);
+        let is_repeated = section != "on" && self.seen.contains(&section);
+        let previous = self.seen.last().copied().unwrap_or(section);
+        if is_repeated {
+            let wrong = format!("`{section}` appears twice");
+            self.errors.error(
+                keyword,
+                wrong,
+                "a machine has one; join them or remove this one",
+            );
+        } else if rank(previous) > rank(section) {
+            let wrong = format!("`{section}` must come before `{previous}`");
+            let help = format!("the order is {}", crate::text::list(SECTIONS, "and"));
+            self.errors.error(keyword, wrong, help);
+        }
+        self.seen.push(section);
+        !is_repeated
+    }
+
+    fn skip_section(&mut self) {
+        let starts_section = |token: &Token| SECTIONS.iter().any(|section| token.is(section));
+        while let Some(token) = self.input.take_if(|token| !starts_section(token)) {
+            if token.braces().is_some() || token.is_punct(';') {
+                self.input.operator(",");
+                return;
+            }
+        }
+    }
+
+    fn semicolon(&mut self, line: &str) {
+        if self.input.operator(";").is_some() {
+            return;
+        }
+        let wrong = format!("missing `;` after the `{line}` line");
+        match (self.input.operator(","), self.input.previous()) {
+            (Some(comma), _) => self.errors.error(comma, wrong, "write `;` here"),
+            (None, Some(last))
+                if self
+                    .input
+                    .peek()
+                    .is_none_or(|t| t.word().is_some() || t.is_punct('#')) =>
+            {
+                self.errors.error(last, wrong, "add `;` after this");
+            }
+            _ => {
+                let help = format!("the `{line}` line should end here");
+                self.input.expected("`;`", help, self.errors);
+                self.skip_section();
+            }
+        }
+    }
+
+    fn header(&mut self, attrs: RawAttrs<'a>, visibility: Code<'a>) {
+        self.machine.attrs = attrs.read(Site::Machine, self.errors);
+        if syn::parse2::<syn::Visibility>(token::stream(visibility)).is_ok() {
+            self.machine.visibility = visibility;
+        } else {
+            let help = "write `pub`, `pub(crate)`, `pub(super)` or `pub(in path)`";
+            self.errors
+                .error(visibility, "this is not a visibility", help);
+        }
+        self.machine.name = self.input.name();
+        if self.machine.name.is_some() {
+            self.semicolon("machine");
+        } else {
+            let help = "write it as in `machine Guard;`";
+            self.input.expected("the machine's name", help, self.errors);
+            self.skip_section();
+        }
+    }
+
+    fn context(&mut self, attrs: RawAttrs<'a>) {
+        const HELP: &str = "write it as in `context body: Body;`";
+        attrs.read(Site::Other("the `context` line"), self.errors);
+        let start = self.input;
+        let (Some(name), Some(_)) = (self.input.name(), self.input.operator(":")) else {
+            start.expected("a name, a colon and a type", HELP, self.errors);
+            self.machine.gaps.context = true;
+            return self.skip_section();
+        };
+        if name.text == "fsm" {
+            self.errors
+                .error(name, "`fsm` is reserved", "give the context another name");
+            self.machine.gaps.context = true;
+        }
+        match checked_type(&mut self.input, HELP, self.errors) {
+            Some(ty) => {
+                self.machine.context = Some(Context { name, ty });
+                self.semicolon("context");
+            }
+            None => {
+                self.machine.gaps.context = true;
+                self.skip_section();
+            }
+        }
+    }
+
+    /// The braces of a section.
+    fn contents(&mut self, section: &str) -> Option<Code<'a>> {
+        if let Some(colon) = self
+            .input
+            .operator(":")
+            .or_else(|| self.input.operator("="))
+        {
+            let wrong = format!("nothing stands between `{section}` and its braces");
+            self.errors.error(colon, wrong, "remove this");
+            if let Some(block) = self.input.block() {
+                // The same habit puts a comma after the braces.
+                self.input.operator(",");
+                return block.inner();
+            }
+        } else if let Some(block) = self.input.block() {
+            return block.inner();
+        } else {
+            self.input
+                .expected("`{`", format!("write `{section} {{ .. }}`"), self.errors);
+            if let Some(contents) = self.input.take_map(Token::inner) {
+                return Some(contents);
+            }
+        }
+        self.skip_section();
+        None
+    }
+
+    fn states(&mut self, attrs: RawAttrs<'a>, keyword: &Token) {
+        let attrs = attrs.read(Site::States, self.errors);
+        if self.machine.states.is_empty() {
+            self.machine.states_attrs = attrs;
+        }
+        match self.contents("states") {
+            Some(contents) => states::top_level(keyword, contents, &mut self.machine, self.errors),
+            None => self.machine.gaps.states = true,
+        }
+    }
+
+    fn events(&mut self, attrs: RawAttrs<'a>) {
+        let starts_path = |t: &Token| t.word().is_some() || t.fragment().is_some();
+        if self.input.peek().is_some_and(starts_path) || self.input.sees("::") {
+            attrs.read(
+                Site::Other("an enum that is declared elsewhere"),
+                self.errors,
+            );
+            let help = "write it as in `events input::Action;`";
+            self.machine.shared_events = checked_type(&mut self.input, help, self.errors);
+            self.machine.gaps.events |= self.machine.shared_events.is_none();
+            return self.semicolon("events");
+        }
+        let attrs = attrs.read(Site::Events, self.errors);
+        if self.machine.events.is_empty() {
+            self.machine.events_attrs = attrs;
+        }
+        match self.contents("events") {
+            Some(contents) => events::list(contents, &mut self.machine, self.errors),
+            None => self.machine.gaps.events = true,
+        }
+    }
+
+    fn transitions(&mut self, attrs: RawAttrs<'a>) {
+        attrs.read(Site::Other("`transitions`"), self.errors);
+        match self.contents("transitions") {
+            Some(contents) => rows::list(contents, &mut self.machine, self.errors),
+            None => self.machine.gaps.rows = true,
+        }
+    }
+
+    fn finish(mut self) -> Machine<'a> {
+        let lacks = |section| !self.seen.contains(&section);
+        let gaps = &mut self.machine.gaps;
+        gaps.states |= lacks("states");
+        gaps.rows |= lacks("transitions");
+        if self.has_unknown_section {
+            gaps.events |= lacks("events");
+        } else if lacks("states") || lacks("transitions") {
+            let missing = ["states", "transitions"]
+                .into_iter()
+                .filter(|name| lacks(name));
+            let wrong = format!("this machine has no {}", crate::text::list(missing, "or"));
+            let help = "the smallest machine is `states { Idle } transitions {}`";
+            self.errors.error(Place::WHOLE_MACRO, wrong, help);
+        }
+        self.machine
+    }
+}
+
+/// A type that is known to parse: a broken one would take the generated items down with it.
+fn checked_type<'a>(
+    input: &mut Cursor<'a>,
+    help: &str,
+    errors: &mut Diagnostics,
+) -> Option<Code<'a>> {
+    let ty = input.ty();
+    let is_plain = matches!(ty, [only] if only.name().is_some());
+    if ty.is_empty() {
+        input.expected("a type", help, errors);
+    } else if is_plain || syn::parse2::<syn::Type>(token::stream(ty)).is_ok() {
+        return Some(ty);
+    } else {
+        errors.error(ty, "this is not a type", help);
+    }
+    None
+}

@@ -1,0 +1,255 @@
+//! The rows of `transitions`.
+
+use std::collections::HashSet;
+
+use super::attrs::Site;
+use super::cursor::Cursor;
+use super::extent::Setting;
+use super::{body, patterns};
+use crate::diagnostics::Diagnostics;
+use crate::syntax::{Code, Gaps, Machine, Row, State, Trigger, limit};
+use crate::text;
+use crate::token::{self, Token};
+
+const ROW_HELP: &str =
+    "a row is `Source + Event if guard => Target`; the event and the guard are optional";
+const AFTER_HELP: &str = "write it as in `after 0.5`";
+
+pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) {
+    let mut states = HashSet::new();
+    collect_names(&machine.states, &mut states);
+    let mut input = Cursor::new(contents);
+    while !input.is_done() {
+        if machine.rows.len() == limit::ROWS {
+            input.attrs();
+            let wrong = format!("this is past the limit of {} rows", limit::ROWS);
+            errors.error(
+                input.place(),
+                wrong,
+                "join rows with `|`, or split the machine",
+            );
+            machine.gaps.rows = true;
+            return;
+        }
+        let start = input;
+        match row(&mut input, &states, errors) {
+            Some(row) => {
+                machine.rows.push(row);
+                input.end_item("row", errors);
+            }
+            None => {
+                note_names(input.since(start), &mut machine.gaps);
+                skip_row(&mut input);
+            }
+        }
+    }
+}
+
+fn collect_names<'a>(states: &[State<'a>], names: &mut HashSet<&'a str>) {
+    for state in states {
+        names.insert(state.name.text);
+        collect_names(&state.children, names);
+    }
+}
+
+fn row<'a>(
+    input: &mut Cursor<'a>,
+    states: &HashSet<&str>,
+    errors: &mut Diagnostics,
+) -> Option<Row<'a>> {
+    let errors_before = errors.error_count();
+    let attrs = input.attrs().read(Site::Row, errors);
+    let start = *input;
+    let source = patterns::source(input, errors)?;
+    let trigger = trigger(input, errors)?;
+    let head = input.since(start);
+    let guard = guard(input, errors)?;
+    let arrow = arrow(input, errors)?;
+    let tokens = body_extent(input);
+    if tokens.is_empty() {
+        input.expected(
+            "a target",
+            "name the next state, or write `{}` to stay",
+            errors,
+        );
+        return None;
+    }
+    let body = body::read(tokens, states, errors);
+    let is_mended = errors.error_count() > errors_before;
+    Some(Row {
+        attrs,
+        head,
+        source,
+        trigger,
+        guard,
+        arrow,
+        body,
+        is_mended,
+    })
+}
+
+fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {
+    let trigger = if input.operator("+").is_some() {
+        event(input, errors)?
+    } else if let Some(word) = input.take_map(Token::name) {
+        let known = ["after", "done"].into_iter();
+        let meant = known.clone().find(|known| word.text == *known).or_else(|| {
+            let slip = errors
+                .nearest(word.text, known)
+                .filter(|_| word.is_lowercase());
+            errors.unknown_word(word.token, "trigger", &[slip?])
+        });
+        match meant {
+            Some("done") => Trigger::Done(word.token),
+            Some(_)
+                if input.peek().is_some_and(|token| token.is("if"))
+                    && !{ *input }
+                        .expression(Setting::RowHead)
+                        .iter()
+                        .any(|token| token.is("else")) =>
+            {
+                input.expected("a time", AFTER_HELP, errors);
+                return None;
+            }
+            Some(_) => Trigger::After(head_expression(input, "a time", AFTER_HELP, errors)?),
+            None => {
+                let help = "write `+ Event`, `after TIME`, `done`, `if GUARD` or `=>` here";
+                errors.error(
+                    word,
+                    format!("`{word}` can't follow the source of a row"),
+                    help,
+                );
+                return None;
+            }
+        }
+    } else {
+        Trigger::None
+    };
+    if input.sees("+")
+        || input
+            .peek()
+            .is_some_and(|token| token.is("after") || token.is("done"))
+    {
+        let help = "write one row for each, or test the time in a guard: `if fsm.elapsed() >= ..`";
+        errors.error(input.place(), "a row has only one trigger", help);
+        return None;
+    }
+    Some(trigger)
+}
+
+fn event<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {
+    let start = *input;
+    let patterns = patterns::events(input, errors)?;
+    Some(Trigger::Event(input.since(start), patterns))
+}
+
+/// `Some(None)` for a row without a guard.
+fn guard<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Option<Code<'a>>> {
+    if let Some(brackets) = input.take_if(|token| token.brackets().is_some()) {
+        let guard = text::line(brackets.inner().unwrap_or_default());
+        errors.error(
+            brackets,
+            "a guard follows `if`, not in brackets",
+            format!("write `if {guard}`"),
+        );
+        // In the tools with this habit the brackets name a method, which would be a second error.
+        return None;
+    }
+    if input.word("if").is_none() {
+        return Some(None);
+    }
+    let guard = head_expression(input, "a guard", "write it as in `if body.hp == 0`", errors)?;
+    if let Some(trigger) = input.word("after").or_else(|| input.word("done")) {
+        let help = "write `Source after TIME if guard` or `Source done if guard`";
+        errors.error(trigger, "the trigger comes before the guard", help);
+        return None;
+    }
+    Some(Some(guard))
+}
+
+fn head_expression<'a>(
+    input: &mut Cursor<'a>,
+    what: &str,
+    help: &str,
+    errors: &mut Diagnostics,
+) -> Option<Code<'a>> {
+    let start = *input;
+    if input.expression(Setting::RowHead).is_empty() {
+        input.expected(what, help, errors);
+        return None;
+    }
+    // `if hp = 0 => ..` is a slip in the guard, which the compiler explains best.
+    let rest = *input;
+    if input.operator("=").is_some() {
+        input.expression(Setting::RowHead);
+        if !input.sees("=>") {
+            *input = rest;
+        }
+    }
+    Some(input.since(start))
+}
+
+fn arrow<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Code<'a>> {
+    if let Some(arrow) = input.operator("=>") {
+        return Some(arrow);
+    }
+    if let Some(arrow) = input.operator("->").or_else(|| input.operator("=")) {
+        let wrong = format!("the arrow of a row is `=>`, not `{}`", text::line(arrow));
+        errors.error(arrow, wrong, "write `=>`, as in a `match`");
+        return Some(arrow);
+    }
+    match input.operator("/") {
+        Some(slash) => {
+            let help = "write `=> { action(); Target }`";
+            errors.error(slash, "an action goes in the body of the row", help);
+        }
+        None => input.expected("`=>`", ROW_HELP, errors),
+    }
+    None
+}
+
+/// The body. Tokens that are left over join it, for the compiler to judge, unless they start a row.
+fn body_extent<'a>(input: &mut Cursor<'a>) -> Code<'a> {
+    let start = *input;
+    let body = input.statement();
+    let is_finished = body.last().is_none_or(|last| last.braces().is_some());
+    if is_finished || input.is_done() || input.sees(",") || input.sees(";") {
+        return body;
+    }
+    let left_over = { *input }.until(",");
+    if ["=>", "->", "="]
+        .iter()
+        .all(|arrow| token::find(left_over, arrow).is_none())
+    {
+        input.take(left_over.len());
+    }
+    input.since(start)
+}
+
+fn skip_row(input: &mut Cursor<'_>) {
+    while !input.is_done() && input.operator(",").is_none() {
+        if input.operator("=>").is_some() {
+            body_extent(input);
+            input.operator(",");
+            return;
+        }
+        input.take(token::operator(input.rest()).len().max(1));
+    }
+}
+
+/// Keeps the names of an unfinished row, so that an editor can complete them.
+fn note_names<'a>(read: Code<'a>, gaps: &mut Gaps<'a>) {
+    gaps.rows = true;
+    let plus = token::find(read, "+");
+    let (source, trigger) = read.split_at(plus.unwrap_or(read.len()));
+    if token::find(read, "=>").is_some() {
+        return gaps.state_names.push(None);
+    }
+    gaps.state_names
+        .extend(source.iter().filter_map(Token::name).map(Some));
+    gaps.event_names
+        .extend(trigger.iter().filter_map(Token::name).map(Some));
+    if trigger.len() == 1 {
+        gaps.event_names.push(None);
+    }
+}

@@ -1,0 +1,284 @@
+//! The tree of states, with their fields.
+
+use super::attrs::{RawAttrs, Site};
+use super::cursor::Cursor;
+use super::extent::Setting;
+use super::{checked_type, hooks};
+use crate::diagnostics::Diagnostics;
+use crate::syntax::{Code, Field, HookKind, Machine, State, limit};
+use crate::token::{self, Token};
+
+const ITEMS: [&str; 6] = ["enter", "exit", "update", "pause", "resume", "states"];
+
+pub fn top_level<'a>(
+    keyword: &Token,
+    contents: Code<'a>,
+    machine: &mut Machine<'a>,
+    errors: &mut Diagnostics,
+) {
+    let mut parser = Parser {
+        errors,
+        count: 0,
+        has_gaps: false,
+        is_too_deep: false,
+    };
+    machine.states.extend(parser.list(keyword, contents, 1));
+    machine.gaps.states |= parser.has_gaps;
+}
+
+struct Parser<'e> {
+    errors: &'e mut Diagnostics,
+    count: usize,
+    has_gaps: bool,
+    is_too_deep: bool,
+}
+
+impl Parser<'_> {
+    fn list<'a>(&mut self, keyword: &Token, contents: Code<'a>, level: usize) -> Vec<State<'a>> {
+        if contents.is_empty() {
+            let help = match level {
+                1 => "a machine needs at least one, as in `states { Idle }`",
+                _ => "name the children, or remove this to make a leaf",
+            };
+            self.errors.error(keyword, "`states` is empty", help);
+            self.has_gaps |= level == 1;
+        }
+        let mut input = Cursor::new(contents);
+        let mut states = Vec::new();
+        while !input.is_done() && self.count <= limit::STATES {
+            let attrs = input.attrs();
+            match self.state(&mut input, attrs, level) {
+                Some(state) => {
+                    states.push(state);
+                    input.end_item("state", self.errors);
+                }
+                None => input.skip_past_comma(),
+            }
+        }
+        states
+    }
+
+    fn state<'a>(
+        &mut self,
+        input: &mut Cursor<'a>,
+        attrs: RawAttrs<'a>,
+        level: usize,
+    ) -> Option<State<'a>> {
+        if let Some(star) = input.operator("*") {
+            let help = "remove it, and put the initial state first";
+            self.errors
+                .error(star, "`*` doesn't mark the initial state", help);
+        }
+        let Some(name) = input.name() else {
+            input.expected(
+                "the name of a state",
+                "write it as in `Idle` or `Chase { .. }`",
+                self.errors,
+            );
+            self.has_gaps |= !input.sees(",");
+            return None;
+        };
+        if !self.is_within_limits(name.token, level) {
+            self.has_gaps = true;
+            return None;
+        }
+        let mut state = State {
+            attrs: attrs.read(Site::State, self.errors),
+            name,
+            fields: Vec::new(),
+            has_broken_fields: false,
+            hooks: Vec::new(),
+            children: Vec::new(),
+        };
+        if let Some(parens) = input.parens() {
+            let ty = token::split_commas(parens.inner().unwrap_or_default()).next();
+            let ty = ty.map_or("Type".to_owned(), crate::text::line);
+            let help = format!("write `{name} {{ name: {ty} }}`");
+            self.errors
+                .error(parens, "the data of a state has named fields", help);
+            state.has_broken_fields = true;
+        }
+        let mut items = Cursor::new(input.take_map(Token::braces).unwrap_or_default());
+        while !items.is_done() {
+            self.item(&mut items, &mut state, level);
+        }
+        Some(state)
+    }
+
+    fn is_within_limits(&mut self, name: &Token, level: usize) -> bool {
+        const HELP: &str = "split it into several machines";
+        if level > limit::LEVELS {
+            if !std::mem::replace(&mut self.is_too_deep, true) {
+                let wrong = format!(
+                    "this is past the limit of {} levels of states",
+                    limit::LEVELS
+                );
+                self.errors.error(name, wrong, HELP);
+            }
+            return false;
+        }
+        self.count += 1;
+        if self.count == limit::STATES + 1 {
+            let wrong = format!("this is past the limit of {} states", limit::STATES);
+            self.errors.error(name, wrong, HELP);
+        }
+        self.count <= limit::STATES
+    }
+
+    fn item<'a>(&mut self, input: &mut Cursor<'a>, state: &mut State<'a>, level: usize) {
+        let attrs = input.attrs();
+        if let Some(keyword) = input.word("pub").or_else(|| input.word("fn")) {
+            input.parens();
+            let wrong = format!("`{}` isn't written inside a state", keyword.tree);
+            self.errors.error(keyword, wrong, "remove it");
+        }
+        let start = *input;
+        let Some(name) = input.name() else {
+            let help =
+                "a state holds `name: Type`, hooks such as `enter { .. }`, and `states { .. }`";
+            input.expected("a field or a hook", help, self.errors);
+            state.has_broken_fields = true;
+            return skip_item(input);
+        };
+        if input.operator(":").is_some() {
+            return self.field(input, attrs, name, state);
+        }
+        let has_group = input.peek().is_some_and(|token| token.inner().is_some());
+        let mut item = ITEMS.into_iter().find(|item| name.token.is(item));
+        if item.is_none() {
+            let is_slip = has_group && self.errors.nearest(name.text, ITEMS).is_some();
+            if !name.is_lowercase() && !is_slip {
+                *input = start;
+                return self.stray_child(input, attrs, state, level);
+            } else if has_group {
+                item = self.errors.unknown_word(name.token, "hook", &ITEMS);
+            } else {
+                let help = format!("write `{name}: Type` or `{name}: Type = default`");
+                self.errors
+                    .error(name, format!("the field `{name}` has no type"), help);
+                state.has_broken_fields = true;
+            }
+        }
+        let Some(item) = item else {
+            return skip_item(input);
+        };
+        match HookKind::ALL.into_iter().find(|kind| kind.name() == item) {
+            Some(kind) => {
+                attrs.read(Site::Other("a hook"), self.errors);
+                self.hook(input, name.token, kind, state);
+            }
+            None => {
+                attrs.read(Site::Other("an inner `states`"), self.errors);
+                self.children(input, name.token, state, level);
+            }
+        }
+        input.operator(",");
+    }
+
+    fn hook<'a>(
+        &mut self,
+        input: &mut Cursor<'a>,
+        word: &Token,
+        kind: HookKind,
+        state: &mut State<'a>,
+    ) {
+        let Some(hook) = hooks::of_state(input, kind, self.errors) else {
+            return skip_item(input);
+        };
+        if state.hooks.iter().any(|(earlier, _)| *earlier == kind) {
+            let wrong = format!("`{}` has two `{}` hooks", state.name, kind.name());
+            self.errors.error(word, wrong, "join the two blocks");
+        } else {
+            state.hooks.push((kind, hook));
+        }
+    }
+
+    fn children<'a>(
+        &mut self,
+        input: &mut Cursor<'a>,
+        word: &Token,
+        state: &mut State<'a>,
+        level: usize,
+    ) {
+        let Some(contents) = input.take_map(Token::braces) else {
+            input.expected("`{`", "write `states { .. }`", self.errors);
+            self.has_gaps = true;
+            return skip_item(input);
+        };
+        if !state.children.is_empty() {
+            let wrong = format!("`{}` has two `states` blocks", state.name);
+            self.errors.error(word, wrong, "join the two blocks");
+        }
+        state.children.extend(self.list(word, contents, level + 1));
+    }
+
+    fn stray_child<'a>(
+        &mut self,
+        input: &mut Cursor<'a>,
+        attrs: RawAttrs<'a>,
+        state: &mut State<'a>,
+        level: usize,
+    ) {
+        let help = format!("write `{} {{ states {{ .. }} }}`", state.name);
+        self.errors.error(
+            input.place(),
+            "the children of a state go in a `states` block",
+            help,
+        );
+        state.children.extend(self.state(input, attrs, level + 1));
+        // Its siblings are the same mistake.
+        while input.operator(",").is_some()
+            && input
+                .peek()
+                .and_then(Token::name)
+                .is_some_and(|name| !name.is_lowercase())
+        {
+            let attrs = input.attrs();
+            state.children.extend(self.state(input, attrs, level + 1));
+        }
+    }
+
+    fn field<'a>(
+        &mut self,
+        input: &mut Cursor<'a>,
+        attrs: RawAttrs<'a>,
+        name: token::Name<'a>,
+        state: &mut State<'a>,
+    ) {
+        let attrs = attrs.read(Site::Field, self.errors);
+        let help = match ITEMS.contains(&name.text) {
+            true => format!("a hook has no colon: `{name} {{ .. }}`"),
+            false => format!("write it as in `{name}: u32` or `{name}: u32 = 0`"),
+        };
+        let Some(ty) = checked_type(input, &help, self.errors) else {
+            state.has_broken_fields = true;
+            return skip_item(input);
+        };
+        let default = input.operator("=").map(|_| input.expression(Setting::Free));
+        if default.is_some_and(<[_]>::is_empty) {
+            input.expected("a default value", help, self.errors);
+            state.has_broken_fields = true;
+            return skip_item(input);
+        }
+        state.fields.push(Field {
+            attrs,
+            name,
+            ty,
+            default,
+        });
+        input.end_item("field", self.errors);
+    }
+}
+
+/// Skips past the next comma or block.
+fn skip_item(input: &mut Cursor<'_>) {
+    while let [token] = input.take(1) {
+        if token.is_punct(',') {
+            return;
+        }
+        if token.braces().is_some() {
+            input.operator(",");
+            return;
+        }
+    }
+}

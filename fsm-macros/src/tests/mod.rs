@@ -1,0 +1,34 @@
+//! Tests of the pipeline from tokens to tokens. They are here because a
+//! procedural macro crate can export nothing else for a test to call.
+
+mod snapshots;
+
+use std::path::{Path, PathBuf};
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::{Features, compile};
+
+fn expand(machine: TokenStream) -> TokenStream {
+    compile(quote!(fsm_runtime #machine), Features { serde: true })
+}
+
+/// A path in the repository's `tests` folder.
+fn in_tests(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../tests")
+        .join(path)
+}
+
+/// What stands in the `fsm!`s at the top level of a file.
+fn machines_in(path: &Path) -> Vec<TokenStream> {
+    let file = syn::parse_file(&std::fs::read_to_string(path).unwrap()).unwrap();
+    let machine = |item| match item {
+        syn::Item::Macro(item) if item.mac.path.segments.last()?.ident == "fsm" => {
+            Some(item.mac.tokens)
+        }
+        _ => None,
+    };
+    file.items.into_iter().filter_map(machine).collect()
+}

@@ -1,0 +1,89 @@
+//! The user's tokens as one tidy line, for messages, diagrams and docs.
+//!
+//! The compiler's own printing differs between versions, and keeps line breaks.
+
+use proc_macro2::Delimiter;
+
+use crate::token::{self, Kind, Token};
+
+pub fn line(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    write(tokens, &mut text);
+    text
+}
+
+fn write(tokens: &[Token], text: &mut String) {
+    let mut at = 0;
+    let mut glued = true;
+    let mut after_operand = false;
+    let mut open_angles = 0;
+    while let Some(token) = tokens.get(at) {
+        let mut symbol: String = (token::operator(&tokens[at..]).iter())
+            .map(|token| token.tree.to_string())
+            .collect();
+        if open_angles > 0 && symbol.starts_with('>') {
+            symbol.truncate(1);
+        }
+        at += symbol.len().max(1);
+        let opens_angle = symbol == "<" && (open_angles > 0 || !after_operand);
+        let closes_angle = symbol == ">" && open_angles > 0;
+        open_angles += usize::from(opens_angle);
+        open_angles -= usize::from(closes_angle);
+
+        let (glue_before, glue_after) = match &*symbol {
+            "" => {
+                let is_call = token.parens().or(token.brackets()).is_some();
+                (is_call && after_operand, false)
+            }
+            "." | "::" | ".." | "..=" => (after_operand, true),
+            "," | ";" | "?" | ":" => (true, false),
+            "!" => {
+                let is_macro = after_operand && tokens.get(at).is_some_and(|t| t.inner().is_some());
+                (is_macro, true)
+            }
+            "'" | "#" | "$" => (false, true),
+            "-" | "*" | "&" => (false, !after_operand),
+            _ => (opens_angle && after_operand || closes_angle, opens_angle),
+        };
+        if !glued && !glue_before {
+            text.push(' ');
+        }
+        match &token.kind {
+            Kind::Word(word) => text.push_str(word),
+            Kind::Punct(..) => text.push_str(&symbol),
+            Kind::Literal => text.push_str(&token.tree.to_string().replace('\n', "\\n")),
+            Kind::Group(delimiter, inner) => write_group(*delimiter, inner, text),
+        }
+        glued = glue_after;
+        after_operand = token.ends_operand() || closes_angle;
+    }
+}
+
+fn write_group(delimiter: Delimiter, inner: &[Token], text: &mut String) {
+    let (open, close) = match delimiter {
+        Delimiter::Parenthesis => ("(", ")"),
+        Delimiter::Bracket => ("[", "]"),
+        Delimiter::Brace if inner.is_empty() => ("{", "}"),
+        Delimiter::Brace => ("{ ", " }"),
+        Delimiter::None => ("", ""),
+    };
+    text.push_str(open);
+    write(inner, text);
+    text.push_str(close);
+}
+
+/// `` `a`, `b` or `c` ``, with the given last word.
+pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>, last_word: &str) -> String {
+    const MOST: usize = 8;
+    let mut items: Vec<_> = items.into_iter().map(|item| format!("`{item}`")).collect();
+    if items.len() > MOST {
+        let more = items.len() - (MOST - 1);
+        items.truncate(MOST - 1);
+        items.push(format!("{more} more"));
+    }
+    match items.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} {last_word} {last}", others.join(", ")),
+        None => String::new(),
+    }
+}

@@ -1,0 +1,89 @@
+//! The fixed-size storage behind the queues and the stack.
+
+use core::fmt;
+
+/// Up to `N` items in order.
+///
+/// They always sit at the front with `None` behind them, so that lists with
+/// the same items are equal and hash alike. A ring buffer would not be.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct List<T, const N: usize>(pub(crate) [Option<T>; N]);
+
+impl<T, const N: usize> List<T, N> {
+    pub const EMPTY: Self = Self([const { None }; N]);
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.first().is_none_or(Option::is_none)
+    }
+
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.0.last().is_none_or(Option::is_some)
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.0.iter().take_while(|slot| slot.is_some()).count()
+    }
+
+    #[inline]
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator + Clone {
+        self.0[..self.len()]
+            .iter()
+            .map(|slot| slot.as_ref().expect("the items sit at the front"))
+    }
+
+    #[inline]
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().map_while(Option::as_mut)
+    }
+
+    /// Gives the item back if there is no room.
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> Result<(), T> {
+        match self.0.iter_mut().find(|slot| slot.is_none()) {
+            Some(slot) => *slot = Some(item),
+            None => return Err(item),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn pop_front(&mut self) -> Option<T> {
+        if self.is_empty() {
+            None
+        } else {
+            self.remove(0)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pop_back(&mut self) -> Option<T> {
+        self.0[self.len().checked_sub(1)?].take()
+    }
+
+    pub(crate) fn remove(&mut self, index: usize) -> Option<T> {
+        let item = self.0.get_mut(index)?.take();
+        let mut gap = index;
+        while self.0.get(gap + 1).is_some_and(Option::is_some) {
+            self.0.swap(gap, gap + 1);
+            gap += 1;
+        }
+        item
+    }
+
+    /// Moves the last item forward to `index`, and returns it.
+    pub(crate) fn move_last_to(&mut self, index: usize) -> Option<&mut T> {
+        for position in (index + 1..self.len()).rev() {
+            self.0.swap(position - 1, position);
+        }
+        self.0.get_mut(index)?.as_mut()
+    }
+}
+
+impl<T: fmt::Debug, const N: usize> fmt::Debug for List<T, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,155 @@
+//! The settle-and-update loop that every machine shares.
+
+use super::machine::Machine;
+use super::poll::Poll;
+use super::time::Time;
+use crate::{Outcome, Report};
+
+/// Settles, then gives all of `dt` to the states that are active by then.
+#[inline]
+pub fn tick<M: Machine<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+) -> Report {
+    let mut report = settle(machine, context);
+    report.bad_dt = !dt.is_valid();
+    let dt = if report.bad_dt { Time::ZERO } else { dt };
+    machine.advance(dt);
+    machine.update(dt, context);
+    report
+}
+
+/// Handles waiting events and polls, until nothing more happens.
+#[inline]
+pub fn settle<M: Machine<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
+    let mut call = Call::begin(machine, context);
+    while call.has_steps_left() && (call.waiting_event() || call.poll()) {}
+    call.report
+}
+
+/// Dispatches `event`, after the events that were waiting and before those that it causes.
+#[inline]
+pub fn send<M: Machine<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    event: E,
+    context: &mut C,
+) -> Outcome<M::Id, E> {
+    let mut call = Call::begin(machine, context);
+    call.settle_events();
+    let outcome = call.machine.dispatch(event, call.context);
+    let unless_moved = call.follow(outcome);
+    call.settle_events();
+    match unless_moved {
+        Outcome::Stay if call.report.transitions > 0 => Outcome::Goto(machine.leaf()),
+        outcome => outcome,
+    }
+}
+
+/// Takes the transition to `next`, then handles the events that are waiting.
+#[inline]
+pub fn apply<M: Machine<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    next: M::Next,
+    context: &mut C,
+) -> Report {
+    let mut call = Call::begin(machine, context);
+    if call.machine.allows(&next) {
+        call.transition(next, Time::ZERO);
+    } else {
+        call.report.refused = true;
+    }
+    call.settle_events();
+    call.report
+}
+
+/// One call into a machine, with its budget of steps.
+struct Call<'a, M, C: ?Sized, E> {
+    machine: &'a mut M,
+    context: &'a mut C,
+    steps: u32,
+    report: Report,
+    events: core::marker::PhantomData<E>,
+}
+
+impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
+    #[inline]
+    fn begin(machine: &'a mut M, context: &'a mut C) -> Self {
+        machine.begin(context);
+        Self {
+            machine,
+            context,
+            steps: 0,
+            report: Report::default(),
+            events: core::marker::PhantomData,
+        }
+    }
+
+    #[inline]
+    fn has_steps_left(&mut self) -> bool {
+        self.report.hit_limit = self.steps >= M::LIMIT;
+        !self.report.hit_limit
+    }
+
+    #[inline]
+    fn settle_events(&mut self) {
+        while self.has_steps_left() && self.waiting_event() {}
+    }
+
+    /// Dispatches the oldest raised event, or else the oldest released one. False if there is none.
+    #[inline]
+    fn waiting_event(&mut self) -> bool {
+        let outcome = if let Some(event) = self.machine.take_raised() {
+            self.machine.dispatch(event, self.context)
+        } else {
+            match self.machine.offer_released(self.context) {
+                // Deferring again is free, or a long queue would eat the budget.
+                Some(Outcome::Deferred) => return true,
+                Some(outcome) => outcome,
+                None => return false,
+            }
+        };
+        self.steps += 1;
+        self.follow(outcome);
+        true
+    }
+
+    /// Polls once. False if that took no transition and left no event.
+    #[inline]
+    fn poll(&mut self) -> bool {
+        let mut poll = Poll::new();
+        let next = self.machine.poll(&mut poll, self.context);
+        self.report.refused |= poll.refused;
+        let Some(next) = next else {
+            return self.machine.has_raised();
+        };
+        self.steps += 1;
+        self.machine.drop_request();
+        self.transition(next, poll.handed_on);
+        true
+    }
+
+    /// Takes the transition in `outcome`, if any, and returns what is left to say of the event.
+    #[inline]
+    fn follow(&mut self, outcome: Outcome<M::Next, E>) -> Outcome<M::Id, E> {
+        match outcome {
+            Outcome::Goto(next) => {
+                self.transition(next, Time::ZERO);
+                Outcome::Stay
+            }
+            Outcome::Refused => {
+                self.report.refused = true;
+                Outcome::Refused
+            }
+            Outcome::Stay => Outcome::Stay,
+            Outcome::Unhandled(event) => Outcome::Unhandled(event),
+            Outcome::Deferred => Outcome::Deferred,
+        }
+    }
+
+    #[inline]
+    fn transition(&mut self, next: M::Next, overshoot: M::Time) {
+        self.machine.transition(next, overshoot, self.context);
+        self.report.transitions = self.report.transitions.saturating_add(1);
+    }
+}

@@ -1,0 +1,30 @@
+/// What became of an event.
+///
+/// `handle_event` puts the next state, not yet entered, in `N`. `send` puts
+/// there the id of the leaf that the call ended in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome<N, E> {
+    /// The event leads to this state.
+    Goto(N),
+    /// A row took the event and named no target.
+    Stay,
+    /// No row took the event, or a `defer` row found the queue full. It comes
+    /// back so that you can pass it on.
+    Unhandled(E),
+    /// The machine keeps the event, to offer it again after a transition.
+    Deferred,
+    /// The row asked for a `push` on a full stack or a `pop` on an empty one.
+    Refused,
+}
+
+impl<N, E> Outcome<N, E> {
+    /// The state in [`Goto`](Self::Goto), or `None` for every other outcome.
+    #[inline]
+    pub fn next(self) -> Option<N> {
+        match self {
+            Self::Goto(next) => Some(next),
+            _ => None,
+        }
+    }
+}

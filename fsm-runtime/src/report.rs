@@ -1,0 +1,39 @@
+/// What happened during a `tick`, `settle`, `apply`, `force` or `tick_all`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Report {
+    pub(crate) transitions: u32,
+    pub(crate) hit_limit: bool,
+    pub(crate) refused: bool,
+    pub(crate) bad_dt: bool,
+}
+
+impl Report {
+    /// How many transitions the call took.
+    #[inline]
+    #[must_use]
+    pub const fn transitions(&self) -> u32 {
+        self.transitions
+    }
+
+    /// Whether the call took all the steps that the `limit` option allows.
+    /// Any work that is left waits for the next call.
+    #[inline]
+    #[must_use]
+    pub const fn hit_limit(&self) -> bool {
+        self.hit_limit
+    }
+
+    /// Whether a `push` found the stack full or a `pop` found it empty.
+    #[inline]
+    #[must_use]
+    pub const fn refused(&self) -> bool {
+        self.refused
+    }
+
+    /// Whether `dt` was negative, infinite or NaN, and so counted as zero.
+    #[inline]
+    #[must_use]
+    pub const fn bad_dt(&self) -> bool {
+        self.bad_dt
+    }
+}
