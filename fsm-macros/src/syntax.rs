@@ -266,7 +266,7 @@ pub struct FieldValue<'a> {
     pub value: Vec<Piece<'a>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Op {
     Goto,
     Push,
@@ -275,7 +275,7 @@ pub enum Op {
 }
 
 /// How the children of a target are chosen.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Entry {
     Initial,
     History,

@@ -22,6 +22,7 @@
 
 #[doc(hidden)]
 mod engine;
+pub mod graph;
 mod names;
 mod outcome;
 mod report;
@@ -64,6 +65,11 @@ pub mod __private {
     pub use fsm_macros::expand_with_serde as expand;
 
     pub use crate::__fsm_verbatim as verbatim;
+
+    pub mod graph {
+        pub use crate::graph::{Edge, Effect, Entry, Graph, Trigger};
+        pub use core::option::Option::{None, Some};
+    }
 }
 
 /// Carries unfinished code to the editor without the compiler having to parse it.

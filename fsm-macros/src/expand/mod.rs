@@ -12,11 +12,13 @@ mod derives;
 mod dispatch;
 mod editor;
 mod enums;
+mod graph;
 mod hooks;
 mod ids;
 mod names;
 mod parents;
 mod poll;
+mod row_table;
 mod rules;
 mod storage;
 mod transition;
@@ -65,6 +67,7 @@ pub fn machine<'m>(
         generator.storage(),
         generator.api(),
         generator.id_impls(),
+        generator.graph(),
     ];
     pieces.into_iter().collect()
 }

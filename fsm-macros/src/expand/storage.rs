@@ -23,12 +23,13 @@ impl Generator<'_> {
         let section = &self.machine.syntax.attrs;
         let docs = docs_or(section, " A state machine.");
         let (derives, attrs) = (self.machine_derives(), passed(section, |_| true));
+        let rows = self.row_table();
         let fields = self
             .parts()
             .into_iter()
             .map(|Part { name, ty, .. }| quote!(#name: #ty));
         quote! {
-            #docs #derives #attrs
+            #docs #derives #attrs #rows
             #visibility struct #name { #(#fields),* }
         }
     }

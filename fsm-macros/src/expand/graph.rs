@@ -1,0 +1,122 @@
+//! `GRAPH`. It also holds every state that a row names as a path, which lets an editor go to its declaration.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::Generator;
+use super::enums::passed;
+use crate::model::Row;
+use crate::syntax::{Body, Entry, Op, SourcePart, Target, Trigger};
+use crate::text;
+use crate::token::Name;
+
+impl Generator<'_> {
+    pub(super) fn graph(&self) -> TokenStream {
+        let (runtime, machine, id) = (&self.runtime, &self.names.machine, &self.names.id);
+        let edges = self.machine.rows.iter().flat_map(|row| self.edges(row));
+        let lints = self.impl_lints();
+        quote! {
+            #lints
+            impl #machine {
+                /// The states and rows as data, for lookups and diagrams.
+                pub const GRAPH: #runtime::graph::Graph<#id> = {
+                    use #runtime::__private::graph::*;
+                    Graph::new(&#id::ALL, #id::name, #id::parent, &[#(#edges),*])
+                };
+            }
+        }
+    }
+
+    /// Each is one call, because type-checking these is much of the cost of a large machine.
+    fn edges(&self, row: &Row) -> Vec<TokenStream> {
+        let (syntax, id) = (row.syntax, &self.names.id);
+        let cfg = passed(&syntax.attrs, |attr| attr.word.starts_with("cfg"));
+        let trigger = trigger(&syntax.trigger);
+        let guard = Literal::string(&syntax.guard.map(text::line).unwrap_or_default());
+        let edge = |part: &SourcePart, target: Option<&Target>| {
+            let is_plain = part.excluded.is_empty() && row.priority() == 0;
+            let plain_target = target.filter(|it| it.op == Op::Goto && it.entry == Entry::Initial);
+            match (part.state, plain_target.and_then(|it| it.state)) {
+                (Some(from), Some(to)) if is_plain => {
+                    quote!(#cfg Edge::goto(#id::#from, #trigger, #guard, #id::#to))
+                }
+                (from, _) => {
+                    let from = from.map_or(quote!(None), |from| quote!(Some(#id::#from)));
+                    let except = part.excluded.iter().filter(|name| self.is_state(name));
+                    let priority = Literal::i32_unsuffixed(row.priority());
+                    let effect =
+                        target.map_or_else(|| no_target(&syntax.body), |it| self.effect(it));
+                    quote!(#cfg Edge::new(#from, &[#(#id::#except),*], #trigger, #guard, #priority, #effect))
+                }
+            }
+        };
+
+        let is_known = |name: Option<Name>| name.is_none_or(|name| self.is_state(&name));
+        let known = distinct_targets(&syntax.body).filter(|target| is_known(target.state));
+        let mut targets: Vec<_> = known.map(Some).collect();
+        if targets.is_empty() {
+            targets.push(None);
+        }
+        let parts = syntax
+            .source
+            .parts
+            .iter()
+            .filter(|part| is_known(part.state));
+        parts
+            .flat_map(|part| targets.iter().map(|target| edge(part, *target)))
+            .collect()
+    }
+
+    fn effect(&self, target: &Target) -> TokenStream {
+        let (id, state) = (&self.names.id, target.state);
+        let entry = match target.entry {
+            Entry::Initial => quote!(Entry::State(#id::#state)),
+            Entry::History => quote!(Entry::History(#id::#state)),
+            Entry::DeepHistory => quote!(Entry::DeepHistory(#id::#state)),
+        };
+        match target.op {
+            Op::Goto => quote!(Effect::Goto(#entry)),
+            Op::Push => quote!(Effect::Push(#entry)),
+            Op::Reset => quote!(Effect::Reset(#entry)),
+            Op::Pop => quote!(Effect::Pop),
+        }
+    }
+
+    fn is_state(&self, name: &Name) -> bool {
+        self.tree.find(name.text).is_some()
+    }
+}
+
+/// A body's targets, less those that differ from an earlier one only in their fields.
+pub fn distinct_targets<'a>(body: &'a Body<'a>) -> impl Iterator<Item = &'a Target<'a>> {
+    let mut seen = HashSet::new();
+    body.targets.iter().filter(move |target| {
+        let state = target.state.map(|name| name.text);
+        body.targets.len() == 1 || seen.insert((target.op, target.entry, state))
+    })
+}
+
+fn trigger(trigger: &Trigger) -> TokenStream {
+    match trigger {
+        Trigger::Event(pattern, _) => {
+            let pattern = text::line(pattern);
+            quote!(Trigger::Event(#pattern))
+        }
+        Trigger::After(time) => {
+            let time = text::line(time);
+            quote!(Trigger::After(#time))
+        }
+        Trigger::Done(_) => quote!(Trigger::Done),
+        Trigger::None => quote!(Trigger::Poll),
+    }
+}
+
+fn no_target(body: &Body) -> TokenStream {
+    match body.defer.map(|defer| defer.time.map(text::line)) {
+        None => quote!(Effect::Stay),
+        Some(None) => quote!(Effect::Defer(None)),
+        Some(Some(time)) => quote!(Effect::Defer(Some(#time))),
+    }
+}
