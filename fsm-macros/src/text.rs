@@ -17,6 +17,7 @@ fn write(tokens: &[Token], text: &mut String) {
     let mut glued = true;
     let mut after_operand = false;
     let mut open_angles = 0;
+    let mut in_closure_bars = false;
     while let Some(token) = tokens.get(at) {
         let mut symbol: String = (token::operator(&tokens[at..]).iter())
             .map(|token| token.tree.to_string())
@@ -42,6 +43,10 @@ fn write(tokens: &[Token], text: &mut String) {
                 (is_macro, true)
             }
             "'" | "#" | "$" => (false, true),
+            "|" if in_closure_bars || !after_operand => {
+                in_closure_bars = !in_closure_bars;
+                (!in_closure_bars, in_closure_bars)
+            }
             "-" | "*" | "&" => (false, !after_operand),
             _ => (opens_angle && after_operand || closes_angle, opens_angle),
         };

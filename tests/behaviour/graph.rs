@@ -221,6 +221,7 @@ fn dot_draws_boxes_and_the_highlight() {
 
 /// Names and guards that are syntax in Mermaid, DOT, Markdown or HTML.
 #[allow(non_camel_case_types)]
+#[rustfmt::skip]
 mod awkward {
     fsm_runtime::fsm! {
         pub machine Awkward;
@@ -235,7 +236,7 @@ mod awkward {
             待機 if text == "*a* _b_ `c` [d](e) $$f$$ www.g.h" => Атака,
             Атака if text == "direction LR --> <<fork>> [*]" => Direction,
             Direction if text == "two
-    lines" => TBone,
+lines" => TBone,
             TBone if text == "攻撃 direction" => Note,
         }
     }
