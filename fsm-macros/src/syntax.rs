@@ -157,6 +157,8 @@ impl HookKind {
 }
 
 pub struct Hook<'a> {
+    /// Its name.
+    pub word: Option<&'a Token>,
     /// Each a name or `_`.
     pub params: Vec<&'a Token>,
     pub block: &'a Token,

@@ -79,7 +79,7 @@ fn write_group(delimiter: Delimiter, inner: &[Token], text: &mut String) {
 
 /// `` `a`, `b` or `c` ``, with the given last word.
 pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>, last_word: &str) -> String {
-    const MOST: usize = 8;
+    const MOST: usize = 9;
     let mut items: Vec<_> = items.into_iter().map(|item| format!("`{item}`")).collect();
     if items.len() > MOST {
         let more = items.len() - (MOST - 1);

@@ -20,6 +20,9 @@ pub enum Kind {
     Group(Delimiter, Vec<Token>),
 }
 
+/// Deeper than any real code, and shallow enough for the stack. What lies deeper is passed on unread.
+pub const MOST_NESTING: usize = 128;
+
 const KEYWORDS: [&str; 52] = [
     "_", "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
     "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "if", "impl",
@@ -35,10 +38,14 @@ const OPERATORS: [&str; 24] = [
 ];
 
 pub fn read(input: impl Iterator<Item = TokenTree>) -> Vec<Token> {
-    read_from(input, &mut 0)
+    read_from(input, &mut 0, 0)
 }
 
-fn read_from(input: impl Iterator<Item = TokenTree>, count: &mut usize) -> Vec<Token> {
+fn read_from(
+    input: impl Iterator<Item = TokenTree>,
+    count: &mut usize,
+    depth: usize,
+) -> Vec<Token> {
     let mut tokens = Vec::new();
     for tree in input {
         *count += 1;
@@ -47,8 +54,9 @@ fn read_from(input: impl Iterator<Item = TokenTree>, count: &mut usize) -> Vec<T
             TokenTree::Ident(ident) => Kind::Word(ident.to_string()),
             TokenTree::Punct(punct) => Kind::Punct(punct.as_char(), punct.spacing()),
             TokenTree::Literal(_) => Kind::Literal,
+            TokenTree::Group(_) if depth == MOST_NESTING => Kind::Literal,
             TokenTree::Group(group) => {
-                let inner = read_from(group.stream().into_iter(), count);
+                let inner = read_from(group.stream().into_iter(), count, depth + 1);
                 if group.delimiter() == Delimiter::None && has_no_operator(&inner) {
                     tokens.extend(inner);
                     continue;

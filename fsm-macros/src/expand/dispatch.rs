@@ -6,7 +6,7 @@ use quote::quote;
 use super::Generator;
 use super::arms::Arms;
 use super::body::Body;
-use super::code::parenthesised;
+use super::code::{near, parenthesised};
 use crate::model::{Arm, Row};
 use crate::syntax::{Defer, EventPattern, Piece, Trigger};
 use crate::token::{self, Token};
@@ -136,8 +136,11 @@ impl Generator<'_> {
         let (private, time) = (&self.private, self.time_type());
         match defer.time {
             Some(limit) => {
-                let limit = parenthesised(limit, self.inline_code(limit, arm.level));
-                quote!(#private::Expiry::<#time>::after #limit)
+                // A method call, so that a type error shows only the user's own tokens.
+                let (call, code) = (near(limit.first()), self.inline_code(limit, arm.level));
+                let limit = parenthesised(limit, code);
+                let method = quote::quote_spanned!(call=> limited_to);
+                quote!(#private::Expiry::<#time>::NEVER.#method #limit)
             }
             None if self.layout.deferrals_expire => quote!(#private::Expiry::NEVER),
             None => quote!(()),

@@ -37,7 +37,13 @@ impl Generator<'_> {
 
     /// A lowercase word is more likely the start of an expression, so it is completed where it stands.
     pub(super) fn unknown_target(&self, target: &Target) -> TokenStream {
-        let (id, only) = (&self.names.id, only());
+        // A glob can't look through an alias.
+        let id = if self.names.id_is_state {
+            &self.names.state
+        } else {
+            &self.names.id
+        };
+        let only = only();
         match target.state.filter(Name::is_lowercase) {
             Some(name) => quote!({
                 #only

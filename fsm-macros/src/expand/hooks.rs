@@ -117,7 +117,14 @@ impl Generator<'_> {
             code = quote!(#only_for_editor { #code });
         }
         let block = hook.block.around(quote!(#fields #fsm #code));
-        quote!(#[inline] fn #name(&mut self, #(#params,)* #context) #block)
+        // Without it, the compiler would answer a stray value by suggesting a return type.
+        let has_value = hook
+            .block
+            .inner()
+            .and_then(<[_]>::last)
+            .is_some_and(|last| !last.is_punct(';'));
+        let unit = has_value.then(|| quote::quote_spanned!(super::code::near(hook.word)=> -> ()));
+        quote!(#[inline] fn #name(&mut self, #(#params,)* #context) #unit #block)
     }
 
     /// Brings the fields of a state and of its parents into scope.

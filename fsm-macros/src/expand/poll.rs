@@ -1,11 +1,11 @@
 //! `poll`: the rows without an event, as arms of a `match` on the state.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::arms::{Arms, arrow};
 use super::body::Body;
-use super::code::parenthesised;
+use super::code::{near, parenthesised};
 use super::{Generator, number};
 use crate::model::{Arm, Leaves, Row};
 use crate::syntax::{Op, Piece, Trigger};
@@ -148,7 +148,8 @@ impl Generator<'_> {
             Trigger::After(length) => {
                 let (clock, code) = (slots.clock.map(number), self.inline_code(length, arm.level));
                 let arguments = parenthesised(length, quote!(self.clocks[#clock], #code));
-                tests.push(quote!(__poll.due #arguments));
+                let keyword = near(row.syntax.head.get(row.syntax.source.tokens.len()));
+                tests.push(quote_spanned!(keyword=> __poll.due #arguments));
                 tests.extend(
                     arm.held
                         .map(number)

@@ -230,12 +230,12 @@ impl<'a> Value<'a> {
         let number = digits.parse().ok().filter(|n| least <= *n && *n <= most);
         if number.is_none() {
             let is_low = digits.starts_with('-') || digits == "0";
-            let limit = if is_low { least } else { most };
-            errors.error(
-                value,
-                format!("`{name}` is past its limit of {limit}"),
-                range,
-            );
+            let wrong = if is_low {
+                format!("`{name}` must be at least {least}")
+            } else {
+                format!("`{name}` is past its limit of {most}")
+            };
+            errors.error(value, wrong, range);
         }
         number
     }

@@ -18,6 +18,7 @@ pub fn read<'a>(tokens: Code<'a>, states: &HashSet<&str>, errors: &mut Diagnosti
         errors,
         targets: Vec::new(),
         can_stay: false,
+        returns: 0,
     };
     let pieces = if defer.is_some() {
         Vec::new()
@@ -55,6 +56,8 @@ pub struct Reader<'a, 'e> {
     pub errors: &'e mut Diagnostics,
     pub targets: Vec<Target<'a>>,
     can_stay: bool,
+    /// How many `return`s the code at hand is inside.
+    returns: usize,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -179,7 +182,7 @@ impl<'a> Reader<'a, '_> {
     /// Code in no tail position, which may still `return` from the body.
     pub fn plain(&mut self, tokens: Code<'a>) -> Vec<Piece<'a>> {
         let has_return = |tokens| token::any_deep(tokens, &|token| token.is("return"));
-        if !has_return(tokens) {
+        if self.returns == token::MOST_NESTING || !has_return(tokens) {
             return vec![Piece::Code(tokens)];
         }
         let mut input = Cursor::new(tokens);
@@ -187,15 +190,15 @@ impl<'a> Reader<'a, '_> {
         while let Some(token) = input.peek() {
             let start = input;
             if input.word("return").is_some() {
-                // `return return ..` would only deepen the recursion.
-                while input.word("return").is_some() {}
                 let value = input.expression(Setting::Free);
                 self.can_stay |= value.is_empty();
+                self.returns += 1;
                 pieces.push(Piece::Return(if value.is_empty() {
                     Vec::new()
                 } else {
                     self.tail(value)
                 }));
+                self.returns -= 1;
             } else if let Some(inner) = token.inner().filter(|inner| has_return(inner)) {
                 input.take(1);
                 pieces.push(Piece::Group(token, self.plain(inner)));

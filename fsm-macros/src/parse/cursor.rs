@@ -124,7 +124,7 @@ impl<'a> Cursor<'a> {
             return;
         };
         if let Some(semicolon) = self.operator(";") {
-            let wrong = format!("a {item} ends with `,`, not `;`");
+            let wrong = format!("expected `,` after this {item}, found `;`");
             errors.error(semicolon, wrong, "write `,` here");
         } else if next.word().is_none() && !next.is_punct('#') && !next.is_punct('!') {
             self.expected("`,`", format!("the {item} should end here"), errors);

@@ -17,9 +17,6 @@ pub enum Setting {
     Condition,
 }
 
-/// Deeper than any real code, and shallow enough for the stack.
-const MOST_NESTED_CONDITIONS: usize = 64;
-
 impl<'a> Cursor<'a> {
     pub fn expression(&mut self, setting: Setting) -> Code<'a> {
         let start = *self;
@@ -144,7 +141,7 @@ impl<'a> Cursor<'a> {
             after.take(3);
         }
         match after.peek().and_then(Token::word) {
-            Some("if" | "match" | "while" | "for") if depth < MOST_NESTED_CONDITIONS => loop {
+            Some("if" | "match" | "while" | "for") if depth < token::MOST_NESTING => loop {
                 after.skip_condition(depth + 1);
                 after.block();
                 if after.word("else").is_none() || after.block().is_some() {

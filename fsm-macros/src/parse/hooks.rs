@@ -62,7 +62,7 @@ fn hook<'a>(
             offered.join(", ")
         ),
     };
-    let parens = input.parens();
+    let (word, parens) = (input.previous(), input.parens());
     let Some(block) = input.block() else {
         input.expected("the hook's block", form, errors);
         return None;
@@ -70,6 +70,7 @@ fn hook<'a>(
     let written: Vec<_> =
         token::split_commas(parens.and_then(Token::inner).unwrap_or_default()).collect();
     let mut hook = Hook {
+        word,
         params: Vec::new(),
         block,
         is_broken: false,

@@ -1,11 +1,15 @@
 //! Tests of the pipeline from tokens to tokens. They are here because a
 //! procedural macro crate can export nothing else for a test to call.
 
+mod bodies;
+mod limits;
+mod mutation;
+mod recovery;
 mod snapshots;
 
 use std::path::{Path, PathBuf};
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use crate::{Features, compile};
@@ -31,4 +35,16 @@ fn machines_in(path: &Path) -> Vec<TokenStream> {
         _ => None,
     };
     file.items.into_iter().filter_map(machine).collect()
+}
+
+/// The messages of the errors in an expansion.
+fn errors_in(expansion: &TokenStream) -> Vec<String> {
+    let tokens: Vec<_> = expansion.clone().into_iter().collect();
+    let message = |call: &[TokenTree]| match call {
+        [TokenTree::Ident(name), _, TokenTree::Group(text)] if name == "compile_error" => {
+            Some(syn::parse2::<syn::LitStr>(text.stream()).unwrap().value())
+        }
+        _ => None,
+    };
+    tokens.windows(3).filter_map(message).collect()
 }

@@ -1,0 +1,89 @@
+//! What an editor needs from the expansion of a half-typed machine.
+//!
+//! rust-analyzer expands the machine as it is, and again with a marker typed at the
+//! cursor. It completes if the marker reaches the output and all before it is the same in both.
+
+use super::{errors_in, expand};
+
+const MARKER: &str = "raCompletionMarker";
+
+/// The expansion just before the marker, for a machine with `$` at the cursor.
+fn text_before_cursor(hook: &str, rows: &str) -> String {
+    let machine = format!(
+        "context body: Body;
+        states {{ Idle {{ hp: u32 = 1, enter {{ {hook} }} }}, Combat {{ states {{ Chase {{ target: u32 = 0 }} }} }} }}
+        events {{ Hit(u32), Noise }}
+        transitions {{ Idle + Noise if body.hears() => Combat, {rows} }}"
+    );
+    let text = |marker| {
+        let tokens = expand(machine.replace('$', marker).parse().unwrap());
+        tokens.to_string().split_whitespace().collect::<String>()
+    };
+    let (real, marked) = (text(""), text(MARKER));
+    let before = &marked[..marked.find(MARKER).expect("the marker reaches the output")];
+    assert!(
+        real.starts_with(before),
+        "the expansions differ before the cursor in: {hook}{rows}"
+    );
+    before.to_owned()
+}
+
+#[test]
+fn unfinished_rust_reaches_the_output() {
+    for mistake in ["", "Chse + Hit(_) -> Idel, Idle +, "] {
+        for (hook, row) in [
+            ("body.$", ""),
+            ("let x = body.$; x.run();", ""),
+            ("body.$ \n other();", ""),
+            ("", "Idle if body.$ => Chase,"),
+            ("", "Idle + Hit(n) if n > 1 && body.$ => Chase,"),
+            ("", "Idle after body.$ => Chase,"),
+            ("", "Idle after body.$ if true => Chase,"),
+            ("", "Idle + Hit(n) => body.$,"),
+            ("", "Idle + Hit(n) => { body.$; Chase }"),
+            ("", "Idle + Hit(n) => if body.$ { Chase } else { Idle },"),
+            ("", "Idle + Hit(n) => Chase { target: body.$ },"),
+            ("", "Idle + Hit(n) => defer(body.$),"),
+        ] {
+            let before = text_before_cursor(hook, &format!("{mistake}{row}"));
+            assert!(before.ends_with("body."), "{hook}{row}");
+        }
+    }
+}
+
+#[test]
+fn fsm_has_a_value_before_any_call_is_written() {
+    assert!(text_before_cursor("fsm.$", "").ends_with("Fsm((),(),());fsm."));
+    assert!(text_before_cursor("", "Idle if fsm.$ => Chase,").ends_with("Fsm((),(),())."));
+}
+
+#[test]
+fn unfinished_names_become_paths_to_variants() {
+    for (row, path) in [
+        ("Ch$ + Noise => Idle,", "StateId::Ch"),
+        ("Ch$", "StateId::Ch"),
+        ("!Ch$ + Noise => Idle,", "StateId::Ch"),
+        ("Chase + No$ => Idle,", "Event::No"),
+        ("Chase + No$", "Event::No"),
+        ("Chase + $", "Event::"),
+        ("Chase + Noise => Id$,", "StateId::Id"),
+        ("Chase + Noise => push(Id$),", "StateId::Id"),
+        ("Chase + Noise => { bo$ }", "useStateId::*;bo"),
+    ] {
+        assert!(text_before_cursor("", row).ends_with(path), "{row}");
+    }
+}
+
+#[test]
+fn a_machine_with_mistakes_still_expands_to_rust() {
+    let files = std::fs::read_dir(super::in_tests("ui/errors")).unwrap();
+    let files = files.map(|entry| entry.unwrap().path());
+    let files = files.filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
+    let machines: Vec<_> = files.flat_map(|path| super::machines_in(&path)).collect();
+    assert!(machines.len() > 10);
+    for machine in machines {
+        let expansion = expand(machine.clone());
+        assert_ne!(errors_in(&expansion), [""; 0], "{machine}");
+        assert!(syn::parse2::<syn::File>(expansion).is_ok(), "{machine}");
+    }
+}
