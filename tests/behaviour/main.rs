@@ -1,2 +1,35 @@
-//! What machines do when they run, with a module for each feature.
+//! What machines do at run time, with a module for each feature.
+//!
+//! In traces, `+A` enters, `-A` exits, `~A` updates, `A>B` is a transition and `x?` a guard.
+
+mod api;
+mod attributes;
+mod bodies;
+mod context;
+mod declarations;
+mod deferral;
+mod done;
+mod equality;
+mod events;
 mod graph;
+mod guards;
+mod history;
+mod hooks;
+mod interrupts;
+mod nesting;
+mod panics;
+mod polling;
+mod properties;
+mod raising;
+mod requests;
+mod sizes;
+mod sources;
+mod stack;
+mod step_limit;
+mod time_types;
+mod timers;
+mod trace;
+
+// Included, because an attribute macro cannot stand on a module that has its own file.
+#[rustversion::since(1.95)]
+include!("if_let_guards.rs");

@@ -1,0 +1,254 @@
+//! `defer` and `defer(t)`.
+
+use fsm_runtime::{Outcome, fsm};
+
+use crate::trace::Trace;
+
+mod untimed {
+    use super::*;
+
+    fsm! {
+        context t: Trace;
+        states { Busy, Picky, Ready { enter { if t.has("raise") { fsm.raise(Job("raised".into())) } } }, Deaf }
+        events { Job(String), Wait, ToBusy, ToPicky, ToReady, ToDeaf, PushBusy, PushReady, Pop, Reset }
+        transitions {
+            Busy + Job(name) if !t.ask(&name) => defer,
+            Picky + Job(name) if name != "b" => defer,
+            !Deaf + Job(name) => { t.log(name); if t.has("one at a time") { Busy } }
+            _ + Wait => {}
+            _ + ToBusy => Busy,
+            _ + ToPicky => Picky,
+            _ + ToReady => Ready,
+            _ + ToDeaf => Deaf,
+            _ + PushBusy => push(Busy),
+            _ + PushReady => push(Ready),
+            _ + Pop => pop,
+            _ + Reset => reset(Ready),
+        }
+        on unhandled(event) { t.log(format!("{event:?}")) }
+    }
+
+    fn job(name: &str) -> Event {
+        Event::Job(name.into())
+    }
+
+    fn keeping(names: &[&str]) -> (Machine, Trace) {
+        let (mut m, mut t) = (Machine::new(), Trace::default());
+        for name in names {
+            assert_eq!(m.send(job(name), &mut t), Outcome::Deferred);
+        }
+        t.take();
+        (m, t)
+    }
+
+    #[test]
+    fn a_transition_releases_kept_events_in_order_after_raised_ones() {
+        let (mut m, mut t) = keeping(&["a", "b"]);
+        t.set("raise");
+        m.send(Event::ToReady, &mut t);
+        t.expect("raised a b");
+    }
+
+    #[test]
+    fn nothing_but_a_transition_releases_them() {
+        let (mut m, mut t) = keeping(&["a"]);
+        m.send(Event::Wait, &mut t);
+        m.tick(1000.0, &mut t);
+        assert_eq!(m.send(Event::Pop, &mut t), Outcome::Refused);
+        t.expect("");
+        m.send(Event::ToBusy, &mut t);
+        t.expect("a?");
+        m.force(State::Ready, &mut t);
+        t.expect("a");
+    }
+
+    #[test]
+    fn one_that_is_deferred_again_keeps_its_place() {
+        let (mut m, mut t) = keeping(&["a", "b", "c"]);
+        m.send(Event::ToPicky, &mut t);
+        m.send(job("d"), &mut t);
+        m.send(Event::ToReady, &mut t);
+        t.expect("b a c d");
+    }
+
+    #[test]
+    fn a_transition_by_a_released_event_offers_the_rest_from_the_start() {
+        let (mut m, mut t) = keeping(&["a", "b", "c"]);
+        t.set("one at a time");
+        assert_eq!(m.send(Event::ToPicky, &mut t), Outcome::Goto(State::Busy));
+        t.expect("b a? c?");
+    }
+
+    #[test]
+    fn one_that_no_row_takes_is_unhandled_and_gone() {
+        let (mut m, mut t) = keeping(&["a"]);
+        assert_eq!(m.send(Event::ToDeaf, &mut t), Outcome::Goto(State::Deaf));
+        m.send(Event::ToReady, &mut t);
+        t.expect(r#"Job("a")"#);
+    }
+
+    #[test]
+    fn a_fifth_is_unhandled_and_the_four_survive() {
+        let (mut m, mut t) = keeping(&["a", "b", "c", "d"]);
+        assert_eq!(m.send(job("e"), &mut t), Outcome::Unhandled(job("e")));
+        t.expect(r#"e? Job("e")"#);
+        m.send(Event::ToBusy, &mut t);
+        t.expect("a? b? c? d?");
+        t.set("raise");
+        m.send(Event::ToReady, &mut t);
+        t.expect("raised a b c d");
+    }
+
+    #[test]
+    fn handle_event_keeps_the_event_and_apply_releases_it() {
+        let (mut m, mut t) = keeping(&[]);
+        assert!(matches!(
+            m.handle_event(job("a"), &mut t),
+            Outcome::Deferred
+        ));
+        let next = m.handle_event(Event::ToReady, &mut t).next().unwrap();
+        t.expect("a?");
+        m.apply(next, &mut t);
+        t.expect("a");
+    }
+
+    #[test]
+    fn events_from_before_a_push_wait_for_its_pop() {
+        let (mut m, mut t) = keeping(&["a"]);
+        for event in [
+            Event::PushReady,
+            Event::ToReady,
+            Event::PushReady,
+            Event::Pop,
+        ] {
+            m.send(event, &mut t);
+        }
+        t.expect("");
+        m.send(Event::Pop, &mut t);
+        t.expect("a?");
+    }
+
+    #[test]
+    fn waiting_events_keep_their_room_and_a_pop_releases_later_ones_too() {
+        let (mut m, mut t) = keeping(&["a", "b", "c"]);
+        m.send(Event::PushBusy, &mut t);
+        assert_eq!(m.send(job("d"), &mut t), Outcome::Deferred);
+        assert_eq!(m.send(job("e"), &mut t), Outcome::Unhandled(job("e")));
+        t.take();
+        m.send(Event::Pop, &mut t);
+        t.expect("a? b? c? d?");
+    }
+
+    #[test]
+    fn a_reset_releases_the_events_of_every_level() {
+        let (mut m, mut t) = keeping(&["a"]);
+        for event in [Event::PushBusy, job("b"), Event::PushBusy, Event::Reset] {
+            m.send(event, &mut t);
+        }
+        t.expect("b? a b");
+    }
+}
+
+mod timed {
+    use super::*;
+
+    fsm! {
+        #[fsm(time = u32)]
+        machine Hero;
+        context t: Trace;
+        states { Rising, Falling, Hanging, Ground, Paused }
+        events { Jump, Fall, Hang, Land, Pause }
+        transitions {
+            Rising + Jump => defer(5),
+            Falling + Jump => defer(8),
+            Hanging + Jump => defer,
+            Ground + Jump => t.log("jump"),
+            _ + Fall => Falling,
+            _ + Hang => Hanging,
+            _ + Land => Ground,
+            Paused + Pause => pop,
+            _ + Pause => push(Paused),
+            Rising if t.has("landed") => Ground,
+        }
+        on unhandled(_event) { t.log("unhandled") }
+    }
+
+    use HeroEvent::*;
+
+    /// The trace of a jump pressed while rising, then of each tick and the event after it.
+    fn buffered(script: &[(u32, HeroEvent)]) -> String {
+        let (mut m, t) = (Hero::new(), &mut Trace::default());
+        m.tick(100, t);
+        m.send(Jump, t);
+        for &(dt, event) in script {
+            m.tick(dt, t);
+            m.send(event, t);
+        }
+        t.take()
+    }
+
+    #[test]
+    fn an_event_is_dropped_silently_once_ticks_add_up_to_its_time() {
+        assert_eq!(buffered(&[(4, Land)]), "jump");
+        assert_eq!(buffered(&[(5, Land)]), "");
+    }
+
+    #[test]
+    fn each_event_has_its_own_age() {
+        assert_eq!(buffered(&[(2, Jump), (2, Land)]), "jump jump");
+        assert_eq!(buffered(&[(2, Jump), (3, Land)]), "jump");
+    }
+
+    #[test]
+    fn deferred_again_it_keeps_its_age_and_takes_the_new_limit() {
+        assert_eq!(buffered(&[(4, Fall), (3, Land)]), "jump");
+        assert_eq!(buffered(&[(4, Fall), (4, Land)]), "");
+        assert_eq!(buffered(&[(4, Hang), (1000, Land)]), "jump");
+        assert_eq!(buffered(&[(0, Hang), (7, Fall), (1, Land)]), "");
+    }
+
+    #[test]
+    fn it_does_not_age_under_a_push() {
+        assert_eq!(buffered(&[(2, Pause), (1000, Pause), (2, Land)]), "jump");
+        assert_eq!(buffered(&[(2, Pause), (1000, Pause), (3, Land)]), "");
+    }
+
+    #[test]
+    fn its_age_saturates() {
+        assert_eq!(buffered(&[(4, Hang), (u32::MAX - 3, Fall), (1, Land)]), "");
+    }
+
+    #[test]
+    fn a_tick_offers_it_before_ageing_it() {
+        let (mut m, t) = (Hero::new(), &mut Trace::default());
+        m.send(Jump, t);
+        t.set("landed");
+        m.tick(1000, t);
+        t.expect("jump");
+    }
+}
+
+#[test]
+fn deferring_again_costs_no_step_and_released_events_outlast_the_limit() {
+    fsm! {
+        #[fsm(limit = 1)]
+        machine Slow;
+        context t: Trace;
+        states { A, B }
+        events { Job(u8), Go }
+        transitions {
+            A + Job => defer,
+            A + Go => B,
+            B + Job(0) => defer,
+            B + Job(n) => t.log(n),
+        }
+    }
+    let (mut m, t) = (Slow::new(), &mut Trace::default());
+    for n in [0, 0, 1, 2] {
+        m.send(SlowEvent::Job(n), t);
+    }
+    m.send(SlowEvent::Go, t);
+    t.expect("1");
+    m.settle(t);
+    t.expect("2");
+}

@@ -1,0 +1,83 @@
+//! A machine stores only what its declaration uses.
+
+use fsm_runtime::fsm;
+
+#[test]
+fn two_states_take_one_byte() {
+    fsm! {
+        states { Resting, Rolling }
+        events { Push, Stop }
+        transitions {
+            Resting + Push => Rolling,
+            Rolling + Stop => Resting,
+        }
+    }
+    assert_eq!(size_of::<Machine>(), 1);
+}
+
+#[test]
+fn five_states_with_guards_a_timer_and_updates_take_eight_bytes() {
+    struct Body {
+        position: f32,
+        threat: f32,
+    }
+    fsm! {
+        context body: Body;
+        states {
+            Idle,
+            Patrol { update(dt) { body.position += dt } },
+            Chase { update(dt) { body.position += 2.0 * dt } },
+            Attack { enter { body.threat -= 1.0 } },
+            Flee { update(dt) { body.position -= 3.0 * dt } },
+        }
+        transitions {
+            _ if body.threat > 9.0 => Flee,
+            Idle after 1.0 => Patrol,
+            Patrol if body.threat > 1.0 => Chase,
+            Chase if body.threat > 5.0 => Attack,
+            Attack after 0.5 => Chase,
+            Flee after 2.0 if body.threat < 1.0 => Idle,
+        }
+    }
+    assert_eq!(size_of::<Machine>(), 8);
+}
+
+#[test]
+fn the_context_payloads_guards_and_updates_cost_nothing() {
+    fsm! {
+        context names: Vec<String>;
+        states { Open { update { names.sort() } }, Full }
+        events { Join(String) }
+        transitions {
+            Open + Join(name) => names.push(name),
+            Open if names.len() > 3 => Full,
+        }
+        on unhandled(_event) { names.clear() }
+    }
+    assert_eq!(size_of::<Machine>(), 1);
+}
+
+#[test]
+fn parents_without_data_or_clocks_cost_nothing() {
+    fsm! {
+        states { P { states { Q { states { A, B } } } }, C }
+        events { Go }
+        transitions {
+            A + Go => B,
+            P + Go => C,
+        }
+    }
+    assert_eq!(size_of::<Machine>(), 1);
+}
+
+#[test]
+fn room_for_a_queue_or_stack_that_is_never_used_costs_nothing() {
+    fsm! {
+        #[fsm(queue = 100, stack = 100, limit = 1000)]
+        machine Roomy;
+        states { A, B }
+        events { Go }
+        transitions { A + Go => B }
+    }
+    assert_eq!(size_of::<Roomy>(), 1);
+}

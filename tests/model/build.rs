@@ -1,0 +1,39 @@
+//! Writes one random machine for each seed, as source for the test to compile.
+
+#[path = "src/generate.rs"]
+mod generate;
+#[path = "src/render.rs"]
+mod render;
+#[path = "src/spec.rs"]
+mod spec;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+const DEFAULT_SEEDS: Range<u64> = 0..40;
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-env-changed=FSM_MODEL_SEEDS");
+    let seeds = env::var("FSM_MODEL_SEEDS").map_or(DEFAULT_SEEDS, |text| {
+        parse_range(&text).expect("FSM_MODEL_SEEDS should be a range such as `100..300`")
+    });
+    let directory = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+
+    let mut modules = String::new();
+    let mut cases = String::new();
+    for seed in seeds {
+        let module = format!("machine_{seed}");
+        let source = render::module(&generate::machine(seed));
+        fs::write(directory.join(format!("{module}.rs")), source)?;
+        modules += &format!("mod {module};\n");
+        cases += &format!("    Case::of::<{module}::Machine>({seed}),\n");
+    }
+    let index = format!("{modules}\npub const CASES: &[Case] = &[\n{cases}];\n");
+    fs::write(directory.join("machines.rs"), index)
+}
+
+fn parse_range(text: &str) -> Option<Range<u64>> {
+    let (start, end) = text.split_once("..")?;
+    Some(start.parse().ok()?..end.parse().ok()?)
+}

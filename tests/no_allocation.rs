@@ -1,0 +1,75 @@
+//! No call allocates. This is a binary of its own because it replaces the global allocator.
+
+use std::hint::black_box;
+
+use fsm_runtime::fsm;
+
+fsm! {
+    #[fsm(requests)]
+    machine Boss;
+    context calls: u32;
+    states {
+        Fight {
+            rage: u8 = 0,
+            enter { *calls += 1 }
+            exit { *calls += 1 }
+            pause { *calls += 1 }
+            resume { *calls += 1 }
+            states { Windup { update { fsm.finish() } }, Strike { enter { fsm.raise(Roar(1)) } } }
+        },
+        Stagger,
+        Away,
+    }
+    events { Roar(u8), Hit, Taunt, Leave }
+    transitions {
+        Fight { rage } + Roar(more) => *rage += more,
+        Windup done => Strike,
+        Windup + Taunt => defer(5.0),
+        Fight + Hit => push(Stagger),
+        Stagger after 1.0 => pop,
+        Fight + Leave => reset(Away),
+        Away after 1.0 => deep_history(Fight),
+    }
+    on transition(_from, _to) { *calls += 1 }
+    on unhandled(_event) { *calls += 1 }
+}
+
+fn allocations(action: impl FnOnce()) -> u64 {
+    allocation_counter::measure(action).count_total
+}
+
+#[test]
+fn the_counter_sees_an_allocation() {
+    assert_eq!(allocations(|| drop(black_box(Box::new(1)))), 1);
+}
+
+#[test]
+fn no_call_allocates() {
+    let count = allocations(|| {
+        let (mut boss, calls) = (Boss::new(), &mut 0);
+        boss.start(calls);
+        boss.send(BossEvent::Taunt, calls);
+        boss.tick(1.0, calls);
+        boss.settle(calls);
+        assert_eq!(boss.state(), &BossState::Strike);
+
+        let push = boss.handle_event(BossEvent::Hit, calls).next().unwrap();
+        boss.apply(push, calls);
+        assert_eq!(boss.suspended().count(), 1);
+        assert_eq!(black_box(boss.clone()), boss);
+
+        boss.tick(1.0, calls);
+        boss.settle(calls);
+        boss.send(BossEvent::Leave, calls);
+        boss.tick(1.0, calls);
+        boss.tick(f32::NAN, calls);
+        assert!(boss.is(BossStateId::Strike));
+
+        boss.request(BossState::Away, 1);
+        boss.settle(calls);
+        boss.force(BossState::Windup, calls);
+        assert_eq!(boss.id().name().parse().ok(), Some(BossStateId::Windup));
+        assert!("Nowhere".parse::<BossStateId>().is_err());
+    });
+    assert_eq!(count, 0);
+}
