@@ -54,10 +54,11 @@ impl Context {
         } else {
             named.clone()
         };
+        let lint = allow_owned_buffer(ty);
         Self {
-            user_param: quote!(#[allow(unused_variables)] #name: &mut #written),
+            user_param: quote!(#lint #[allow(unused_variables)] #name: &mut #written),
             user_arg: name.to_token_stream(),
-            param: quote!(#own_name: &mut #written),
+            param: quote!(#lint #own_name: &mut #written),
             arg: own_name.to_token_stream(),
             runtime_arg: own_name.to_token_stream(),
             generics: if generics.is_empty() {
@@ -70,6 +71,13 @@ impl Context {
             named_type: named,
         }
     }
+}
+
+/// Clippy would have a slice in each method that happens not to grow such a context.
+fn allow_owned_buffer(ty: Code) -> Option<TokenStream> {
+    let names = |name| ty.iter().any(|token| token.is(name));
+    let is_buffer = ["Vec", "String", "PathBuf"].into_iter().any(names);
+    is_buffer.then(|| quote!(#[allow(clippy::ptr_arg)]))
 }
 
 /// The type in a form that can follow `&mut`.
