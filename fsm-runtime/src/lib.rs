@@ -26,6 +26,9 @@ pub mod graph;
 mod names;
 mod outcome;
 mod report;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+mod save;
 
 pub use names::ParseStateError;
 pub use outcome::Outcome;
@@ -63,6 +66,13 @@ pub mod __private {
     pub use fsm_macros::expand;
     #[cfg(feature = "serde")]
     pub use fsm_macros::expand_with_serde as expand;
+
+    #[cfg(feature = "serde")]
+    pub use serde;
+    #[cfg(feature = "serde")]
+    pub mod save {
+        pub use crate::save::*;
+    }
 
     pub use crate::__fsm_verbatim as verbatim;
 

@@ -22,6 +22,7 @@ mod polling;
 mod properties;
 mod raising;
 mod requests;
+mod saves;
 mod sizes;
 mod sources;
 mod stack;

@@ -112,8 +112,10 @@ impl Generator<'_> {
             let discriminant = event.discriminant;
             quote!(#attrs #name #payload #(#discriminant)*)
         });
+        let (serde_import, serde_derives) = self.event_saving();
         quote! {
-            #docs #derives #lints #attrs
+            #serde_import
+            #docs #derives #serde_derives #lints #attrs
             #visibility enum #name { #(#variants),* }
         }
     }

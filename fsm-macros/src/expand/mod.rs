@@ -20,6 +20,7 @@ mod parents;
 mod poll;
 mod row_table;
 mod rules;
+mod save;
 mod storage;
 mod transition;
 mod values;
@@ -65,6 +66,7 @@ pub fn machine<'m>(
         generator.dispatcher_and_hooks(),
         generator.rules(),
         generator.storage(),
+        generator.saves(),
         generator.api(),
         generator.id_impls(),
         generator.graph(),

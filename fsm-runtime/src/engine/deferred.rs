@@ -10,7 +10,7 @@ use crate::Outcome;
 pub struct Deferred<E, A, const N: usize>(pub(crate) List<Kept<E, A>, N>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Kept<E, A> {
+pub struct Kept<E, A> {
     pub(crate) event: E,
     pub(crate) expiry: A,
     /// How many paths were suspended below the one that deferred it.

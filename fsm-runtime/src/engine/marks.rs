@@ -9,15 +9,12 @@ impl<const BYTES: usize> Marks<BYTES> {
 
     #[inline]
     pub fn get(&self, bit: usize) -> bool {
-        self.0[bit / 8] & (1 << (bit % 8)) != 0
+        get(&self.0, bit)
     }
 
     #[inline]
     pub fn at(&mut self, bit: usize) -> Mark<'_> {
-        Mark {
-            byte: &mut self.0[bit / 8],
-            mask: 1 << (bit % 8),
-        }
+        at(&mut self.0, bit)
     }
 
     /// Clears `first` and every later bit: those of a state and of all inside it.
@@ -27,6 +24,19 @@ impl<const BYTES: usize> Marks<BYTES> {
             *partial &= (1 << (first % 8)) - 1;
             rest.fill(0);
         }
+    }
+}
+
+#[inline]
+pub(crate) fn get(bytes: &[u8], bit: usize) -> bool {
+    bytes[bit / 8] & (1 << (bit % 8)) != 0
+}
+
+#[inline]
+pub(crate) fn at(bytes: &mut [u8], bit: usize) -> Mark<'_> {
+    Mark {
+        byte: &mut bytes[bit / 8],
+        mask: 1 << (bit % 8),
     }
 }
 

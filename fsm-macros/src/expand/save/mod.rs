@@ -1,0 +1,171 @@
+//! `Serialize` and `Deserialize` for a machine. The runtime has the format; this lends it the parts.
+
+mod fields;
+mod schema;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::derives::Derives;
+use super::storage::{FRAME_PARTS, Part};
+use super::{Generator, number};
+use crate::syntax::{Attr, Attrs};
+use crate::token;
+
+const TRAITS: [&str; 2] = ["Serialize", "Deserialize"];
+
+impl Generator<'_> {
+    pub(super) fn saves(&self) -> TokenStream {
+        if !self.machine.saves {
+            return TokenStream::new();
+        }
+        let (private, machine, id) = (&self.private, &self.names.machine, &self.names.id);
+        let mut for_machine = [self.save_body(), self.load_body()];
+        let mut for_id = [
+            quote!(__serde::Serializer::serialize_str(
+                __serializer,
+                self.name()
+            )),
+            quote!(__save::load_id::<__Shape, __D>(__deserializer)),
+        ];
+        // After a mistake the impls only have to exist, and the real ones could repeat it.
+        if self.has_errors {
+            for_machine.fill(quote!(::core::unreachable!()));
+            for_id.fill(quote!(::core::unreachable!()));
+        }
+        let shape = (!self.has_errors).then(|| self.shape());
+        let impls = serde_impls(machine, for_machine);
+        let (states, derives) = (&self.machine.syntax.states_attrs, self.state_derives());
+        let id_impls = (serde_impls(id, for_id).into_iter().zip(TRAITS))
+            .filter(|(_, name)| !(self.names.id_is_state && is_derived(name, &derives, states)))
+            .map(|(implementation, _)| implementation);
+        quote! {
+            const _: () = {
+                use #private::{save as __save, serde as __serde};
+
+                #shape
+                #(#impls)*
+                #(#id_impls)*
+            };
+        }
+    }
+
+    /// An item to stand before the machine's own event enum, and attributes for that enum,
+    /// which let the events in its queues be saved.
+    pub(super) fn event_saving(&self) -> (TokenStream, TokenStream) {
+        let (section, derives) = (&self.machine.syntax.events_attrs, self.event_derives());
+        let lacking = TRAITS
+            .into_iter()
+            .filter(|name| !is_derived(name, &derives, section));
+        let lacking: Vec<_> = lacking.map(|name| format_ident!("{name}")).collect();
+        if !self.machine.saves || !self.layout.queues_events() || lacking.is_empty() {
+            return Default::default();
+        }
+        // `crate = ".."` takes a string, in which the runtime's own path can't be written.
+        let (private, alias) = (&self.private, format_ident!("__{}Serde", self.names.event));
+        let path = alias.to_string();
+        let location =
+            (!has_serde_option(section, "crate")).then(|| quote!(#[serde(crate = #path)]));
+        (
+            quote!(use #private::serde as #alias;),
+            quote!(#[derive(#(#private::serde::#lacking),*)] #location),
+        )
+    }
+
+    fn shape(&self) -> TokenStream {
+        let (state, id, parts) = (&self.names.state, &self.names.id, self.parts());
+        let or_unit = |ty: Option<TokenStream>| ty.unwrap_or(quote!(()));
+        let [parents, clocks, marks, history] = ["parents", "clocks", "marks", "history"]
+            .map(|name| parts.iter().find(|part| part.name == name))
+            .map(|part| or_unit(part.map(|part| part.ty.clone())));
+        let (parent, event) = (&self.names.parent, &self.names.event);
+        let parent = or_unit(self.tree.is_nested().then(|| quote!(#parent)));
+        let event = or_unit(self.layout.queues_events().then(|| quote!(#event)));
+        let (time, expiry) = (self.time_type(), self.expiry_type());
+        let id_of_state = self.id_of(quote!(__state), true);
+        let (schema, fields) = (self.schema(), self.field_methods());
+        quote! {
+            struct __Shape;
+
+            impl __save::Shape for __Shape {
+                type Id = #id;
+                type State = #state;
+                type Parent = #parent;
+                type Event = #event;
+                type Time = #time;
+                type Expiry = #expiry;
+                type Parents = #parents;
+                type Clocks = #clocks;
+                type Marks = #marks;
+                type History = #history;
+
+                const IDS: &'static [#id] = &#id::ALL;
+                const SCHEMA: &'static __save::Schema = &#schema;
+
+                fn position(__id: #id) -> usize {
+                    __id as usize
+                }
+
+                fn id(__state: &#state) -> #id {
+                    #id_of_state
+                }
+
+                #fields
+            }
+        }
+    }
+
+    fn save_body(&self) -> TokenStream {
+        let names = self.parts().into_iter().map(|part| part.name);
+        let others = names.filter(|name| name != "state");
+        quote!(__save::Save::<__Shape>::new(&self.state) #(.#others(&self.#others))* .write(__serializer))
+    }
+
+    fn load_body(&self) -> TokenStream {
+        let layout = self.layout;
+        let room =
+            [layout.raised, layout.deferred, layout.stack].map(|room| number(room.unwrap_or(0)));
+        let fields = self.parts().into_iter().map(|Part { name, .. }| {
+            let frame = (FRAME_PARTS.iter().any(|part| name == part)).then(|| quote!(.active));
+            quote!(#name: __parts #frame.#name)
+        });
+        quote! {
+            __save::load::<__Shape, __D, #(#room),*>(__deserializer).map(|__parts| Self { #(#fields),* })
+        }
+    }
+}
+
+fn serde_impls(ty: &Ident, [save, load]: [TokenStream; 2]) -> [TokenStream; 2] {
+    [
+        quote! {
+            impl __serde::Serialize for #ty {
+                fn serialize<__S: __serde::Serializer>(&self, __serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    #save
+                }
+            }
+        },
+        quote! {
+            impl<'de> __serde::Deserialize<'de> for #ty {
+                fn deserialize<__D: __serde::Deserializer<'de>>(__deserializer: __D) -> ::core::result::Result<Self, __D::Error> {
+                    #load
+                }
+            }
+        },
+    ]
+}
+
+/// Whether the user derives this trait for an enum, if only in a `cfg_attr`.
+fn is_derived(name: &str, derives: &Derives, section: &Attrs) -> bool {
+    let mut conditional = section.passed.iter().filter(|attr| attr.word == "cfg_attr");
+    derives.has(name) || conditional.any(|attr| mentions(attr, name))
+}
+
+/// The values in `#[serde(..)]` are strings, so any word in it is an option.
+fn has_serde_option(attrs: &Attrs, option: &str) -> bool {
+    let mut own = attrs.passed.iter().filter(|attr| attr.word == "serde");
+    own.any(|attr| mentions(attr, option))
+}
+
+fn mentions(attr: &Attr, word: &str) -> bool {
+    token::any_deep(attr.tokens, &|token| token.is(word))
+}

@@ -1,0 +1,98 @@
+//! A machine's states, and where it keeps their clocks and marks, as constant data.
+//!
+//! A state is its position in declaration order.
+
+use core::ops::RangeInclusive;
+
+/// The macro refuses deeper nesting.
+pub(super) const MAX_LEVELS: usize = 16;
+
+pub struct Schema {
+    pub machine: &'static str,
+    pub states: &'static [State],
+    /// The parents' levels, outermost first, and then the leaf's.
+    pub levels: &'static [Level],
+    pub rows: &'static [MarkedRow],
+    /// The parent that each slot of the history belongs to.
+    pub history: &'static [usize],
+    pub takes_requests: bool,
+}
+
+pub struct State {
+    pub name: &'static str,
+    pub parent: Option<usize>,
+    pub level: usize,
+}
+
+/// The slots that the states of one level share.
+pub struct Level {
+    pub data: Option<usize>,
+    pub clock: Option<usize>,
+    pub finished: Option<usize>,
+}
+
+/// An `after` or `done` row that has marks.
+pub struct MarkedRow {
+    /// What a save calls it.
+    pub key: &'static str,
+    /// The marks belong to those of `states` that are on this level.
+    pub level: usize,
+    pub states: &'static [RangeInclusive<usize>],
+    pub fired: Option<usize>,
+    pub held: Option<usize>,
+}
+
+impl Schema {
+    pub(super) fn name(&self, state: usize) -> &'static str {
+        self.states[state].name
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        self.states.iter().position(|state| state.name == name)
+    }
+
+    pub(super) fn leaf_level(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    pub(super) fn is_leaf(&self, state: usize) -> bool {
+        self.states[state].level == self.leaf_level()
+    }
+
+    pub(super) fn slots(&self, state: usize) -> &Level {
+        &self.levels[self.states[state].level]
+    }
+
+    /// The state, then its parents from the inside out.
+    fn outwards(&self, state: usize) -> impl Iterator<Item = usize> {
+        core::iter::successors(Some(state), |state| self.states[*state].parent)
+    }
+
+    pub(super) fn is_inside(&self, inner: usize, outer: usize) -> bool {
+        self.outwards(inner).skip(1).any(|state| state == outer)
+    }
+
+    /// For each level, the state that is active there along with `leaf`.
+    pub(super) fn path(&self, leaf: usize) -> [Option<usize>; MAX_LEVELS] {
+        let mut path = [None; MAX_LEVELS];
+        for state in self.outwards(leaf) {
+            path[self.states[state].level] = Some(state);
+        }
+        path
+    }
+
+    pub(super) fn rows_of(&self, state: usize) -> impl Iterator<Item = &MarkedRow> + Clone {
+        let level = self.states[state].level;
+        self.rows.iter().filter(move |row| {
+            row.level == level && row.states.iter().any(|run| run.contains(&state))
+        })
+    }
+}
+
+impl MarkedRow {
+    /// Spacing is ignored, because a later release may print the same tokens differently.
+    pub(super) fn is_called(&self, key: &str) -> bool {
+        let is_ink = |letter: &char| !letter.is_whitespace();
+        (self.key.chars().filter(is_ink)).eq(key.chars().filter(is_ink))
+    }
+}

@@ -1,0 +1,5 @@
+//! `#[fsm(serde)]`.
+
+mod formats;
+mod hero;
+mod round_trips;
