@@ -21,6 +21,8 @@
 #![no_std]
 
 #[doc(hidden)]
+mod batch;
+#[doc(hidden)]
 mod engine;
 pub mod graph;
 mod names;
@@ -47,6 +49,8 @@ macro_rules! fsm {
 /// What generated code calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::batch::send::{after_move, pair_up};
+    pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
     pub use crate::engine::deferred::{Deferred, Expiry, offer_released};
     pub use crate::engine::handle::Fsm;
     pub use crate::engine::list::List;

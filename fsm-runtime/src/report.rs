@@ -36,4 +36,13 @@ impl Report {
     pub const fn bad_dt(&self) -> bool {
         self.bad_dt
     }
+
+    /// Takes in the report of one more machine of a batch.
+    #[inline]
+    pub(crate) fn add(&mut self, other: Self) {
+        self.transitions = self.transitions.saturating_add(other.transitions);
+        self.hit_limit |= other.hit_limit;
+        self.refused |= other.refused;
+        self.bad_dt |= other.bad_dt;
+    }
 }

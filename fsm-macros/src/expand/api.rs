@@ -10,7 +10,12 @@ use crate::syntax::HookKind;
 impl Generator<'_> {
     pub(super) fn api(&self) -> TokenStream {
         let (machine, private, lints) = (&self.names.machine, &self.private, self.impl_lints());
-        let methods = [self.constructors(), self.drivers(), self.queries()];
+        let methods = [
+            self.constructors(),
+            self.drivers(),
+            self.batch_methods(),
+            self.queries(),
+        ];
         quote! {
             const _: () = {
                 use #private::parameter_names::*;

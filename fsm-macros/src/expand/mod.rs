@@ -5,6 +5,7 @@
 
 mod api;
 mod arms;
+mod batch;
 mod body;
 mod code;
 mod context;

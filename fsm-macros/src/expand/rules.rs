@@ -34,18 +34,24 @@ impl Generator<'_> {
             self.advance(),
             self.update(),
         ];
-        let bookkeeping = self.bookkeeping();
+        let (bookkeeping, states) = (self.bookkeeping(), number(self.tree.states.len()));
         quote! {
             #lints
             impl #generics #private::Machine<#named_type, #event> for #machine {
                 type Id = #id;
                 type Next = #next;
                 type Time = #time;
+                const STATES: usize = #states;
                 #limit
 
                 #[inline]
                 fn leaf(&self) -> #id {
                     self.id()
+                }
+
+                #[inline]
+                fn leaf_number(&self) -> usize {
+                    self.id() as usize
                 }
 
                 #[inline]

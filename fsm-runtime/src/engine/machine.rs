@@ -17,7 +17,13 @@ pub trait Machine<C: ?Sized, E> {
     /// The most steps that one call may take.
     const LIMIT: u32 = 32;
 
+    /// How many states there are, parents included.
+    const STATES: usize;
+
     fn leaf(&self) -> Self::Id;
+
+    /// The leaf's place among all the states.
+    fn leaf_number(&self) -> usize;
 
     /// Runs the first row that takes `event`.
     fn dispatch(&mut self, event: E, context: &mut C) -> Outcome<Self::Next, E>;

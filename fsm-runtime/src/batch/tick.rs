@@ -1,0 +1,174 @@
+//! `tick_all` and `tick_each`.
+//!
+//! A loop over a crowd in mixed states spends most of its time on the mispredicted branch on
+//! each machine's state. So we take the machines in blocks, and tick a block state by state.
+
+use core::array;
+use core::borrow::BorrowMut;
+
+use super::unequal_lengths;
+use crate::Report;
+use crate::engine::machine::Machine;
+use crate::engine::run::tick;
+
+/// As many machines as a mask has bits.
+const BLOCK: usize = 64;
+/// A state's number must fit in a byte.
+const MOST_STATES: usize = 256;
+/// A block of contexts is held on the stack.
+const LARGEST_CONTEXT: usize = 128;
+
+/// Ticks each machine with the context at the same index.
+#[inline]
+#[track_caller]
+pub fn tick_all<M: Machine<C, E>, C: ?Sized, E>(
+    machines: &mut [M],
+    dt: M::Time,
+    contexts: &mut [impl BorrowMut<C>],
+) -> Report {
+    let contexts = contexts.iter_mut().map(|context| (*context).borrow_mut());
+    tick_each::<M, C, E>(machines, dt, contexts)
+}
+
+/// Ticks machines that have no context.
+#[inline]
+pub fn tick_alone<M: Machine<(), E>, E>(machines: &mut [M], dt: M::Time) -> Report {
+    let contexts = core::iter::repeat_n((), machines.len());
+    tick_each(machines, dt, contexts)
+}
+
+/// Ticks each machine with the context that comes in its place.
+#[inline]
+#[track_caller]
+pub fn tick_each<M: Machine<C, E>, C: ?Sized, E>(
+    machines: &mut [M],
+    dt: M::Time,
+    contexts: impl IntoIterator<Item: BorrowMut<C>>,
+) -> Report {
+    let (mut contexts, count) = (contexts.into_iter(), machines.len());
+    match contexts.size_hint() {
+        (least, Some(most)) if least == most && most != count => {
+            unequal_lengths(count, "", most, "contexts")
+        }
+        (least, _) if least > count => unequal_lengths(count, "at least ", least, "contexts"),
+        (_, Some(most)) if most < count => unequal_lengths(count, "at most ", most, "contexts"),
+        _ => {}
+    }
+
+    let mut report = Report::default();
+    let can_group = M::STATES <= MOST_STATES && can_be_taken_early(&contexts);
+    for block in machines.chunks_mut(BLOCK) {
+        let mut next = || {
+            let missing = || unequal_lengths(count, "fewer than ", count, "contexts");
+            contexts.next().unwrap_or_else(missing)
+        };
+        match <&mut [M; BLOCK]>::try_from(&mut *block) {
+            Ok(block) if can_group && looks_mixed(block) => {
+                tick_by_state(block, dt, &mut array::from_fn(|_| next()), &mut report);
+            }
+            _ => {
+                for machine in block {
+                    report.add(tick(machine, dt, next().borrow_mut()));
+                }
+            }
+        }
+    }
+    if contexts.next().is_some() {
+        unequal_lengths(count, "more than ", count, "contexts");
+    }
+    report
+}
+
+/// A context with a destructor may be a lock's guard, which the next context would wait for.
+#[inline]
+fn can_be_taken_early<I: Iterator>(_: &I) -> bool {
+    !core::mem::needs_drop::<I::Item>() && size_of::<I::Item>() <= LARGEST_CONTEXT
+}
+
+/// A guess from a few samples. In a block that is all in one state, grouping only costs.
+#[inline]
+fn looks_mixed<M: Machine<C, E>, C: ?Sized, E>(block: &[M; BLOCK]) -> bool {
+    let first = block[0].leaf_number();
+    let differences = [13, 26, 39, 52, 63].map(|at| block[at].leaf_number() ^ first);
+    differences.into_iter().fold(0, |all, bits| all | bits) != 0
+}
+
+#[inline]
+fn tick_by_state<M: Machine<C, E>, C: ?Sized, E>(
+    block: &mut [M; BLOCK],
+    dt: M::Time,
+    contexts: &mut [impl BorrowMut<C>; BLOCK],
+    report: &mut Report,
+) {
+    let census = Census::take(block);
+    let mut waiting = u64::MAX;
+    macro_rules! tick_states {
+        ($($state:literal)*) => {$(
+            if $state < M::STATES {
+                for at in Bits(census.in_state($state)) {
+                    if block[at].leaf_number() == $state {
+                        report.add(tick(&mut block[at], dt, contexts[at].borrow_mut()));
+                    }
+                }
+            }
+        )*};
+    }
+    if M::STATES <= 8 {
+        tick_states!(0 1 2 3 4 5 6 7);
+        return;
+    }
+    while let Some(first) = Bits(waiting).next() {
+        let group = census.in_state(block[first].leaf_number());
+        waiting &= !group;
+        for at in Bits(group) {
+            report.add(tick(&mut block[at], dt, contexts[at].borrow_mut()));
+        }
+    }
+}
+
+/// Which state each machine of a block is in. Mask `n` holds bit `n` of every state's number.
+struct Census {
+    masks: [u64; 8],
+    bits: usize,
+}
+
+impl Census {
+    #[inline]
+    fn take<M: Machine<C, E>, C: ?Sized, E>(block: &[M; BLOCK]) -> Self {
+        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+        // Multiplying by this gathers the low bits of eight bytes in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+
+        let bits = M::STATES.next_power_of_two().trailing_zeros() as usize;
+        let mut masks = [0; 8];
+        for (row, machines) in block.chunks_exact(8).enumerate() {
+            let numbers = u64::from_le_bytes(array::from_fn(|at| machines[at].leaf_number() as u8));
+            for (bit, mask) in masks.iter_mut().enumerate().take(bits) {
+                *mask |= ((numbers >> bit & LOW_BITS).wrapping_mul(GATHER) >> 56) << (8 * row);
+            }
+        }
+        Self { masks, bits }
+    }
+
+    #[inline]
+    fn in_state(&self, number: usize) -> u64 {
+        let masks = self.masks.iter().enumerate().take(self.bits);
+        masks.fold(u64::MAX, |group, (bit, &mask)| {
+            group & if number >> bit & 1 == 1 { mask } else { !mask }
+        })
+    }
+}
+
+/// The positions of the bits that are set.
+struct Bits(u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = core::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lowest as usize)
+    }
+}
