@@ -1,0 +1,129 @@
+//! Programs with a nested machine of any size: hooks on every state, and two rows for each.
+
+use super::project::Library;
+
+/// What a program has besides its machine.
+pub const WITHOUT_A_MACHINE: &str = "fn main() { std::hint::black_box(std::env::args().count()); }";
+
+/// The states come in blocks of ten, in four levels. This is each one's parent in its block.
+const PARENTS: [Option<usize>; 10] = {
+    let (top, upper, lower) = (Some(0), Some(1), Some(2));
+    [
+        None, top, upper, lower, lower, lower, upper, upper, top, top,
+    ]
+};
+const FIRST_LEAF: usize = 3;
+
+const SHARED: &str = "
+    pub struct Trace(u32);
+    impl Trace {
+        fn note(&mut self, hook: u32) { self.0 = self.0.rotate_left(3) ^ hook; }
+    }
+    fn events() -> impl Iterator<Item = Event> {
+        use Event::*;
+        std::env::args().map(|_| std::hint::black_box(Next))
+            .chain(std::hint::black_box([Jump, Up0, Up1, Up2, Out0, Out1, Out2]))
+    }";
+const EVENTS: &str = "Next, Jump, Up0, Up1, Up2, Out0, Out1, Out2";
+
+fn parent(state: usize) -> Option<usize> {
+    PARENTS[state % 10].map(|parent| state / 10 * 10 + parent)
+}
+
+fn is_leaf(state: usize) -> bool {
+    state % 10 >= FIRST_LEAF
+}
+
+/// The events that a state takes, with their targets: one near, one in another block.
+fn rows(state: usize, states: usize) -> [(String, usize); 2] {
+    let (block, place) = (state / 10, state % 10);
+    let leaf = |block: usize, nth: usize| block * 10 % states + FIRST_LEAF + nth % 7;
+    let (near, far) = if is_leaf(state) {
+        ("Next".to_owned(), "Jump".to_owned())
+    } else {
+        (format!("Up{place}"), format!("Out{place}"))
+    };
+    [
+        (near, leaf(block, place + 5)),
+        (far, leaf(block + 1 + place, state)),
+    ]
+}
+
+pub fn program(library: Library, states: usize) -> String {
+    match library {
+        Library::Ours => with_fsm(states),
+        Library::Statig => with_statig(states),
+        Library::RustFsm | Library::Smlang => panic!("{} can't nest states", library.name()),
+    }
+}
+
+fn with_fsm(states: usize) -> String {
+    fn declare(within: Option<usize>, states: usize) -> String {
+        let children = (0..states).filter(|&state| parent(state) == within);
+        let declarations = children.map(|state| {
+            let (enter, exit) = (2 * state, 2 * state + 1);
+            let inner = if is_leaf(state) {
+                String::new()
+            } else {
+                declare(Some(state), states)
+            };
+            format!("S{state} {{ enter {{ trace.note({enter}) }} exit {{ trace.note({exit}) }} {inner} }},\n")
+        });
+        format!("states {{\n{}}}", declarations.collect::<String>())
+    }
+
+    let declarations = declare(None, states);
+    let rows: String = (0..states)
+        .flat_map(|from| {
+            rows(from, states).map(|(event, to)| format!("S{from} + {event} => S{to},\n"))
+        })
+        .collect();
+    format!(
+        "{SHARED}
+        fsm_runtime::fsm! {{
+            context trace: Trace;
+            {declarations}
+            events {{ {EVENTS} }}
+            transitions {{\n{rows}}}
+        }}
+        fn main() {{
+            let (mut machine, mut trace) = (Machine::new(), Trace(0));
+            for event in events() {{ std::hint::black_box(&mut machine).send(event, &mut trace); }}
+            std::hint::black_box(trace.0);
+        }}"
+    )
+}
+
+fn with_statig(states: usize) -> String {
+    let handler = |state: usize| {
+        let (enter, exit) = (2 * state, 2 * state + 1);
+        let kind = if is_leaf(state) {
+            "state"
+        } else {
+            "superstate"
+        };
+        let within = parent(state).map_or(String::new(), |id| format!("superstate = \"s{id}\","));
+        let arms = rows(state, states)
+            .map(|(event, to)| format!("Event::{event} => Transition(State::s{to}()),"))
+            .concat();
+        format!(
+            "#[{kind}({within} entry_action = \"enter{state}\", exit_action = \"exit{state}\")]
+            fn s{state}(event: &Event) -> Outcome<State> {{ match event {{ {arms} _ => Super }} }}
+            #[action] fn enter{state}(&mut self) {{ self.note({enter}) }}
+            #[action] fn exit{state}(&mut self) {{ self.note({exit}) }}\n"
+        )
+    };
+    let handlers: String = (0..states).map(handler).collect();
+    format!(
+        "use statig::prelude::*;
+        {SHARED}
+        pub enum Event {{ {EVENTS} }}
+        #[state_machine(initial = \"State::s{FIRST_LEAF}()\")]
+        impl Trace {{\n{handlers}}}
+        fn main() {{
+            let mut machine = Trace(0).state_machine();
+            for event in events() {{ std::hint::black_box(&mut machine).handle(&event); }}
+            std::hint::black_box(machine.inner().0);
+        }}"
+    )
+}

@@ -1,0 +1,45 @@
+//! Measures `fsm!` beside hand-written code and its peers, and prints each ratio beside its target.
+//!
+//! `cargo run --release` runs every section; name sections to run only those.
+
+mod builds;
+mod callgrind;
+mod contender;
+mod sections;
+mod table;
+mod timing;
+mod work;
+
+use anyhow::{Result, bail, ensure};
+
+type Section = (&'static str, fn() -> Result<()>);
+
+const SECTIONS: [Section; 8] = [
+    ("instructions", sections::instructions),
+    ("send", sections::send_times),
+    ("send_each", sections::send_each),
+    ("crowd", sections::crowd),
+    ("memory", sections::memory),
+    ("check", builds::check_after_edit),
+    ("cold", builds::cold_build),
+    ("growth", builds::growth),
+];
+
+fn main() -> Result<()> {
+    ensure!(!cfg!(debug_assertions), "run with `--release`");
+    if callgrind::serve(&work::senders()) {
+        return Ok(());
+    }
+
+    let names = SECTIONS.map(|(name, _)| name);
+    let chosen: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
+        bail!("no section `{unknown}`; there are: {}", names.join(", "));
+    }
+    for (name, run) in SECTIONS {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            run()?;
+        }
+    }
+    Ok(())
+}

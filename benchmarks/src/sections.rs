@@ -1,0 +1,99 @@
+//! The measurements of running code, and their targets.
+
+use anyhow::Result;
+
+use crate::contender::{Contenders, EVENTS, OURS};
+use crate::table::{Table, Target};
+use crate::timing::time;
+use crate::work::crowd::{Crowd, TICK_ALL, TICK_LOOP, heavy, light};
+use crate::work::{self, RUST_FSM, SMLANG, STATIG, each};
+
+const MACHINES: usize = 100_000;
+
+pub fn instructions() -> Result<()> {
+    for work in work::senders() {
+        println!("{}", work.count()?);
+    }
+    Ok(())
+}
+
+pub fn send_times() -> Result<()> {
+    for work in work::senders() {
+        let table = Table::new(work.title, "ns per event");
+        println!("{}", time(table, (work.contenders)(), EVENTS)?);
+    }
+    Ok(())
+}
+
+pub fn send_each() -> Result<()> {
+    let table = Table::new("An event each for 100,000 cannons", "ns per machine").target(Target {
+        contender: each::SEND_EACH,
+        ratio: 1.0 / 20.0,
+        baselines: &[STATIG, SMLANG, RUST_FSM],
+    });
+    println!("{}", time(table, each::contenders(MACHINES), MACHINES)?);
+    Ok(())
+}
+
+pub fn crowd() -> Result<()> {
+    let against_statig = |contender, ratio| Target {
+        contender,
+        ratio,
+        baselines: &[STATIG],
+    };
+    let table = |title| Table::new(title, "ns per agent");
+    let run = |table, contenders: fn(Crowd) -> Contenders, crowd: Crowd| {
+        time(table, contenders(crowd), crowd.size).map(|table| println!("{table}"))
+    };
+
+    run(
+        table("100,000 agents in five states")
+            .target(against_statig(TICK_LOOP, 1.1))
+            .target(against_statig(TICK_ALL, 0.45)),
+        light::contenders,
+        Crowd::mixed(MACHINES),
+    )?;
+    run(
+        table("100,000 agents in one state").target(against_statig(TICK_ALL, 1.3)),
+        light::contenders,
+        Crowd::uniform(MACHINES),
+    )?;
+    run(
+        table("1,000,000 agents in five states"),
+        light::contenders,
+        Crowd::mixed(1_000_000),
+    )?;
+    run(
+        table("100,000 agents in five states, with heavy updates"),
+        heavy::contenders,
+        Crowd::mixed(MACHINES),
+    )
+}
+
+pub fn memory() -> Result<()> {
+    const LIMIT: &str = "the limit";
+    let mut sizes = Table::new("The size of an agent's machine", "bytes").target(Target {
+        contender: OURS,
+        ratio: 1.0,
+        baselines: &[LIMIT],
+    });
+    sizes.add(LIMIT, 8.0);
+    for (name, size) in light::SIZES {
+        sizes.add(name, size as f64);
+    }
+    println!("{sizes}");
+
+    let senders = work::senders().map(|work| (work.contenders)());
+    let batches = [
+        each::contenders(MACHINES),
+        light::contenders(Crowd::mixed(MACHINES)),
+    ];
+    let all = senders.into_iter().chain(batches).flatten();
+    let allocations: u64 = all
+        .filter(|contender| contender.name().starts_with(OURS))
+        .map(|mut contender| allocation_counter::measure(|| contender.run()).count_total)
+        .sum();
+    let verdict = if allocations == 0 { "met" } else { "MISSED" };
+    println!("{OURS} allocated {allocations} times in all its work; the target is 0: {verdict}");
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! The cannon's graph without actions: six states, six events and eight rows.
+
+mod duel;
+pub mod each;
+mod peers;
+
+use crate::callgrind::SendWork;
+use crate::contender::sends;
+
+pub const WITH_PEERS: SendWork = SendWork {
+    contenders: || {
+        let mut contenders = (duel::WORK.contenders)();
+        contenders.extend([
+            sends::<peers::WithStatig>(),
+            sends::<peers::WithSmlang>(),
+            sends::<peers::WithRustFsm>(),
+        ]);
+        contenders
+    },
+    ..duel::WORK
+};

@@ -1,0 +1,172 @@
+//! The cannon's graph with guards, actions, `enter` and `exit`. rust-fsm has no guards or hooks.
+
+mod peers;
+
+use fsm_runtime::fsm;
+
+use crate::callgrind::SendWork;
+use crate::contender::{BY_HAND, OURS, Receiver, digest, sends};
+use crate::table::Target;
+
+pub const WORK: SendWork = SendWork {
+    title: "The cannon with guards, actions, enter and exit",
+    target: Target {
+        contender: OURS,
+        ratio: 1.2,
+        baselines: &[BY_HAND],
+    },
+    contenders: || {
+        vec![
+            sends::<Ours>(),
+            sends::<ByHand>(),
+            sends::<peers::WithStatig>(),
+            sends::<peers::WithSmlang>(),
+        ]
+    },
+};
+
+/// Hooks and actions touch different fields, because smlang runs `exit` before the action.
+#[derive(Default)]
+pub struct Gun {
+    spent: u32,
+    heat: u32,
+    targets: u32,
+    sounds: u32,
+}
+
+impl Gun {
+    fn is_cool(&self) -> bool {
+        self.heat < 8
+    }
+
+    fn has_fired(&self) -> bool {
+        self.spent > 0
+    }
+
+    fn aim(&mut self) {
+        self.targets = self.targets.wrapping_add(1);
+    }
+
+    fn shoot(&mut self) {
+        self.spent += 1;
+        self.heat += 3;
+    }
+
+    fn refill(&mut self) {
+        self.spent = 0;
+    }
+
+    fn vent(&mut self) {
+        self.heat /= 2;
+    }
+
+    fn play(&mut self, sound: u32) {
+        self.sounds = self.sounds.rotate_left(3) ^ sound;
+    }
+
+    fn observe(&self) -> u64 {
+        digest([self.spent, self.heat, self.targets, self.sounds].map(u64::from))
+    }
+}
+
+fsm! {
+    pub machine Turret;
+    context gun: Gun;
+    states {
+        Asleep { enter { gun.play(1) } exit { gun.play(2) } },
+        Raising { enter { gun.play(3) } exit { gun.play(4) } },
+        Firing { enter { gun.play(5) } exit { gun.play(6) } },
+        Reloading { enter { gun.play(7) } exit { gun.play(8) } },
+        Waiting { enter { gun.play(9) } exit { gun.play(10) } },
+        Lowering { enter { gun.play(11) } exit { gun.play(12) } },
+    }
+    events { TargetFound, GunsReady, Reload, NoTarget, Rest, Sleep }
+    transitions {
+        Asleep + TargetFound => { gun.aim(); Raising }
+        Raising + GunsReady => { gun.shoot(); Firing }
+        Firing + Reload if gun.has_fired() => { gun.refill(); Reloading }
+        Reloading + GunsReady => Firing,
+        Firing + NoTarget => Waiting,
+        Waiting + TargetFound if gun.is_cool() => { gun.shoot(); Firing }
+        Waiting + Rest => { gun.vent(); Lowering }
+        Lowering + Sleep => Asleep,
+    }
+}
+
+struct Ours(Turret, Gun);
+
+impl Receiver for Ours {
+    const NAME: &'static str = OURS;
+    const EVENTS: &'static [TurretEvent] = {
+        use TurretEvent::*;
+        &[TargetFound, GunsReady, Reload, NoTarget, Rest, Sleep]
+    };
+    type Event = TurretEvent;
+
+    fn new() -> Self {
+        Self(Turret::new(), Gun::default())
+    }
+
+    fn receive(&mut self, event: TurretEvent) {
+        self.0.send(event, &mut self.1);
+    }
+
+    fn observe(&self) -> u64 {
+        self.1.observe()
+    }
+}
+
+struct ByHand(TurretState, Gun);
+
+impl Receiver for ByHand {
+    const NAME: &'static str = BY_HAND;
+    const EVENTS: &'static [TurretEvent] = Ours::EVENTS;
+    type Event = TurretEvent;
+
+    fn new() -> Self {
+        let mut gun = Gun::default();
+        gun.play(1);
+        Self(TurretState::Asleep, gun)
+    }
+
+    fn receive(&mut self, event: TurretEvent) {
+        use {TurretEvent::*, TurretState::*};
+        let Self(state, gun) = self;
+        let current = *state;
+        let mut go = |gun: &mut Gun, exit, next, enter| {
+            gun.play(exit);
+            *state = next;
+            gun.play(enter);
+        };
+        match (current, event) {
+            (Asleep, TargetFound) => {
+                gun.aim();
+                go(gun, 2, Raising, 3);
+            }
+            (Raising, GunsReady) => {
+                gun.shoot();
+                go(gun, 4, Firing, 5);
+            }
+            (Firing, Reload) if gun.has_fired() => {
+                gun.refill();
+                go(gun, 6, Reloading, 7);
+            }
+            (Reloading, GunsReady) => go(gun, 8, Firing, 5),
+            (Firing, NoTarget) => go(gun, 6, Waiting, 9),
+            (Waiting, TargetFound) if gun.is_cool() => {
+                gun.shoot();
+                go(gun, 10, Firing, 5);
+            }
+            (Waiting, Rest) => {
+                gun.vent();
+                go(gun, 10, Lowering, 11);
+            }
+            (Lowering, Sleep) => go(gun, 12, Asleep, 1),
+            _ => {}
+        }
+    }
+
+    fn observe(&self) -> u64 {
+        self.1.observe()
+    }
+}
