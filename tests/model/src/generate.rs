@@ -104,6 +104,10 @@ impl Generator {
         self.state_where(|spec, state| !spec.is_leaf(state))
     }
 
+    fn overlap(&self, first: StateIndex, second: StateIndex) -> bool {
+        self.spec.contains(first, second) || self.spec.contains(second, first)
+    }
+
     /// One or two different states, in any order.
     fn few_states(&mut self, wanted: impl Fn(&Spec, StateIndex) -> bool) -> Vec<StateIndex> {
         let count = if self.chance(30) { 2 } else { 1 };
@@ -216,8 +220,7 @@ impl Generator {
     /// At most one, which leads out of its source, so that there is no cycle.
     fn add_unguarded_polled_row(&mut self) {
         let (from, state) = (self.any_state(), self.any_state());
-        let overlap = self.spec.contains(from, state) || self.spec.contains(state, from);
-        if !overlap && self.spec.is_leaf(from) {
+        if !self.overlap(from, state) && self.spec.is_leaf(from) {
             let entry = Entry::Defaults;
             self.spec.rows.push(Row {
                 priority: 0,
@@ -247,6 +250,10 @@ impl Generator {
         let Source::OneOf(states) = source else {
             return None;
         };
+        // As in any `match`, a failing guard would run for each of two patterns that overlap.
+        if matches!(states[..], [first, second] if self.overlap(first, second)) {
+            return None;
+        }
         let owner = self.state_where(|spec, owner| {
             spec.states[owner].field.is_some()
                 && states.iter().all(|&state| spec.contains(owner, state))
