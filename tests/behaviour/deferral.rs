@@ -252,3 +252,27 @@ fn deferring_again_costs_no_step_and_released_events_outlast_the_limit() {
     m.settle(t);
     t.expect("2");
 }
+
+#[test]
+fn an_event_released_by_a_pop_waits_again_if_a_push_comes_first() {
+    fsm! {
+        context t: Trace;
+        states { Base { resume { if t.has("reopen") { fsm.raise(Open) } } }, Top }
+        events { Open, Close, Job }
+        transitions {
+            Base + Open => push(Top),
+            Base + Job => t.log("job"),
+            Top + Close => pop,
+            Top + Job if !t.ask("offered") => defer,
+        }
+    }
+    let (mut m, t) = (Machine::new(), &mut Trace::default());
+    t.set("reopen");
+    for event in [Event::Open, Event::Job, Event::Close] {
+        m.send(event, t);
+    }
+    t.expect("offered?");
+    t.unset("reopen");
+    m.send(Event::Close, t);
+    t.expect("job");
+}

@@ -104,6 +104,11 @@ fn a_reset_restores_what_its_own_exits_recorded_last() {
 }
 
 #[test]
+fn a_reset_leaves_the_oldest_suspended_path_last() {
+    assert_eq!(run(&[ToC, Push, ToA, Push, ResetDeep]).0, FRESH_C);
+}
+
+#[test]
 fn force_records_history() {
     let (mut m, t) = (
         Machine::starting_in(State::C { n: 1 }),

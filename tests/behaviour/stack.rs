@@ -106,6 +106,7 @@ mod menus {
         t.expect("open open");
         assert_eq!(m, before);
         m.send(Event::Back, &mut t);
+        t.expect("back -Menu4(Menu) Menu>Menu");
         assert_eq!(m.state(), &State::Menu { page: 3 });
     }
 

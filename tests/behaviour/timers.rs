@@ -158,10 +158,13 @@ fn a_state_may_have_more_one_shot_timers_than_a_word_has_bits() {
     }
     machine_with_timers!(10 20 30 40 50 60 70);
     let (mut script, mut fired) = (Script::new(), Vec::new());
-    for _ in 0..30 {
-        script.tick(3, &mut fired);
+    for _visit in 0..2 {
+        for _ in 0..30 {
+            script.tick(3, &mut fired);
+        }
+        assert_eq!(std::mem::take(&mut fired), Vec::from_iter(10..80));
+        script.force(ScriptState::Playing, &mut fired);
     }
-    assert_eq!(fired, Vec::from_iter(10..80));
 }
 
 #[test]

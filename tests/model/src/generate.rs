@@ -141,7 +141,8 @@ impl Generator {
         if self.spec.pushes() {
             kinds.extend([Pause, Resume]);
         }
-        let density = self.rng.u8(30..=100);
+        kinds.retain(|_| self.chance(80));
+        let density = self.rng.u8(10..=100);
         for state in 0..self.spec.states.len() {
             let mut fields = self.spec.path(state);
             fields.retain(|&owner| self.spec.states[owner].field.is_some());
@@ -181,7 +182,7 @@ impl Generator {
     }
 
     fn add_rows(&mut self) {
-        self.spec.rows = (0..self.rng.usize(14..=24)).map(|_| self.row()).collect();
+        self.spec.rows = (0..self.rng.usize(5..=28)).map(|_| self.row()).collect();
         self.add_unguarded_polled_row();
         self.remove_hidden_rows();
         if !self.spec.pushes() {
@@ -198,7 +199,7 @@ impl Generator {
             _ => None,
         };
         let trigger = self.trigger(bound);
-        let guard = match trigger {
+        let per_cent = match trigger {
             Trigger::None => Some(self.rng.u8(5..30)),
             _ => self.chance(45).then(|| self.rng.u8(30..80)),
         };
@@ -211,9 +212,17 @@ impl Generator {
             priority,
             source,
             field,
-            guard,
+            guard: per_cent.map(|per_cent| self.guard(per_cent)),
             body: self.body(&trigger, bound),
             trigger,
+        }
+    }
+
+    fn guard(&mut self, per_cent: u8) -> Guard {
+        let actions = self.chance(30).then(|| self.actions(&[]));
+        Guard {
+            actions: actions.unwrap_or_default(),
+            per_cent,
         }
     }
 
@@ -247,11 +256,13 @@ impl Generator {
     }
 
     fn field_pattern(&mut self, source: &Source) -> Option<FieldPattern> {
-        let Source::OneOf(states) = source else {
-            return None;
+        let states = match source {
+            Source::OneOf(states) => &states[..],
+            Source::Within(parent, _) => &[*parent],
+            Source::Any | Source::AnyBut(_) => return None,
         };
         // As in any `match`, a failing guard would run for each of two patterns that overlap.
-        if matches!(states[..], [first, second] if self.overlap(first, second)) {
+        if matches!(*states, [first, second] if self.overlap(first, second)) {
             return None;
         }
         let owner = self.state_where(|spec, owner| {

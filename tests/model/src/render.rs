@@ -127,8 +127,12 @@ fn row(spec: &Spec, index: usize) -> String {
         0 => String::new(),
         priority => format!("#[fsm(priority = {priority})] "),
     };
-    let guard = row.guard.map_or(String::new(), |per_cent| {
-        format!(" if w.guard({index}, {per_cent})")
+    let guard = row.guard.as_ref().map_or(String::new(), |guard| {
+        let test = format!("w.guard({index}, {})", guard.per_cent);
+        match &guard.actions[..] {
+            [] => format!(" if {test}"),
+            code => format!(" if {{ {}{test} }}", actions(code)),
+        }
     });
     let body = match &row.body {
         Body::Defer(None) => "defer".into(),
@@ -150,16 +154,15 @@ fn source(row: &Row) -> String {
         Some(FieldPattern::Bind(owner)) => format!(" {{ n{owner} }}"),
         Some(FieldPattern::AtMost(owner, most)) => format!(" {{ n{owner}: 0..={most} }}"),
     };
-    let one_of = |states: &[StateIndex]| join(states, " | ", |state| format!("S{state}{field}"));
     let but = |states: &[StateIndex]| match states {
         [state] => format!("!S{state}"),
-        _ => format!("!({})", one_of(states)),
+        _ => format!("!({})", join(states, " | ", |state| format!("S{state}"))),
     };
     match &row.source {
         Source::Any => "_".into(),
-        Source::OneOf(states) => one_of(states),
+        Source::OneOf(states) => join(states, " | ", |state| format!("S{state}{field}")),
         Source::AnyBut(states) => but(states),
-        Source::Within(parent, states) => format!("S{parent} & {}", but(states)),
+        Source::Within(parent, states) => format!("S{parent}{field} & {}", but(states)),
     }
 }
 

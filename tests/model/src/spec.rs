@@ -65,9 +65,14 @@ pub struct Row {
     pub source: Source,
     pub field: Option<FieldPattern>,
     pub trigger: Trigger,
-    /// How often the guard holds, in per cent.
-    pub guard: Option<u8>,
+    pub guard: Option<Guard>,
     pub body: Body,
+}
+
+/// Runs the actions, then holds at random.
+pub struct Guard {
+    pub actions: Vec<Action>,
+    pub per_cent: u8,
 }
 
 pub enum Source {

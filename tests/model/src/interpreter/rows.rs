@@ -8,7 +8,7 @@ impl Interpreter<'_> {
         for index in self.spec.row_order() {
             let row = &self.spec.rows[index];
             let wanted = matches!(&row.trigger, Trigger::Event(pattern) if pattern.matches(event));
-            if wanted && self.source_matches(row) && self.guard_holds(index) {
+            if wanted && self.source_matches(row) && self.guard_holds(index)? {
                 return self.run_body(index, Some(event));
             }
         }
@@ -56,7 +56,7 @@ impl Interpreter<'_> {
             self.reach(Rule::InterruptHeldBack);
             return Ok(false);
         }
-        if !self.guard_holds(index) {
+        if !self.guard_holds(index)? {
             return Ok(false);
         }
         if interrupting.iter().any(|&target| self.has_arrived(target)) {
@@ -120,7 +120,7 @@ impl Interpreter<'_> {
             return Ok(false);
         }
 
-        let fires = self.spec.includes(&row.source, self.leaf()) && self.guard_holds(index);
+        let fires = self.spec.includes(&row.source, self.leaf()) && self.guard_holds(index)?;
         let verdict = if fires {
             self.run_body(index, None)?
         } else {
@@ -179,8 +179,18 @@ impl Interpreter<'_> {
         }
     }
 
-    fn guard_holds(&mut self, index: usize) -> bool {
-        (self.spec.rows[index].guard).is_none_or(|per_cent| self.world.guard(index, per_cent))
+    fn guard_holds(&mut self, index: usize) -> Fallible<bool> {
+        let row = &self.spec.rows[index];
+        let Some(guard) = &row.guard else {
+            return Ok(true);
+        };
+        self.run_row_actions(row, &guard.actions)?;
+        Ok(self.world.guard(index, guard.per_cent))
+    }
+
+    fn run_row_actions(&mut self, row: &Row, actions: &[Action]) -> Fallible {
+        let level = self.source_level(&row.source).expect("the source matched");
+        self.run_actions(actions, level)
     }
 
     fn run_body(&mut self, index: usize, event: Option<Event>) -> Fallible<Verdict> {
@@ -194,8 +204,7 @@ impl Interpreter<'_> {
         if let (Trigger::Event(EventPattern::Bind(_)), Some(event)) = (&row.trigger, event) {
             self.world.log(&format!("Tag({})", event.tag));
         }
-        let level = self.source_level(&row.source).expect("the source matched");
-        self.run_actions(actions, level)?;
+        self.run_row_actions(row, actions)?;
 
         let refusal = match endings[self.world.pick(endings.len())] {
             None => return Ok(Verdict::Stay),
