@@ -26,6 +26,10 @@ pub trait Compiled: Clone + Debug + PartialEq {
     fn suspended_leaves(&self) -> Vec<String> {
         Vec::new()
     }
+    /// The machine after a save and a load, or a clone if it has no saves.
+    fn copy(&self) -> Self {
+        self.clone()
+    }
 }
 
 pub fn report_reply(report: Report) -> Reply {
@@ -130,6 +134,12 @@ macro_rules! impl_compiled {
     (suspended) => {
         fn suspended_leaves(&self) -> Vec<String> {
             self.suspended().map(|leaf| format!("{leaf:?}")).collect()
+        }
+    };
+    (saves) => {
+        fn copy(&self) -> Self {
+            let save = serde_json::to_string(self).expect("any machine can be saved");
+            serde_json::from_str(&save).unwrap_or_else(|error| panic!("{error}, loading {save}"))
         }
     };
 }

@@ -69,6 +69,7 @@ impl Generator {
         };
         let spec = Spec {
             requests: chance(50),
+            saves: chance(85),
             time: TIME_TYPES[rng.usize(..TIME_TYPES.len())],
             limit: [1, 2, 3, 5, 8, 32][rng.usize(..6)],
             queue: rng.usize(2..=6),
@@ -182,7 +183,7 @@ impl Generator {
     }
 
     fn add_rows(&mut self) {
-        self.spec.rows = (0..self.rng.usize(5..=28)).map(|_| self.row()).collect();
+        self.spec.rows = (0..self.rng.usize(7..=30)).map(|_| self.row()).collect();
         self.add_unguarded_polled_row();
         self.remove_hidden_rows();
         if !self.spec.pushes() {
@@ -318,9 +319,9 @@ impl Generator {
 
     fn target(&mut self) -> Target {
         match (self.rng.u8(..100), self.features.stack) {
-            (0..20, true) => Target::Push(self.place()),
-            (20..38, true) => Target::Pop,
-            (38..45, true) => Target::Reset(self.place()),
+            (0..26, true) => Target::Push(self.place()),
+            (26..42, true) => Target::Pop,
+            (42..54, true) => Target::Reset(self.place()),
             _ => Target::Go(self.place()),
         }
     }

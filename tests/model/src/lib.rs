@@ -3,6 +3,7 @@
 //! The build script turns each seed into a machine (`generate`, `render`). The test makes the
 //! same random calls on that machine and on `interpreter`, which shares no code with the macro
 //! or the runtime, and compares every guard, body and hook that runs and every answer.
+//! Before each call the machine is also saved and loaded, which must change nothing.
 //!
 //! To try other machines: `FSM_MODEL_SEEDS=100..300 cargo test -p fsm-model`.
 #![cfg(test)]

@@ -56,6 +56,9 @@ fn options(spec: &Spec) -> String {
     if spec.requests {
         options += ", requests";
     }
+    if spec.saves {
+        options += ", serde";
+    }
     options
 }
 
@@ -233,6 +236,7 @@ fn glue(spec: &Spec) -> String {
         (spec.requests, "request"),
         (spec.has_elapsed(), "elapsed"),
         (spec.pushes(), "suspended"),
+        (spec.saves, "saves"),
     ];
     let methods = join(optional.iter().filter(|(has, _)| *has), " ", |(_, name)| {
         name.to_string()

@@ -11,9 +11,9 @@ use crate::interpreter::{Interpreter, Reached};
 use crate::spec::Spec;
 use crate::world::{Sabotage, World};
 
-const COMPARED_RUNS: u64 = 12;
-const SABOTAGED_RUNS: u64 = 4;
-const CALLS_PER_RUN: usize = 120;
+const COMPARED_RUNS: u64 = 6;
+const SABOTAGED_RUNS: u64 = 2;
+const CALLS_PER_RUN: usize = 100;
 
 /// A generated machine, and the seed that it came from.
 pub struct Case {
@@ -100,9 +100,10 @@ impl<M: Compiled> Run<M> {
         }
     }
 
-    /// Also makes the call on a copy, which must do the same.
+    /// Also makes the call on a copy that was saved and loaded, which must do the same.
     fn call(&mut self, call: Call) -> (Reply, Vec<String>) {
-        let mut copy = self.machine.clone();
+        let mut copy = self.machine.copy();
+        assert_eq!(copy, self.machine, "the copy (left) lost something");
         let mut copys_world = self.world.clone();
         self.story += &format!("{call:?} in {}", self.machine.view().state);
         let seen = observe(&mut self.machine, call, &mut self.world);

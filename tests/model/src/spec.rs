@@ -13,6 +13,7 @@ pub struct Spec {
     pub queue: usize,
     pub stack: usize,
     pub requests: bool,
+    pub saves: bool,
     /// In declaration order, so a parent's initial child follows it.
     pub states: Vec<State>,
     pub event_kinds: usize,

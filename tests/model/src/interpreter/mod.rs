@@ -103,6 +103,9 @@ impl<'a> Interpreter<'a> {
 
     /// The call's reply, and the trace of the user code that it ran.
     pub fn call(&mut self, call: Call) -> (Reply, Vec<String>) {
+        if self.spec.saves {
+            self.reach(Rule::SavedAndLoaded);
+        }
         self.tally = Tally::default();
         let reply = self.reply_to(call).unwrap_or(Reply::QueueOverflow);
         (reply, std::mem::take(&mut self.world.trace))

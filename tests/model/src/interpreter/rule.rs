@@ -55,4 +55,5 @@ rules! {
     DeferredQueueFull,
     DeferredExpires,
     DeferredWaitsForPop,
+    SavedAndLoaded,
 }
