@@ -92,7 +92,11 @@ impl Token {
         self.word() == Some(word)
     }
 
-    pub fn is_keyword(&self) -> bool {
+    /// Whether this is the word that rust-analyzer types at the cursor to see what could stand there.
+/// Nothing but completion depends on it.
+pub fn is_cursor(&self) -> bool { self.is("raCompletionMarker") }
+
+pub fn is_keyword(&self) -> bool {
         self.word()
             .is_some_and(|word| KEYWORDS.binary_search(&word).is_ok())
     }
@@ -185,8 +189,8 @@ pub struct Name<'a> {
 impl Name<'_> {
     /// Whether Rust's conventions make this a variable rather than a variant or a constant.
     pub fn is_lowercase(&self) -> bool {
-        self.text
-            .starts_with(|first: char| first.is_lowercase() || first == '_')
+        let is_small = |first: char| first.is_lowercase() || first == '_';
+self.text.starts_with(is_small) && !self.token.is_cursor()
     }
 }
 

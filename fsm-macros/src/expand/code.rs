@@ -81,10 +81,7 @@ impl Generator<'_> {
         let Some(name) = name.filter(|name| !name.is_lowercase()) else {
             return false;
         };
-        if self.machine.syntax.shared_events.is_none() {
-            return self.machine.events_by_name.contains_key(name.text);
-        }
-        // The variants of a shared enum are unknown, but a constant would be all capitals.
+        // A constant would be all capitals, and the variants of a shared enum are known only from the rows.
         let is_in_a_row = |row: &crate::model::Row| match &row.syntax.trigger {
             Trigger::Event(_, patterns) => patterns
                 .iter()
@@ -92,7 +89,7 @@ impl Generator<'_> {
                 .any(|used| used.text == name.text),
             _ => false,
         };
-        name.text.contains(char::is_lowercase) || self.machine.rows.iter().any(is_in_a_row)
+        name.text.contains(char::is_lowercase) || self.machine.events_by_name.contains_key(name.text) || self.machine.rows.iter().any(is_in_a_row)
     }
 }
 

@@ -21,13 +21,9 @@ impl Generator<'_> {
             return TokenStream::new();
         }
         let path = |owner: &Ident, name: &Option<Name>| quote!(#only #private::verbatim! { #owner::#name; });
-        let states = unresolved
-            .states
-            .iter()
+        let states = cursor_first(&unresolved.states)
             .map(|name| path(&self.names.id, name));
-        let events = unresolved
-            .events
-            .iter()
+        let events = cursor_first(&unresolved.events)
             .map(|name| path(&self.names.event, name));
         quote! {
             #[allow(unexpected_cfgs)]
@@ -53,4 +49,11 @@ impl Generator<'_> {
             None => quote!(::core::unreachable!()),
         }
     }
+}
+
+/// A name that is not yet begun has the same place with and without the editor's marker.
+fn cursor_first<'n>(names: &'n [Option<Name<'n>>]) -> impl Iterator<Item = &'n Option<Name<'n>>> {
+    let is_begun = |name: &&Option<Name>| name.is_some_and(|name| !name.token.is_cursor());
+    let (begun, empty): (Vec<_>, Vec<_>) = names.iter().partition(is_begun);
+    empty.into_iter().chain(begun)
 }

@@ -50,7 +50,7 @@ impl Names {
     /// A type's name as its declaration needs it, for go-to-definition to land on the `machine` line.
     pub fn declared(&self, name: &Ident) -> Ident {
         let mut name = name.clone();
-        name.set_span(Span::call_site().located_at(self.declared_at));
+        name.set_span(self.declared_at);
         name
     }
 

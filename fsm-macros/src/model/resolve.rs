@@ -57,7 +57,7 @@ impl<'a> Resolver<'a, '_> {
                 .map(Calls::in_code)
                 .fold(Calls::default(), Calls::and),
             is_sound: false,
-            compiles: !faults.in_bindings && !self.syntax.gaps.context,
+            compiles: !faults.in_bindings && !syntax.arrow.is_empty() && !self.syntax.gaps.context,
         };
         if !syntax.is_mended && self.errors.error_count() == errors_before {
             self.check_shape(&row);

@@ -38,7 +38,7 @@ fn unfinished_rust_reaches_the_output() {
             ("", "Idle if body.$ => Chase,"),
             ("", "Idle + Hit(n) if n > 1 && body.$ => Chase,"),
             ("", "Idle after body.$ => Chase,"),
-            ("", "Idle after body.$ if true => Chase,"),
+            ("", "Idle after body.$ if true => Chase,"),("", "Idle after body.$"),("", "Idle if body.$"),("", "Idle if body.$ \n Chase + Noise => Idle,"),("", "Idle after 1.0 => body.$ \n Chase + Noise => Idle,"),
             ("", "Idle + Hit(n) => body.$,"),
             ("", "Idle + Hit(n) => { body.$; Chase }"),
             ("", "Idle + Hit(n) => if body.$ { Chase } else { Idle },"),
@@ -66,7 +66,7 @@ fn unfinished_names_become_paths_to_variants() {
         ("Chase + No$ => Idle,", "Event::No"),
         ("Chase + No$", "Event::No"),
         ("Chase + $", "Event::"),
-        ("Chase + Noise => Id$,", "StateId::Id"),
+        ("Chase + Noise => Id$,", "StateId::Id"),("Chase + Noise => $,", "StateId::"),("Chase + Noise => fsm.raise(No$),", "Event::No"),
         ("Chase + Noise => push(Id$),", "StateId::Id"),
         ("Chase + Noise => { bo$ }", "useStateId::*;bo"),
     ] {

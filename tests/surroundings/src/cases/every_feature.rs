@@ -1,0 +1,106 @@
+//! One machine with every feature, among items that shadow the names it would like to use.
+#![no_implicit_prelude]
+
+#[allow(dead_code, non_camel_case_types, non_upper_case_globals)]
+mod decoys {
+    pub struct Option;
+    pub struct Some;
+    pub struct None;
+    pub struct Result;
+    pub struct Ok;
+    pub struct Err;
+    pub struct Outcome;
+    pub struct Report;
+    pub struct Default;
+    pub struct Duration;
+    pub struct state;
+    pub const event: u8 = 0;
+    pub static next: u8 = 0;
+    pub const id: u8 = 0;
+    pub const priority: u8 = 0;
+    pub const events: u8 = 0;
+    pub const machines: u8 = 0;
+    pub const contexts: u8 = 0;
+    pub const f: u8 = 0;
+    pub mod core {}
+    pub mod std {}
+    pub mod fsm_runtime {}
+}
+#[allow(unused_imports, clippy::wildcard_imports)]
+use self::decoys::*;
+
+/// What the machine acts on.
+#[derive(::core::fmt::Debug)]
+pub struct Body<'a> {
+    /// Health.
+    pub hp: u32,
+    /// How many hooks have run.
+    pub hooks: &'a mut u32,
+}
+
+::machines::fsm! {
+    #[derive(::core::marker::Copy, ::core::cmp::Eq, ::core::hash::Hash)]
+    #[fsm(time = u32, limit = 8, queue = 2, stack = 2, requests)]
+    pub machine Knight;
+    context body: Body<'_>;
+    states {
+        Patrol { update(frames) { *body.hooks += frames } pause { *body.hooks += 1 } resume { fsm.finish() } },
+        Combat {
+            target: u32 = 0,
+            enter(from) { if from.is_some() { *body.hooks += 1 } }
+            exit(to) { if to == KnightStateId::Dead { return; } *body.hooks += fsm.elapsed() }
+            states { Chase, Attack { swings: u8 = 0, enter { fsm.raise(Hit(*target)) } } }
+        },
+        Stunned,
+        Dead,
+    }
+    events { Hit(u32), Noise { from: u32 }, Stun, Recall }
+    transitions {
+        #[fsm(priority = 1)]
+        _ if body.hp == 0 => Dead,
+        _ if body.hp == 1 || body.hp == 2 => push(Stunned),
+        Patrol + Noise { from } => Combat { target: from },
+        Patrol + Recall => history(Combat),
+        Patrol done => deep_history(Combat),
+        Chase { target } if *target > 0 => Attack,
+        Attack { swings } after 4 => if *swings < 2 { Attack { swings: *swings + 1 } } else { Chase },
+        Combat & !Attack after 30 => Patrol,
+        Combat + Noise { from } if from > 0 => defer(from),
+        Stunned + Noise => defer,
+        Stunned after 2 => { if body.hp > 9 { return; } pop }
+        Dead + Recall => reset(Patrol),
+        #[cfg(any())]
+        Dead + Stun => nothing_of_this_name(),
+        !Dead + Stun => push(Stunned),
+        !Dead + Hit(damage) => body.hp = body.hp.saturating_sub(damage),
+    }
+    on transition(from, to) { if from != to { *body.hooks += 1 } }
+    on unhandled(other) { if *other == KnightEvent::Stun { *body.hooks += 1 } }
+}
+
+::machines::fsm! {
+    #[fsm(time = Duration)]
+    pub machine Lamp;
+    states { Off, On }
+    events { Flip }
+    transitions {
+        Off + Flip => On,
+        On after ::core::time::Duration::from_secs(1) => Off,
+    }
+}
+
+#[cfg(test)]
+#[::core::prelude::v1::test]
+fn it_runs() {
+    let mut body = Body {
+        hp: 10,
+        hooks: &mut 0,
+    };
+    let mut knight = Knight::new();
+    knight.send(KnightEvent::Noise { from: 5 }, &mut body);
+    knight.tick(1, &mut body);
+    ::core::assert_eq!((knight.id(), body.hp), (KnightStateId::Attack, 5));
+    knight.tick(3, &mut body);
+    knight.tick(1, &mut body);
+    ::core::assert_eq!((knight.id(), body.hp), (KnightStateId::Dead, 0));
+}

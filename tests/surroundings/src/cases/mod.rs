@@ -1,0 +1,7 @@
+//! A module for each kind of surroundings.
+
+pub mod every_feature;
+mod macros;
+mod names;
+pub mod privacy;
+mod silenced;
