@@ -184,7 +184,7 @@ pub struct Row<'a> {
     pub trigger: Trigger<'a>,
     pub guard: Option<Code<'a>>,
     /// Empty in a row that breaks off before it.
-pub arrow: Code<'a>,
+    pub arrow: Code<'a>,
     pub body: Body<'a>,
     /// A mistake in it has been reported, so it may not mean what it says.
     pub is_mended: bool,

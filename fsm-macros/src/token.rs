@@ -93,10 +93,12 @@ impl Token {
     }
 
     /// Whether this is the word that rust-analyzer types at the cursor to see what could stand there.
-/// Nothing but completion depends on it.
-pub fn is_cursor(&self) -> bool { self.is("raCompletionMarker") }
+    /// Nothing but completion depends on it.
+    pub fn is_cursor(&self) -> bool {
+        self.is("raCompletionMarker")
+    }
 
-pub fn is_keyword(&self) -> bool {
+    pub fn is_keyword(&self) -> bool {
         self.word()
             .is_some_and(|word| KEYWORDS.binary_search(&word).is_ok())
     }
@@ -190,7 +192,7 @@ impl Name<'_> {
     /// Whether Rust's conventions make this a variable rather than a variant or a constant.
     pub fn is_lowercase(&self) -> bool {
         let is_small = |first: char| first.is_lowercase() || first == '_';
-self.text.starts_with(is_small) && !self.token.is_cursor()
+        self.text.starts_with(is_small) && !self.token.is_cursor()
     }
 }
 

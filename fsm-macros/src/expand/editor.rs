@@ -21,10 +21,8 @@ impl Generator<'_> {
             return TokenStream::new();
         }
         let path = |owner: &Ident, name: &Option<Name>| quote!(#only #private::verbatim! { #owner::#name; });
-        let states = cursor_first(&unresolved.states)
-            .map(|name| path(&self.names.id, name));
-        let events = cursor_first(&unresolved.events)
-            .map(|name| path(&self.names.event, name));
+        let states = cursor_first(&unresolved.states).map(|name| path(&self.names.id, name));
+        let events = cursor_first(&unresolved.events).map(|name| path(&self.names.event, name));
         quote! {
             #[allow(unexpected_cfgs)]
             const _: () = { #(#states)* #(#events)* };

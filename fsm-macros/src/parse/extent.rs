@@ -126,8 +126,8 @@ impl<'a> Cursor<'a> {
             } else if self.operator(".").is_some() {
                 let is_member = |token: &Token| token.inner().is_none() && token.ends_operand();
                 // The machine must be cut up alike with and without the editor's marker.
-self.take_if(Token::is_cursor);
-self.take_if(is_member);
+                self.take_if(Token::is_cursor);
+                self.take_if(is_member);
             } else if self.word("as").is_some() {
                 self.skip_cast_type();
             } else {

@@ -33,8 +33,12 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
         }
         let start = input;
         match row(&mut input, &states, errors) {
-            Some(row) if row.arrow.is_empty() => { machine.rows.push(row); skip_row(&mut input); }
-Some(row) => { machine.rows.push(row);
+            Some(row) if row.arrow.is_empty() => {
+                machine.rows.push(row);
+                skip_row(&mut input);
+            }
+            Some(row) => {
+                machine.rows.push(row);
                 input.end_item("row", errors);
             }
             None => {
@@ -65,11 +69,26 @@ fn row<'a>(
     let head = input.since(start);
     let guard = guard(input, errors)?;
     let has_code = guard.is_some() || matches!(trigger, Trigger::After(_));
-let Some(arrow) = arrow(input, errors) else {
-    // A row that is being typed is kept for the code in its head to be completed.
-    let body = Body { tokens: &[], pieces: vec![Piece::Broken], targets: Vec::new(), can_stay: false, defer: None };
-    return has_code.then_some(Row { attrs, head, source, trigger, guard, arrow: &[], body, is_mended: true });
-};
+    let Some(arrow) = arrow(input, errors) else {
+        // A row that is being typed is kept for the code in its head to be completed.
+        let body = Body {
+            tokens: &[],
+            pieces: vec![Piece::Broken],
+            targets: Vec::new(),
+            can_stay: false,
+            defer: None,
+        };
+        return has_code.then_some(Row {
+            attrs,
+            head,
+            source,
+            trigger,
+            guard,
+            arrow: &[],
+            body,
+            is_mended: true,
+        });
+    };
     let tokens = body_extent(input);
     if tokens.is_empty() {
         input.expected(
