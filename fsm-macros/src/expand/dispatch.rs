@@ -6,7 +6,7 @@ use quote::quote;
 use super::Generator;
 use super::arms::Arms;
 use super::body::Body;
-use super::code::{near, parenthesised};
+use super::code::near;
 use crate::model::{Arm, Row};
 use crate::syntax::{Defer, EventPattern, Piece, Trigger};
 use crate::token::{self, Token};
@@ -136,11 +136,15 @@ impl Generator<'_> {
         let (private, time) = (&self.private, self.time_type());
         match defer.time {
             Some(limit) => {
-                // A method call, so that a type error shows only the user's own tokens.
-                let (call, code) = (near(limit.first()), self.inline_code(limit, arm.level));
-                let limit = parenthesised(limit, code);
-                let method = quote::quote_spanned!(call=> limited_to);
-                quote!(#private::Expiry::<#time>::NEVER.#method #limit)
+                // Through a `let` at the user's tokens, so that a type error shows only those.
+                let (start, code) = (near(limit.first()), self.inline_code(limit, arm.level));
+                let time = time.into_iter().map(|mut token| {
+                    token.set_span(start);
+                    token
+                });
+                let binding =
+                    quote::quote_spanned!(near(limit.last())=> let __limit: #(#time)* = #code;);
+                quote!({ #binding #private::Expiry::after(__limit) })
             }
             None if self.layout.deferrals_expire => quote!(#private::Expiry::NEVER),
             None => quote!(()),

@@ -32,10 +32,10 @@ impl<T: Time> Expiry<T> {
     };
 
     #[inline]
-    pub fn limited_to(self, limit: T) -> Self {
+    pub fn after(limit: T) -> Self {
         Self {
+            age: T::ZERO,
             limit: limit.as_limit(),
-            ..self
         }
     }
 }

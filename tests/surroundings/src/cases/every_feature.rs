@@ -40,7 +40,7 @@ pub struct Body<'a> {
 
 ::machines::fsm! {
     #[derive(::core::marker::Copy, ::core::cmp::Eq, ::core::hash::Hash)]
-    #[fsm(time = u32, limit = 8, queue = 2, stack = 2, requests)]
+    #[fsm(time = u32, limit = 8, queue = 2, stack = 2, requests, serde)]
     pub machine Knight;
     context body: Body<'_>;
     states {
