@@ -14,3 +14,6 @@ struct Recipes;
 
 #[doc = include_str!("surprises.md")]
 struct Surprises;
+
+#[doc = include_str!("expansion.md")]
+struct Expansion;

@@ -153,11 +153,11 @@ impl Body<'_> {
     }
 
     fn end_poll(&self, next: TokenStream, target: Target) -> TokenStream {
-        let private = &self.generator.private;
+        let runtime = &self.generator.runtime;
         let wrap = if self.row.is_timer() {
             quote!(__poll.timed)
         } else {
-            quote!(#private::Some)
+            quote!(#runtime::Outcome::Goto)
         };
         let used_up = self.use_up();
         if target.can_be_refused() {

@@ -100,6 +100,10 @@ impl Generator<'_> {
         );
         let lints = self.enum_lints(self.machine.events.iter().map(|event| event.name));
         if let Some(path) = self.machine.syntax.shared_events {
+            // The user's enum may already have the name that the alias would get.
+            if matches!(path, [only] if only.is(&name.to_string())) {
+                return TokenStream::new();
+            }
             return quote! {
                 #docs #lints
                 #visibility type #name = #(#path)*;

@@ -57,23 +57,24 @@ impl Generator<'_> {
             .iter()
             .any(|row| !matches!(row.syntax.body.pieces[..], [Piece::Target(_)]));
         let after_return = has_statements.then(|| quote!(, unreachable_code, unused_labels));
-        let prelude = arms.prelude();
+        let (runtime, prelude) = (&self.runtime, arms.prelude());
         Some(quote! {
             #[allow(unreachable_patterns #after_return)]
             #[inline]
-            fn poll(&mut self, __poll: &mut #private::Poll<#time>, #param) -> #private::Option<Self::Next> {
+            fn poll(&mut self, __poll: &mut #private::Poll<#time>, #param) -> #runtime::Outcome<Self::Next, ()> {
                 #prelude
                 #steps
-                #private::None
+                #runtime::Outcome::Stay
             }
         })
     }
 
     fn take_request(&self, priority: TokenStream) -> Option<TokenStream> {
-        let (private, next) = (&self.private, self.leaf_as_next(quote!(__state)));
+        let (runtime, private) = (&self.runtime, &self.private);
+        let next = self.leaf_as_next(quote!(__state));
         self.layout.requests.then(|| quote! {
             if let #private::Some(__state) = self.request.take_before(#priority, __poll.holding) {
-                return #private::Some(#next);
+                return #runtime::Outcome::Goto(#next);
             }
         })
     }

@@ -115,8 +115,13 @@ impl<'a> Cursor<'a> {
         errors.error(self.place(), wrong, help);
     }
 
-    /// Takes the comma that ends an item of a list. After a block it may be left out.
+    /// Takes the comma that ends an item of a list. After braces it may be left out.
     pub fn end_item(&mut self, item: &str, errors: &mut Diagnostics) {
+        let has_braces = self.previous().is_some_and(|last| last.braces().is_some());
+        self.comma(item, has_braces, errors);
+    }
+
+    pub fn comma(&mut self, item: &str, is_optional: bool, errors: &mut Diagnostics) {
         if self.is_done() || self.operator(",").is_some() {
             return;
         }
@@ -129,7 +134,7 @@ impl<'a> Cursor<'a> {
         } else if next.word().is_none() && !next.is_punct('#') && !next.is_punct('!') {
             self.expected("`,`", format!("the {item} should end here"), errors);
             self.skip_past_comma();
-        } else if last.braces().is_none() {
+        } else if !is_optional {
             let wrong = format!("missing comma after this {item}");
             let next = text::line(std::slice::from_ref(next));
             errors.error(last, wrong, format!("add `,` before `{next}`"));

@@ -38,8 +38,9 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
                 skip_row(&mut input);
             }
             Some(row) => {
+                let mut body = Cursor::new(token::unwrap_fragment(row.body.tokens));
+                input.comma("row", body.skip_block_like(0) && body.is_done(), errors);
                 machine.rows.push(row);
-                input.end_item("row", errors);
             }
             None => {
                 note_names(input.since(start), &mut machine.gaps);

@@ -8,6 +8,28 @@ fn expansion(name: &str) -> String {
 }
 
 #[test]
+fn the_manual_quotes_the_real_expansion() {
+    let squeeze = |code: &str| {
+        code.split_whitespace()
+            .collect::<String>()
+            .replace(",)", ")")
+    };
+    let real = squeeze(&expansion("smallest")).replace("fsm_runtime::", "::fsm_runtime::");
+    let manual = std::fs::read_to_string(in_tests("../docs/expansion.md")).unwrap();
+    let blocks = manual.split("```rust,ignore").skip(1);
+    let quoted: Vec<_> = blocks
+        .filter_map(|block| block.split("```").next())
+        .collect();
+    assert!(!quoted.is_empty());
+    for excerpt in quoted.iter().flat_map(|block| block.split("// ..")) {
+        assert!(
+            real.contains(&squeeze(excerpt)),
+            "not in the expansion: {excerpt}"
+        );
+    }
+}
+
+#[test]
 fn expansions_match_their_snapshots() {
     let mut settings = insta::Settings::new();
     settings.set_snapshot_path(in_tests("expand"));

@@ -42,9 +42,10 @@ pub trait Machine<C: ?Sized, E> {
     fn begin(&mut self, _context: &mut C) {}
 
     /// Tries the polled rows, and any request, until one gives a next state.
+    /// Not an `Option`, or a `?` in a row would compile, and skip the later rows.
     #[inline]
-    fn poll(&mut self, _poll: &mut Poll<Self::Time>, _context: &mut C) -> Option<Self::Next> {
-        None
+    fn poll(&mut self, _poll: &mut Poll<Self::Time>, _context: &mut C) -> Outcome<Self::Next, ()> {
+        Outcome::Stay
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::marks::Mark;
 use super::time::Time;
+use crate::Outcome;
 
 /// The scratch state of one pass over the polled rows.
 pub struct Poll<T> {
@@ -44,9 +45,9 @@ impl<T: Time> Poll<T> {
 
     /// Gives the due timer's overshoot to the states that `next` enters.
     #[inline]
-    pub fn timed<N>(&mut self, next: N) -> Option<N> {
+    pub fn timed<N>(&mut self, next: N) -> Outcome<N, ()> {
         self.handed_on = self.overshoot;
-        Some(next)
+        Outcome::Goto(next)
     }
 
     /// Records a `push` or `pop` that the stack doesn't allow.

@@ -120,7 +120,7 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         let mut poll = Poll::new();
         let next = self.machine.poll(&mut poll, self.context);
         self.report.refused |= poll.refused;
-        let Some(next) = next else {
+        let Outcome::Goto(next) = next else {
             return self.machine.has_raised();
         };
         self.steps += 1;

@@ -21,6 +21,8 @@ fsm! {
         + Stop => A,
         B + Stop,
         B { 0 } + Go => A,
+        B if *ready => A {}
+        !A + Stop => A,
     }
 }
 

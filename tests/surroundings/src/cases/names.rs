@@ -78,3 +78,21 @@ fn a_machine_in_a_function_hides_the_one_in_the_module() {
     assert_eq!(count, 2);
     assert_eq!(self::Machine::new().id(), self::State::Error);
 }
+
+#[test]
+fn a_shared_enum_may_have_the_name_of_the_event_type() {
+    #[derive(Debug, PartialEq)]
+    enum DoorEvent {
+        Open,
+    }
+    fsm! {
+        machine Door;
+        states { Shut, Ajar }
+        events DoorEvent;
+        transitions { Shut + Open => Ajar }
+    }
+    assert_eq!(
+        Door::new().send(DoorEvent::Open).next(),
+        Some(DoorState::Ajar)
+    );
+}
