@@ -6,6 +6,9 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[doc = include_str!("diagrams.md")]
+struct Diagrams;
+
 #[doc = include_str!("guide.md")]
 struct Guide;
 
