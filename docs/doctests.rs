@@ -15,6 +15,9 @@ struct Guide;
 #[doc = include_str!("recipes.md")]
 struct Recipes;
 
+#[doc = include_str!("saves.md")]
+struct Saves;
+
 #[doc = include_str!("surprises.md")]
 struct Surprises;
 

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use fsm_runtime::fsm;
 
 fsm! {
-    #[fsm(requests)]
+    #[fsm(requests, serde)]
     machine Boss;
     context calls: u32;
     states {
@@ -70,6 +70,22 @@ fn no_call_allocates() {
         boss.force(BossState::Windup, calls);
         assert_eq!(boss.id().name().parse().ok(), Some(BossStateId::Windup));
         assert!("Nowhere".parse::<BossStateId>().is_err());
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn saving_and_loading_do_not_allocate() {
+    let (mut boss, calls) = (Boss::new(), &mut 0);
+    boss.send(BossEvent::Taunt, calls);
+    boss.send(BossEvent::Hit, calls);
+    boss.request(BossState::Away, 1);
+    let json = serde_json::to_string(&boss).unwrap();
+    let count = allocations(|| {
+        let mut buffer = [0; 256];
+        let bytes = postcard::to_slice(&boss, &mut buffer).unwrap();
+        assert_eq!(postcard::from_bytes::<Boss>(bytes).unwrap(), boss);
+        assert_eq!(serde_json::from_str::<Boss>(&json).unwrap(), boss);
     });
     assert_eq!(count, 0);
 }

@@ -42,6 +42,11 @@ impl<'a> Derives<'a> {
         self.standard.contains(&name) || self.written.iter().any(|path| last_word(path) == name)
     }
 
+    /// Whether the type can carry `#[serde(..)]`.
+    pub fn has_serde(&self) -> bool {
+        self.has("Serialize") || self.has("Deserialize")
+    }
+
     fn with_written(mut self, paths: impl IntoIterator<Item = &'a Code<'a>>) -> Self {
         for path in paths {
             let name = last_word(path);

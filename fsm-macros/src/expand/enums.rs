@@ -36,7 +36,9 @@ impl Generator<'_> {
         let variants = self.tree.leaves.iter().map(|leaf| {
             let state = &self.tree[*leaf];
             let (attrs, variant) = (
-                passed(&state.syntax.attrs, |_| true),
+                passed(&state.syntax.attrs, |attr| {
+                    derives.has_serde() || !self.is_save_alias(attr)
+                }),
                 self.with_fields(state, &derives),
             );
             quote!(#attrs #variant)
@@ -64,7 +66,7 @@ impl Generator<'_> {
         let variants = self.tree.states.iter().map(|state| {
             // A leaf's other attributes are on its variant of the state enum.
             let attrs = passed(&state.syntax.attrs, |attr| {
-                attr.word == "doc" || !state.is_leaf()
+                attr.word == "doc" || !state.is_leaf() && !self.is_save_alias(attr)
             });
             let name = state.name;
             quote!(#attrs #name)
@@ -131,8 +133,7 @@ impl Generator<'_> {
             return quote!(#name);
         }
         // `#[serde(..)]` on a field is for the machine's saves, unless the enum itself is serialised.
-        let keeps_serde =
-            !self.machine.saves || derives.has("Serialize") || derives.has("Deserialize");
+        let keeps_serde = !self.machine.saves || derives.has_serde();
         let fields = state.fields.iter().map(|field| {
             let attrs = passed(&field.attrs, |attr| {
                 attr.word != "serde" || keeps_serde && state.is_leaf()

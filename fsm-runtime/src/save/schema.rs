@@ -10,6 +10,8 @@ pub(super) const MAX_LEVELS: usize = 16;
 pub struct Schema {
     pub machine: &'static str,
     pub states: &'static [State],
+    /// The names that states had in earlier saves.
+    pub aliases: &'static [(&'static str, usize)],
     /// The parents' levels, outermost first, and then the leaf's.
     pub levels: &'static [Level],
     pub rows: &'static [MarkedRow],
@@ -48,7 +50,9 @@ impl Schema {
     }
 
     pub(super) fn find(&self, name: &str) -> Option<usize> {
-        self.states.iter().position(|state| state.name == name)
+        let by_alias = || self.aliases.iter().find(|(alias, _)| *alias == name);
+        let by_name = self.states.iter().position(|state| state.name == name);
+        by_name.or_else(|| by_alias().map(|(_, state)| *state))
     }
 
     pub(super) fn leaf_level(&self) -> usize {

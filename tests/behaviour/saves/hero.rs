@@ -43,7 +43,7 @@ fsm! {
         Windup after 0.5 => Strike { power: fsm.elapsed() * 3.0 },
         Strike { power } done => t.log(format!("landed {power}")),
         Strike after 0.25 if t.has("ready") => Windup,
-        !Menu after 0.75 => t.log("fidget"),
+        !Menu after 0.375 => t.log("fidget"),
         Melee + Say(_) => defer,
         Melee | Menu + Hit(_) => defer(1.5),
         _ + Hit(damage) => t.log(format!("hit {damage}")),

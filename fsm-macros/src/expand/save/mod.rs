@@ -1,16 +1,15 @@
 //! `Serialize` and `Deserialize` for a machine. The runtime has the format; this lends it the parts.
 
+mod attrs;
 mod fields;
 mod schema;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::derives::Derives;
+use self::attrs::{has_serde_option, is_derived};
 use super::storage::{FRAME_PARTS, Part};
 use super::{Generator, number};
-use crate::syntax::{Attr, Attrs};
-use crate::token;
 
 const TRAITS: [&str; 2] = ["Serialize", "Deserialize"];
 
@@ -152,20 +151,4 @@ fn serde_impls(ty: &Ident, [save, load]: [TokenStream; 2]) -> [TokenStream; 2] {
             }
         },
     ]
-}
-
-/// Whether the user derives this trait for an enum, if only in a `cfg_attr`.
-fn is_derived(name: &str, derives: &Derives, section: &Attrs) -> bool {
-    let mut conditional = section.passed.iter().filter(|attr| attr.word == "cfg_attr");
-    derives.has(name) || conditional.any(|attr| mentions(attr, name))
-}
-
-/// The values in `#[serde(..)]` are strings, so any word in it is an option.
-fn has_serde_option(attrs: &Attrs, option: &str) -> bool {
-    let mut own = attrs.passed.iter().filter(|attr| attr.word == "serde");
-    own.any(|attr| mentions(attr, option))
-}
-
-fn mentions(attr: &Attr, word: &str) -> bool {
-    token::any_deep(attr.tokens, &|token| token.is(word))
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::attrs::{alias, serde_options};
 use crate::expand::{Generator, number};
 use crate::model::{Arm, Leaves, Row, StateId};
 use crate::syntax::Trigger;
@@ -26,12 +27,20 @@ impl Generator<'_> {
                 [slots.data, slots.clock, slots.finished].map(|slot| self.optional(slot));
             quote!(__save::Level { data: #data, clock: #clock, finished: #finished })
         });
+        let aliases = self.tree.states.iter().enumerate().flat_map(|(id, state)| {
+            let names = state.syntax.attrs.passed.iter().flat_map(serde_options);
+            let id = number(id);
+            names
+                .filter_map(alias)
+                .map(move |name| quote!((#name, #id)))
+        });
         let rows = self.marked_rows();
         let history = self.layout.history.iter().copied().map(number);
         quote! {
             __save::Schema {
                 machine: #machine,
                 states: &[#(#states),*],
+                aliases: &[#(#aliases),*],
                 levels: &[#(#levels),*],
                 rows: &[#(#rows),*],
                 history: &[#(#history),*],

@@ -1,0 +1,42 @@
+//! What the user's own attributes say about serde.
+
+use crate::expand::Generator;
+use crate::expand::derives::Derives;
+use crate::syntax::{Attr, Attrs, Code};
+use crate::token::{self, Token};
+
+impl Generator<'_> {
+    /// Whether this attribute of a state only gives it aliases for the machine's saves.
+    /// An enum that doesn't derive serde's traits would refuse it.
+    pub(in crate::expand) fn is_save_alias(&self, attr: &Attr) -> bool {
+        let mut options = serde_options(attr);
+        self.machine.saves && attr.word == "serde" && options.all(|option| alias(option).is_some())
+    }
+}
+
+/// What stands between the commas of `#[serde(..)]`. Nothing for any other attribute.
+pub fn serde_options<'a>(attr: &Attr<'a>) -> impl Iterator<Item = Code<'a>> + use<'a> {
+    let inside = attr.tokens.last().and_then(Token::brackets);
+    let list = inside.and_then(|inside| token::unwrap_fragment(inside).last()?.parens());
+    let list = list.filter(|_| attr.word == "serde");
+    list.into_iter().flat_map(token::split_commas)
+}
+
+/// The name in `alias = "Name"`.
+pub fn alias(option: Code<'_>) -> Option<&Token> {
+    match option {
+        [key, equals, name] if key.is("alias") && equals.is_punct('=') => Some(name),
+        _ => None,
+    }
+}
+
+pub fn has_serde_option(attrs: &Attrs, name: &str) -> bool {
+    let mut options = attrs.passed.iter().flat_map(serde_options);
+    options.any(|option| option.first().is_some_and(|key| key.is(name)))
+}
+
+/// Whether the user derives this trait for an enum, if only in a `cfg_attr`.
+pub fn is_derived(name: &str, derives: &Derives, section: &Attrs) -> bool {
+    let mut conditional = section.passed.iter().filter(|attr| attr.word == "cfg_attr");
+    derives.has(name) || conditional.any(|attr| token::any_deep(attr.tokens, &|word| word.is(name)))
+}
