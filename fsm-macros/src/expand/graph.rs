@@ -15,7 +15,10 @@ use crate::token::Name;
 impl Generator<'_> {
     pub(super) fn graph(&self) -> TokenStream {
         let (runtime, machine, id) = (&self.runtime, &self.names.machine, &self.names.id);
-        let edges = self.machine.rows.iter().flat_map(|row| self.edges(row));
+        let edges = self.plain_table().unwrap_or_else(|| {
+            let edges = self.machine.rows.iter().flat_map(|row| self.edges(row));
+            quote!([#(#edges),*])
+        });
         let lints = self.impl_lints();
         quote! {
             #lints
@@ -23,10 +26,36 @@ impl Generator<'_> {
                 /// The states and rows as data, for lookups and diagrams.
                 pub const GRAPH: #runtime::graph::Graph<#id> = {
                     use #runtime::__private::graph::*;
-                    Graph::new(&#id::ALL, #id::name, #id::parent, &[#(#edges),*])
+                    Graph::new(&#id::ALL, #id::name, #id::parent, &#edges)
                 };
             }
         }
+    }
+
+    /// The edges of a machine in which every row is just `A + Event => B`.
+    /// Large, generated machines are like that, and tuples take half as long to check as calls.
+    fn plain_table(&self) -> Option<TokenStream> {
+        // A variant takes longer to find through an alias.
+        let id = if self.names.id_is_state {
+            &self.names.state
+        } else {
+            &self.names.id
+        };
+        let tuple = |row: &Row| {
+            let syntax = row.syntax;
+            let ([source], Trigger::Event(event, _), [target]) = (
+                &syntax.source.parts[..],
+                &syntax.trigger,
+                &syntax.body.targets[..],
+            ) else {
+                return None;
+            };
+            let (from, to) = plain_ends(row, source, Some(target))?;
+            let event = text::line(event);
+            (row.is_sound && row.is_unconditional()).then(|| quote!((#id::#from, #event, #id::#to)))
+        };
+        let tuples: Vec<_> = self.machine.rows.iter().map(tuple).collect::<Option<_>>()?;
+        Some(quote!(Edge::table([#(#tuples),*])))
     }
 
     /// Each is one call, because type-checking these is much of the cost of a large machine.
@@ -36,21 +65,16 @@ impl Generator<'_> {
         let trigger = trigger(&syntax.trigger);
         let guard = Literal::string(&syntax.guard.map(text::line).unwrap_or_default());
         let edge = |part: &SourcePart, target: Option<&Target>| {
-            let is_plain = part.excluded.is_empty() && row.priority() == 0;
-            let plain_target = target.filter(|it| it.op == Op::Goto && it.entry == Entry::Initial);
-            match (part.state, plain_target.and_then(|it| it.state)) {
-                (Some(from), Some(to)) if is_plain => {
-                    quote!(#cfg Edge::goto(#id::#from, #trigger, #guard, #id::#to))
-                }
-                (from, _) => {
-                    let from = from.map_or(quote!(None), |from| quote!(Some(#id::#from)));
-                    let except = part.excluded.iter().filter(|name| self.is_state(name));
-                    let priority = Literal::i32_unsuffixed(row.priority());
-                    let effect =
-                        target.map_or_else(|| no_target(&syntax.body), |it| self.effect(it));
-                    quote!(#cfg Edge::new(#from, &[#(#id::#except),*], #trigger, #guard, #priority, #effect))
-                }
+            if let Some((from, to)) = plain_ends(row, part, target) {
+                return quote!(#cfg Edge::goto(#id::#from, #trigger, #guard, #id::#to));
             }
+            let from = part
+                .state
+                .map_or(quote!(None), |from| quote!(Some(#id::#from)));
+            let except = part.excluded.iter().filter(|name| self.is_state(name));
+            let priority = Literal::i32_unsuffixed(row.priority());
+            let effect = target.map_or_else(|| no_target(&syntax.body), |it| self.effect(it));
+            quote!(#cfg Edge::new(#from, &[#(#id::#except),*], #trigger, #guard, #priority, #effect))
         };
 
         let is_known = |name: Option<Name>| name.is_none_or(|name| self.is_state(&name));
@@ -96,6 +120,17 @@ pub fn distinct_targets<'a>(body: &'a Body<'a>) -> impl Iterator<Item = &'a Targ
         let state = target.state.map(|name| name.text);
         body.targets.len() == 1 || seen.insert((target.op, target.entry, state))
     })
+}
+
+/// The two states of an ordinary transition that has no `!` and no priority.
+fn plain_ends<'a>(
+    row: &Row,
+    part: &SourcePart<'a>,
+    target: Option<&Target<'a>>,
+) -> Option<(Name<'a>, Name<'a>)> {
+    let target = target.filter(|it| it.op == Op::Goto && it.entry == Entry::Initial)?;
+    let is_plain = part.excluded.is_empty() && row.priority() == 0;
+    part.state.zip(target.state).filter(|_| is_plain)
 }
 
 fn trigger(trigger: &Trigger) -> TokenStream {

@@ -5,6 +5,7 @@ mod bodies;
 mod limits;
 mod mutation;
 mod recovery;
+mod row_table;
 mod snapshots;
 
 use std::path::{Path, PathBuf};

@@ -46,6 +46,22 @@ impl<Id: Copy> Edge<Id> {
         Self::new(Some(source), &[], trigger, guard, 0, effect)
     }
 
+    /// The edges for rows of the form `A + Event => B`, which is quicker still to compile.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn table<const N: usize>(rows: [(Id, &'static str, Id); N]) -> [Self; N] {
+        let mut edges = [Self::new(None, &[], Trigger::Poll, "", 0, Effect::Stay); N];
+        let mut index = 0;
+        while index < N {
+            // In place, because even `cargo check` interprets this loop, and calls are slow there.
+            edges[index].source = Some(rows[index].0);
+            edges[index].trigger = Trigger::Event(rows[index].1);
+            edges[index].effect = Effect::Goto(Entry::State(rows[index].2));
+            index += 1;
+        }
+        edges
+    }
+
     /// The state that the row names as its source, or `None` for any state (`_` and `!A`).
     #[must_use]
     pub const fn source(&self) -> Option<Id> {
