@@ -44,6 +44,7 @@ impl Receiver for Cannon {
         Cannon::new()
     }
 
+    #[inline]
     fn receive(&mut self, event: CannonEvent) {
         self.send(event);
     }
@@ -64,6 +65,7 @@ impl Receiver for ByHand {
         Self(CannonState::Asleep)
     }
 
+    #[inline]
     fn receive(&mut self, event: CannonEvent) {
         use {CannonEvent::*, CannonState::*};
         match (&self.0, event) {

@@ -78,6 +78,7 @@ mod with_statig {
             Self(Handlers.uninitialized_state_machine().init())
         }
 
+        #[inline]
         fn receive(&mut self, event: CannonEvent) {
             self.0.handle(&event);
         }
@@ -131,6 +132,7 @@ mod with_smlang {
             Self(StateMachine::new(NoContext))
         }
 
+        #[inline]
         fn receive(&mut self, event: Events) {
             let _ = self.0.process_event(event);
         }
@@ -173,6 +175,7 @@ mod with_rust_fsm {
             Self(cannon::StateMachine::new())
         }
 
+        #[inline]
         fn receive(&mut self, event: cannon::Input) {
             let _ = self.0.consume(&event);
         }

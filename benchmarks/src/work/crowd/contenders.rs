@@ -92,6 +92,7 @@ mod by_hand {
         }
     }
 
+    #[inline]
     pub fn tick(forager: &mut Forager, dt: f32, body: &mut Body) {
         loop {
             forager.activity = match forager.activity {
@@ -202,6 +203,7 @@ mod with_statig {
         })
     }
 
+    #[inline]
     pub fn tick(forager: &mut Forager, dt: f32, body: &mut Body) {
         let mut frame = Frame {
             body,
@@ -268,6 +270,7 @@ mod with_smlang {
         StateMachine::new_with_state(Idled(0.0), state)
     }
 
+    #[inline]
     pub fn tick(forager: &mut Forager, dt: f32, body: &mut Body) {
         while forager.process_event(body, Events::Poll).is_ok() {}
         match forager.state() {
@@ -337,6 +340,7 @@ mod boxed {
         }
     }
 
+    #[inline]
     pub fn tick(forager: &mut Forager, dt: f32, body: &mut Body) {
         while let Some(next) = forager.tick(dt, body) {
             *forager = next;

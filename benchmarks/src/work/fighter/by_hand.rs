@@ -36,6 +36,7 @@ impl Receiver for ByHand {
     }
 
 #[rustfmt::skip]
+    #[inline]
     fn receive(&mut self, event: FighterEvent) {
         use {FighterEvent::*, FighterStateId::*};
         match (&self.0, event) {

@@ -31,12 +31,14 @@ pub const WORK: SendWork = SendWork {
 pub struct Trace(u32);
 
 impl Trace {
+    #[inline(always)]
     fn enter(&mut self, state: Id) {
-        self.0 = self.0.rotate_left(3) ^ (2 * state as u32 + 1);
+        self.0 = super::hook_work(self.0, 2 * state as u32 + 1);
     }
 
+    #[inline(always)]
     fn exit(&mut self, state: Id) {
-        self.0 = self.0.rotate_left(3) ^ (2 * state as u32 + 2);
+        self.0 = super::hook_work(self.0, 2 * state as u32 + 2);
     }
 
     fn observe(&self) -> u64 {
@@ -112,6 +114,7 @@ impl Receiver for Ours {
         Self(Fighter::new(), Trace::default())
     }
 
+    #[inline]
     fn receive(&mut self, event: FighterEvent) {
         self.0.send(event, &mut self.1);
     }

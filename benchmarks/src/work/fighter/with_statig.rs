@@ -278,6 +278,7 @@ impl Receiver for WithStatig {
         Self(Trace::default().uninitialized_state_machine().init())
     }
 
+    #[inline]
     fn receive(&mut self, event: FighterEvent) {
         self.0.handle(&event);
     }

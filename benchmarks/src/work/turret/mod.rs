@@ -60,8 +60,9 @@ impl Gun {
         self.heat /= 2;
     }
 
+    #[inline(always)]
     fn play(&mut self, sound: u32) {
-        self.sounds = self.sounds.rotate_left(3) ^ sound;
+        self.sounds = super::hook_work(self.sounds, sound);
     }
 
     fn observe(&self) -> u64 {
@@ -107,6 +108,7 @@ impl Receiver for Ours {
         Self(Turret::new(), Gun::default())
     }
 
+    #[inline]
     fn receive(&mut self, event: TurretEvent) {
         self.0.send(event, &mut self.1);
     }
@@ -117,6 +119,15 @@ impl Receiver for Ours {
 }
 
 struct ByHand(TurretState, Gun);
+
+impl ByHand {
+    #[inline(always)]
+    fn go(&mut self, exit: u32, next: TurretState, enter: u32) {
+        self.1.play(exit);
+        self.0 = next;
+        self.1.play(enter);
+    }
+}
 
 impl Receiver for ByHand {
     const NAME: &'static str = BY_HAND;
@@ -129,39 +140,33 @@ impl Receiver for ByHand {
         Self(TurretState::Asleep, gun)
     }
 
+    #[inline]
     fn receive(&mut self, event: TurretEvent) {
         use {TurretEvent::*, TurretState::*};
-        let Self(state, gun) = self;
-        let current = *state;
-        let mut go = |gun: &mut Gun, exit, next, enter| {
-            gun.play(exit);
-            *state = next;
-            gun.play(enter);
-        };
-        match (current, event) {
+        match (&self.0, event) {
             (Asleep, TargetFound) => {
-                gun.aim();
-                go(gun, 2, Raising, 3);
+                self.1.aim();
+                self.go(2, Raising, 3);
             }
             (Raising, GunsReady) => {
-                gun.shoot();
-                go(gun, 4, Firing, 5);
+                self.1.shoot();
+                self.go(4, Firing, 5);
             }
-            (Firing, Reload) if gun.has_fired() => {
-                gun.refill();
-                go(gun, 6, Reloading, 7);
+            (Firing, Reload) if self.1.has_fired() => {
+                self.1.refill();
+                self.go(6, Reloading, 7);
             }
-            (Reloading, GunsReady) => go(gun, 8, Firing, 5),
-            (Firing, NoTarget) => go(gun, 6, Waiting, 9),
-            (Waiting, TargetFound) if gun.is_cool() => {
-                gun.shoot();
-                go(gun, 10, Firing, 5);
+            (Reloading, GunsReady) => self.go(8, Firing, 5),
+            (Firing, NoTarget) => self.go(6, Waiting, 9),
+            (Waiting, TargetFound) if self.1.is_cool() => {
+                self.1.shoot();
+                self.go(10, Firing, 5);
             }
             (Waiting, Rest) => {
-                gun.vent();
-                go(gun, 10, Lowering, 11);
+                self.1.vent();
+                self.go(10, Lowering, 11);
             }
-            (Lowering, Sleep) => go(gun, 12, Asleep, 1),
+            (Lowering, Sleep) => self.go(12, Asleep, 1),
             _ => {}
         }
     }

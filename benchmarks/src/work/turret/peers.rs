@@ -150,6 +150,7 @@ mod with_statig {
             Self(Gun::default().uninitialized_state_machine().init())
         }
 
+        #[inline]
         fn receive(&mut self, event: TurretEvent) {
             self.0.handle(&event);
         }
@@ -274,6 +275,7 @@ mod with_smlang {
             Self(StateMachine::new(gun))
         }
 
+        #[inline]
         fn receive(&mut self, event: Events) {
             let _ = self.0.process_event(event);
         }
