@@ -125,6 +125,11 @@ impl Generator<'_> {
         });
         let deferred = self.layout.deferred.map(|_| quote! {
             #[inline]
+            fn has_released(&self) -> bool {
+                self.deferred.has_released()
+            }
+
+            #[inline]
             fn offer_released(&mut self, #param) -> #private::Option<#runtime::Outcome<Self::Next, #event>> {
                 #private::offer_released(self, #context, |__machine| &mut __machine.deferred)
             }

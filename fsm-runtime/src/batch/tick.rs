@@ -5,18 +5,23 @@
 
 use core::array;
 use core::borrow::BorrowMut;
+use core::ops::BitOr;
 
 use super::unequal_lengths;
 use crate::Report;
 use crate::engine::machine::Machine;
-use crate::engine::run::tick;
+use crate::engine::run::{check_dt, tick_with_valid_dt};
 
 /// As many machines as a mask has bits.
 const BLOCK: usize = 64;
 /// A state's number must fit in a byte.
 const MOST_STATES: usize = 256;
+/// Up to this many states, each has a loop of its own.
+const MOST_OWN_LOOPS: usize = 16;
+/// Where states share a loop, each group costs two mispredictions.
+const MOST_GROUPS: u32 = 16;
 /// A block of contexts is held on the stack.
-const LARGEST_CONTEXT: usize = 128;
+const LARGEST_CONTEXT: usize = 64;
 
 /// Ticks each machine with the context at the same index.
 #[inline]
@@ -55,7 +60,8 @@ pub fn tick_each<M: Machine<C, E>, C: ?Sized, E>(
         _ => {}
     }
 
-    let mut report = Report::default();
+    let (dt, mut report) = check_dt(dt);
+    report.bad_dt &= count > 0;
     let can_group = M::STATES <= MOST_STATES && can_be_taken_early(&contexts);
     for block in machines.chunks_mut(BLOCK) {
         let mut next = || {
@@ -63,12 +69,12 @@ pub fn tick_each<M: Machine<C, E>, C: ?Sized, E>(
             contexts.next().unwrap_or_else(missing)
         };
         match <&mut [M; BLOCK]>::try_from(&mut *block) {
-            Ok(block) if can_group && looks_mixed(block) => {
+            Ok(block) if can_group && is_worth_grouping(block) => {
                 tick_by_state(block, dt, &mut array::from_fn(|_| next()), &mut report);
             }
             _ => {
                 for machine in block {
-                    report.add(tick(machine, dt, next().borrow_mut()));
+                    tick_with_valid_dt(machine, dt, next().borrow_mut(), &mut report);
                 }
             }
         }
@@ -85,12 +91,14 @@ fn can_be_taken_early<I: Iterator>(_: &I) -> bool {
     !core::mem::needs_drop::<I::Item>() && size_of::<I::Item>() <= LARGEST_CONTEXT
 }
 
-/// A guess from a few samples. In a block that is all in one state, grouping only costs.
+/// Grouping only costs in a block that is all in one state, or in so many that groups are tiny.
 #[inline]
-fn looks_mixed<M: Machine<C, E>, C: ?Sized, E>(block: &[M; BLOCK]) -> bool {
-    let first = block[0].leaf_number();
-    let differences = [13, 26, 39, 52, 63].map(|at| block[at].leaf_number() ^ first);
-    differences.into_iter().fold(0, |all, bits| all | bits) != 0
+fn is_worth_grouping<M: Machine<C, E>, C: ?Sized, E>(block: &[M; BLOCK]) -> bool {
+    let bit_of = |machine: &M| 1_u64 << (machine.leaf_number() % 64);
+    let sampled = [0, 13, 26, 39, 52, 63].map(|at| bit_of(&block[at]));
+    let sampled = sampled.into_iter().fold(0, BitOr::bitor);
+    let present = || block.iter().map(bit_of).fold(0, BitOr::bitor).count_ones();
+    !sampled.is_power_of_two() && (M::STATES <= MOST_OWN_LOOPS || present() <= MOST_GROUPS)
 }
 
 #[inline]
@@ -101,27 +109,29 @@ fn tick_by_state<M: Machine<C, E>, C: ?Sized, E>(
     report: &mut Report,
 ) {
     let census = Census::take(block);
-    let mut waiting = u64::MAX;
-    macro_rules! tick_states {
+    // A copy of the loop for each state. The test is always true, but it tells the optimiser
+    // the state, and so leaves only that state's code in the copy.
+    macro_rules! loop_for_each {
         ($($state:literal)*) => {$(
-            if $state < M::STATES {
+            if const { $state < M::STATES && M::STATES <= MOST_OWN_LOOPS } {
                 for at in Bits(census.in_state($state)) {
                     if block[at].leaf_number() == $state {
-                        report.add(tick(&mut block[at], dt, contexts[at].borrow_mut()));
+                        tick_with_valid_dt(&mut block[at], dt, contexts[at].borrow_mut(), report);
                     }
                 }
             }
         )*};
     }
-    if M::STATES <= 8 {
-        tick_states!(0 1 2 3 4 5 6 7);
-        return;
-    }
-    while let Some(first) = Bits(waiting).next() {
-        let group = census.in_state(block[first].leaf_number());
-        waiting &= !group;
-        for at in Bits(group) {
-            report.add(tick(&mut block[at], dt, contexts[at].borrow_mut()));
+    loop_for_each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+
+    if const { M::STATES > MOST_OWN_LOOPS } {
+        let mut waiting = u64::MAX;
+        while let Some(first) = Bits(waiting).next() {
+            let group = census.in_state(block[first].leaf_number());
+            waiting &= !group;
+            for at in Bits(group) {
+                tick_with_valid_dt(&mut block[at], dt, contexts[at].borrow_mut(), report);
+            }
         }
     }
 }

@@ -77,6 +77,11 @@ impl<E, A, const N: usize> Deferred<E, A, N> {
             kept.depth = kept.depth.min(depth);
         }
     }
+
+    #[inline]
+    pub fn has_released(&self) -> bool {
+        self.0.iter().any(|kept| kept.released)
+    }
 }
 
 impl<E, T: Time, const N: usize> Deferred<E, Expiry<T>, N> {

@@ -69,6 +69,11 @@ pub trait Machine<C: ?Sized, E> {
         None
     }
 
+    #[inline]
+    fn has_released(&self) -> bool {
+        false
+    }
+
     /// Dispatches the oldest deferred event that a transition has released.
     #[inline]
     fn offer_released(&mut self, _context: &mut C) -> Option<Outcome<Self::Next, E>> {

@@ -12,19 +12,43 @@ pub fn tick<M: Machine<C, E>, C: ?Sized, E>(
     dt: M::Time,
     context: &mut C,
 ) -> Report {
-    let mut report = settle(machine, context);
-    report.bad_dt = !dt.is_valid();
-    let dt = if report.bad_dt { Time::ZERO } else { dt };
-    machine.advance(dt);
-    machine.update(dt, context);
+    let (dt, mut report) = check_dt(dt);
+    tick_with_valid_dt(machine, dt, context, &mut report);
     report
+}
+
+/// The time that `dt` counts as, and a report that says if it was bad.
+#[inline]
+pub(crate) fn check_dt<T: Time>(dt: T) -> (T, Report) {
+    let report = Report {
+        bad_dt: !dt.is_valid(),
+        ..Report::default()
+    };
+    (if report.bad_dt { T::ZERO } else { dt }, report)
+}
+
+/// Most ticks take no step, so only the first poll is inline. Given the whole loop, the optimiser
+/// would test the guards of all states before it looked at the state.
+#[inline(always)]
+pub(crate) fn tick_with_valid_dt<M: Machine<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+    report: &mut Report,
+) {
+    let mut call = Call::begin(machine, context);
+    if call.machine.has_raised() || call.machine.has_released() || call.poll() {
+        report.add(call.settle_and_update(dt));
+    } else {
+        report.add(call.update(dt));
+    }
 }
 
 /// Handles waiting events and polls, until nothing more happens.
 #[inline]
 pub fn settle<M: Machine<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
     let mut call = Call::begin(machine, context);
-    while call.has_steps_left() && (call.waiting_event() || call.poll()) {}
+    call.settle();
     call.report
 }
 
@@ -92,6 +116,25 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     }
 
     #[inline]
+    fn settle(&mut self) {
+        while self.has_steps_left() && (self.waiting_event() || self.poll()) {}
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn settle_and_update(mut self, dt: M::Time) -> Report {
+        self.settle();
+        self.update(dt)
+    }
+
+    #[inline(always)]
+    fn update(self, dt: M::Time) -> Report {
+        self.machine.advance(dt);
+        self.machine.update(dt, self.context);
+        self.report
+    }
+
+    #[inline]
     fn settle_events(&mut self) {
         while self.has_steps_left() && self.waiting_event() {}
     }
@@ -115,7 +158,7 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     }
 
     /// Polls once. False if that took no transition and left no event.
-    #[inline]
+    #[inline(always)]
     fn poll(&mut self) -> bool {
         let mut poll = Poll::new();
         let next = self.machine.poll(&mut poll, self.context);
@@ -124,9 +167,16 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
             return self.machine.has_raised();
         };
         self.steps += 1;
-        self.machine.drop_request();
-        self.transition(next, poll.handed_on);
+        Self::polled_transition(self.machine, next, poll.handed_on, self.context);
+        self.report.transitions = self.report.transitions.saturating_add(1);
         true
+    }
+
+    /// Out of line, so that the hooks aren't copied into every loop of ticks.
+    #[inline(never)]
+    fn polled_transition(machine: &mut M, next: M::Next, overshoot: M::Time, context: &mut C) {
+        machine.drop_request();
+        machine.transition(next, overshoot, context);
     }
 
     /// Takes the transition in `outcome`, if any, and returns what is left to say of the event.

@@ -94,26 +94,30 @@ mod by_hand {
 
     #[inline]
     pub fn tick(forager: &mut Forager, dt: f32, body: &mut Body) {
-        loop {
-            forager.activity = match forager.activity {
-                Idle if forager.idled >= IDLE_TIME => Wander,
-                Wander if body.is_hungry() => Hunt,
-                Hunt if body.is_tired() => Eat,
-                Eat if body.is_fed() => Rest,
-                Rest if body.is_rested() => {
-                    forager.idled = 0.0;
-                    Idle
-                }
-                Idle => {
-                    forager.idled += dt;
-                    return body.idle(dt);
-                }
-                Wander => return body.wander(dt),
-                Hunt => return body.hunt(dt),
-                Eat => return body.eat(dt),
-                Rest => return body.rest(dt),
-            };
-        }
+        let next = match forager.activity {
+            Idle if forager.idled >= IDLE_TIME => Wander,
+            Wander if body.is_hungry() => Hunt,
+            Hunt if body.is_tired() => Eat,
+            Eat if body.is_fed() => Rest,
+            Rest if body.is_rested() => Idle,
+            Idle => {
+                forager.idled += dt;
+                return body.idle(dt);
+            }
+            Wander => return body.wander(dt),
+            Hunt => return body.hunt(dt),
+            Eat => return body.eat(dt),
+            Rest => return body.rest(dt),
+        };
+        enter(forager, next, dt, body);
+    }
+
+    /// Out of line, which is faster than a loop around the `match`.
+    #[cold]
+    #[inline(never)]
+    fn enter(forager: &mut Forager, next: Activity, dt: f32, body: &mut Body) {
+        *forager = spawn(next);
+        tick(forager, dt, body);
     }
 }
 
