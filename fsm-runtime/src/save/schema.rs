@@ -94,9 +94,18 @@ impl Schema {
 }
 
 impl MarkedRow {
-    /// Spacing is ignored, because a later release may print the same tokens differently.
     pub(super) fn is_called(&self, key: &str) -> bool {
-        let is_ink = |letter: &char| !letter.is_whitespace();
-        (self.key.chars().filter(is_ink)).eq(key.chars().filter(is_ink))
+        unspaced(self.key).eq(unspaced(key))
     }
+
+    /// Whether some row could have had this key, which tells a row that has gone from damage.
+    pub(super) fn is_key(text: &str) -> bool {
+        let trigger = text.trim_start().trim_start_matches('_').trim_start();
+        trigger.starts_with("after") || trigger.starts_with("done")
+    }
+}
+
+/// Spacing is ignored, because a later release may print the same tokens differently.
+fn unspaced(key: &str) -> impl Iterator<Item = char> {
+    key.chars().filter(|letter| !letter.is_whitespace())
 }

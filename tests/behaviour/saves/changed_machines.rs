@@ -184,6 +184,18 @@ fn marks_and_clocks_stay_with_their_states_and_rows() {
 }
 
 #[test]
+fn spacing_in_a_trigger_does_not_count() {
+    let (mut early, mut t) = (Early::new(), Trace::default());
+    early.tick(1.0, &mut t);
+    early.settle(&mut t);
+    t.expect("first any");
+    let respaced = serde_json::to_string(&early)
+        .unwrap()
+        .replace("after 1.0", " after1.0 ");
+    assert_eq!(Format::Json.load(respaced.as_bytes()), Ok(early));
+}
+
+#[test]
 fn history_stays_with_its_parent() {
     let (mut early, t) = (Early::new(), &mut Trace::default());
     early.send(EarlyEvent::Go, t);

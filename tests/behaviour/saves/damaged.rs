@@ -196,6 +196,14 @@ fn keys_are_neither_repeated_nor_unknown_nor_missing() {
 }
 
 #[test]
+fn marks_are_listed_by_trigger() {
+    assert_refused(
+        busy_with("/active/Menu/fired", json!(["aftr 1.0"])),
+        "Menu: fired: `aftr 1.0` is no `after` or `done` trigger",
+    );
+}
+
+#[test]
 fn times_are_finite_and_not_negative() {
     for (pointer, place) in [
         ("/active/Menu/clock", "active: Menu: clock"),

@@ -8,6 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use self::attrs::{has_serde_option, is_derived};
+use super::code::near;
 use super::storage::{FRAME_PARTS, Part};
 use super::{Generator, number};
 
@@ -77,7 +78,11 @@ impl Generator<'_> {
         let [parents, clocks, marks, history] = ["parents", "clocks", "marks", "history"]
             .map(|name| parts.iter().find(|part| part.name == name))
             .map(|part| or_unit(part.map(|part| part.ty.clone())));
-        let (parent, event) = (&self.names.parent, &self.names.event);
+        let (parent, mut event) = (&self.names.parent, self.names.event.clone());
+        // A shared enum that lacks serde's traits is reported at its name.
+        event.set_span(near(
+            self.machine.syntax.shared_events.and_then(<[_]>::last),
+        ));
         let parent = or_unit(self.tree.is_nested().then(|| quote!(#parent)));
         let event = or_unit(self.layout.queues_events().then(|| quote!(#event)));
         let (time, expiry) = (self.time_type(), self.expiry_type());

@@ -174,9 +174,14 @@ impl<'de, M: Shape> Visitor<'de> for RowKeys<'_, M> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
         let rows = M::SCHEMA.rows_of(self.state);
-        let find = |key: &str| rows.clone().find(|row| row.is_called(key));
+        let find = |key: &str| {
+            if !MarkedRow::is_key(key) {
+                refuse!("`{}` is no `after` or `done` trigger", key.escape_debug());
+            }
+            Ok(rows.clone().find(|row| row.is_called(key)))
+        };
         while let Some(row) = seq.next_element_seed(Text("a row's trigger", find))? {
-            if let Some(bit) = row.and_then(self.mark) {
+            if let Some(bit) = row?.and_then(self.mark) {
                 marks::at(self.marks.slots_mut(), bit).set();
             }
         }
