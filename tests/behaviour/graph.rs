@@ -247,14 +247,14 @@ mod awkward {
         pub machine Awkward;
         context text: String;
 
-        states { Note, Default, state { states { end, r#type } }, 待機, Атака, Direction, TBone }
+        states { Note, Default, state { states { end, r#type } }, 待機, Защита, Direction, TBone }
         transitions {
             Note if text == "\"quoted\" \\ \\l \\N" => Default,
             Default if text.parse::<u8>().is_ok_and(|n| { let m = n; m > 1 }) => state,
             end if text == "<b>bold</b> &amp; #35; <br>" => r#type,
             r#type if text == "%% %%{init: {}}%%" => 待機,
-            待機 if text == "*a* _b_ `c` [d](e) $$f$$ www.g.h" => Атака,
-            Атака if text == "direction LR --> <<fork>> [*]" => Direction,
+            待機 if text == "*a* _b_ `c` [d](e) $$f$$ www.g.h" => Защита,
+            Защита if text == "direction LR --> <<fork>> [*]" => Direction,
             Direction if text == "two
 lines" => TBone,
             TBone if text == "攻撃 direction" => Note,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::Generator;
@@ -33,14 +33,9 @@ impl Generator<'_> {
     }
 
     /// The edges of a machine in which every row is just `A + Event => B`.
-    /// Large, generated machines are like that, and tuples take half as long to check as calls.
+    /// Large, generated machines are like that, and tuples are quicker to check than calls.
     fn plain_table(&self) -> Option<TokenStream> {
-        // A variant takes longer to find through an alias.
-        let id = if self.names.id_is_state {
-            &self.names.state
-        } else {
-            &self.names.id
-        };
+        let id = self.id_enum();
         let tuple = |row: &Row| {
             let syntax = row.syntax;
             let ([source], Trigger::Event(event, _), [target]) = (
@@ -60,7 +55,7 @@ impl Generator<'_> {
 
     /// Each is one call, because type-checking these is much of the cost of a large machine.
     fn edges(&self, row: &Row) -> Vec<TokenStream> {
-        let (syntax, id) = (row.syntax, &self.names.id);
+        let (syntax, id) = (row.syntax, self.id_enum());
         let cfg = passed(&syntax.attrs, |attr| attr.word.starts_with("cfg"));
         let trigger = trigger(&syntax.trigger);
         let guard = Literal::string(&syntax.guard.map(text::line).unwrap_or_default());
@@ -94,7 +89,7 @@ impl Generator<'_> {
     }
 
     fn effect(&self, target: &Target) -> TokenStream {
-        let (id, state) = (&self.names.id, target.state);
+        let (id, state) = (self.id_enum(), target.state);
         let entry = match target.entry {
             Entry::Initial => quote!(Entry::State(#id::#state)),
             Entry::History => quote!(Entry::History(#id::#state)),
@@ -105,6 +100,15 @@ impl Generator<'_> {
             Op::Push => quote!(Effect::Push(#entry)),
             Op::Reset => quote!(Effect::Reset(#entry)),
             Op::Pop => quote!(Effect::Pop),
+        }
+    }
+
+    /// The id type by its own name, as a variant takes longer to find through an alias.
+    fn id_enum(&self) -> &Ident {
+        if self.names.id_is_state {
+            &self.names.state
+        } else {
+            &self.names.id
         }
     }
 

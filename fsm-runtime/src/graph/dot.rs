@@ -6,7 +6,7 @@ use super::Graph;
 use super::drawing::{ACTIVE_FILL, Arrow, Indent, Label, Node};
 
 const OPENING: &str = r##"digraph {
-    graph [compound=true, fontname=Helvetica, labeljust=l, nodesep=0.4]
+    graph [compound=true, newrank=true, fontname=Helvetica, labeljust=l, nodesep=0.4]
     node [shape=box, style="rounded,filled", fillcolor="#eef1f8", fontname=Helvetica]
     edge [fontname=Helvetica, fontsize=11]
 "##;
