@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::transition::Kept;
 use super::{Generator, number};
 use crate::model::{Calls, Level, StateId};
 use crate::syntax::{Hook, HookKind};
@@ -74,7 +75,7 @@ impl Generator<'_> {
         hooks.any(|hook| !hook.params.is_empty())
     }
 
-    fn has_steps(&self, kind: HookKind) -> bool {
+    pub(super) fn has_steps(&self, kind: HookKind) -> bool {
         (0..self.tree.states.len()).any(|state| self.step(kind, state).is_some())
     }
 
@@ -187,18 +188,36 @@ impl Generator<'_> {
         })
     }
 
+    /// The steps on the path to a leaf, in the order that this kind of hook runs in.
+    fn steps(&self, kind: HookKind, leaf: StateId) -> Vec<Step> {
+        let path = self.tree.outwards(leaf);
+        let mut steps: Vec<_> = path.filter_map(|state| self.step(kind, state)).collect();
+        if !matches!(kind, HookKind::Exit | HookKind::Pause) {
+            steps.reverse();
+        }
+        steps
+    }
+
+    /// As `run_hooks`, where the leaf and the number of parents that stay are known.
+    pub(super) fn known_steps(
+        &self,
+        kind: HookKind,
+        leaf: StateId,
+        kept: usize,
+        argument: &TokenStream,
+    ) -> TokenStream {
+        let steps = self.steps(kind, leaf).into_iter();
+        steps
+            .filter(|step| self.tree[step.state].depth >= kept)
+            .map(|step| self.take_step(kind, &step, argument))
+            .collect()
+    }
+
     /// One `match` on the leaf, with each leaf's path written out.
     fn walk_method(&self, kind: HookKind) -> Option<TokenStream> {
         let mut paths: Vec<(Vec<StateId>, Vec<Step>)> = Vec::new();
         for leaf in &self.tree.leaves {
-            let mut steps: Vec<_> = self
-                .tree
-                .outwards(*leaf)
-                .filter_map(|state| self.step(kind, state))
-                .collect();
-            if !matches!(kind, HookKind::Exit | HookKind::Pause) {
-                steps.reverse();
-            }
+            let steps = self.steps(kind, *leaf);
             match paths.last_mut() {
                 Some((leaves, same)) if *same == steps => leaves.push(*leaf),
                 _ if steps.is_empty() => {}
@@ -217,9 +236,16 @@ impl Generator<'_> {
         };
         let arms = paths.iter().map(|(leaves, steps)| {
             let leaves = leaves.iter().map(|leaf| self.id_path(*leaf));
-            let steps = steps
-                .iter()
-                .map(|step| self.take_step(kind, step, &argument));
+            let steps = steps.iter().map(|step| {
+                let (state, code) = (
+                    &self.tree[step.state],
+                    self.take_step(kind, step, &argument),
+                );
+                if state.is_leaf() || !self.spares_parents(kind) {
+                    return Some(code);
+                }
+                Kept::Computed.if_entered(state.depth, code)
+            });
             quote!(#(#leaves)|* => { #(#steps)* })
         });
         let (method, context, ty) = (
@@ -248,11 +274,7 @@ impl Generator<'_> {
             .history_slot
             .map(number)
             .map(|slot| quote!(self.history[#slot] = #private::Some(self.id());));
-        if state.is_leaf() || !self.spares_parents(kind) {
-            return quote!(#hook);
-        }
-        let parents = number(state.depth + 1);
-        quote!(if __kept < #parents { #hook #record })
+        quote!(#hook #record)
     }
 
     /// Calls an `on` hook with as many of the arguments as it takes.

@@ -19,6 +19,7 @@ mod ids;
 mod names;
 mod parents;
 mod poll;
+mod routes;
 mod row_table;
 mod rules;
 mod save;

@@ -30,6 +30,7 @@ impl Generator<'_> {
         let methods = [
             self.poll(),
             Some(self.transition()),
+            self.event_transition(),
             self.begin(),
             self.advance(),
             self.update(),

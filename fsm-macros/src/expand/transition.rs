@@ -4,23 +4,45 @@
 //! in the user's code never leaves it half in one state and half in another.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::storage::FRAME_PARTS;
 use super::{Generator, number};
 use crate::syntax::{HookKind, Op};
 
+/// How many of the outermost parents a transition leaves untouched.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kept {
+    Known(usize),
+    /// The variable `__kept` says.
+    Computed,
+}
+
+impl Kept {
+    /// Runs `code` only if the transition enters this level.
+    pub fn if_entered(self, level: usize, code: TokenStream) -> Option<TokenStream> {
+        let parents = number(level + 1);
+        match self {
+            Self::Known(kept) => (kept <= level).then_some(code),
+            Self::Computed => Some(quote!(if __kept < #parents { #code })),
+        }
+    }
+}
+
+impl ToTokens for Kept {
+    fn to_tokens(&self, output: &mut TokenStream) {
+        match self {
+            Self::Known(kept) => number(*kept).to_tokens(output),
+            Self::Computed => output.extend(quote!(__kept)),
+        }
+    }
+}
+
 impl Generator<'_> {
     pub(super) fn transition(&self) -> TokenStream {
         let (private, time, param) = (&self.private, self.time_type(), &self.context.trait_param);
         let on_transition = self.machine.syntax.on_transition.as_ref();
-        let arguments = [quote!(__from), quote!(self.id())];
-        let announce = self.call_on_hook(
-            "__on_transition",
-            on_transition,
-            &arguments,
-            &self.context.arg,
-        );
+        let announce = self.announce(quote!(__from), quote!(self.id()));
         let needs_from = self.takes_argument(HookKind::Enter)
             || on_transition.is_some_and(|hook| !hook.params.is_empty());
         let from = needs_from.then(|| quote!(let __from = self.id();));
@@ -48,14 +70,18 @@ impl Generator<'_> {
         }
     }
 
+    pub(super) fn announce(&self, from: TokenStream, to: TokenStream) -> Option<TokenStream> {
+        let hook = self.machine.syntax.on_transition.as_ref();
+        self.call_on_hook("__on_transition", hook, &[from, to], &self.context.arg)
+    }
+
     /// Leaves the active states as `op` says, and enters the target in `__next`.
     fn enter_next(&self, op: Op) -> TokenStream {
         let private = &self.private;
-        let spares_parents = op == Op::Goto && self.tree.is_nested();
-        let kept = if spares_parents {
-            quote!(__kept)
+        let kept = if op == Op::Goto && self.tree.is_nested() {
+            Kept::Computed
         } else {
-            quote!(0)
+            Kept::Known(0)
         };
         let (route, leaf) = if self.tree.is_nested() {
             (Some(self.find_route(op)), quote!(__route.leaf))
@@ -63,7 +89,7 @@ impl Generator<'_> {
             (None, quote!(__next))
         };
         let to = self.id_of(leaf.clone(), false);
-        let exit = self.run_hooks(HookKind::Exit, kept.clone(), to.clone());
+        let exit = self.run_hooks(HookKind::Exit, quote!(#kept), to.clone());
         let leave = match op {
             Op::Push => self.run_hooks(HookKind::Pause, quote!(0), quote!()),
             Op::Reset => {
@@ -79,22 +105,42 @@ impl Generator<'_> {
             }
             Op::Goto | Op::Pop => exit,
         };
-        let parents = (self.layout.data_slots > 0)
+        let parents = self
+            .changes_parents(kept)
             .then(|| quote!(let __parents = Self::__new_parents(#to, #kept, __route.named);));
         let store = if op == Op::Push {
             self.suspend(&leaf)
         } else {
-            self.store(&leaf, spares_parents)
+            self.store(&leaf, kept)
         };
-        let (restart, release) = (self.restart(spares_parents), self.release_deferred());
-        let enter = self.run_hooks(HookKind::Enter, kept, quote!(#private::Some(__from)));
+        let (restart, release) = (
+            self.restart(kept, &quote!(__overshoot)),
+            self.release_deferred(),
+        );
+        let enter = self.run_hooks(
+            HookKind::Enter,
+            quote!(#kept),
+            quote!(#private::Some(__from)),
+        );
         quote!(#route #leave #parents #store #restart #release #enter)
     }
 
-    fn store(&self, leaf: &TokenStream, spares_parents: bool) -> TokenStream {
-        let parents = if self.layout.data_slots == 0 {
+    /// Whether a level that may be entered has data.
+    pub(super) fn changes_parents(&self, kept: Kept) -> bool {
+        let untouched = if let Kept::Known(kept) = kept {
+            kept
+        } else {
+            0
+        };
+        self.layout.levels[untouched..]
+            .iter()
+            .any(|slots| slots.data.is_some())
+    }
+
+    pub(super) fn store(&self, leaf: &TokenStream, kept: Kept) -> TokenStream {
+        let parents = if !self.changes_parents(kept) {
             quote!()
-        } else if spares_parents {
+        } else if kept != Kept::Known(0) {
             let levels = self.layout.levels.iter().enumerate();
             let slots: Vec<_> = levels
                 .filter_map(|(level, slots)| Some((level, slots.data?)))
@@ -105,7 +151,7 @@ impl Generator<'_> {
                 .collect();
             let assignments = slots.iter().zip(&names).map(|((level, slot), name)| {
                 let slot = number(*slot);
-                if_entered(*level, quote!(self.parents[#slot] = #name;))
+                kept.if_entered(*level, quote!(self.parents[#slot] = #name;))
             });
             quote!(let [#(#names),*] = __parents; #(#assignments)*)
         } else {
@@ -118,31 +164,34 @@ impl Generator<'_> {
     ///
     /// The slots of levels that the new leaf doesn't have are restarted too, so
     /// that they hold nothing stale to make equal machines differ.
-    fn restart(&self, spares_parents: bool) -> TokenStream {
+    pub(super) fn restart(&self, kept: Kept, overshoot: &TokenStream) -> TokenStream {
         let (private, levels) = (&self.private, &self.layout.levels);
         let clocks = levels.iter().enumerate().filter_map(|(level, slots)| {
             let slot = number(slots.clock?);
-            let restart = quote!(self.clocks[#slot] = __overshoot;);
-            let may_stay = spares_parents && level < self.tree.leaf_level;
-            Some(if may_stay {
-                if_entered(level, restart)
+            let restart = quote!(self.clocks[#slot] = #overshoot;);
+            if level < self.tree.leaf_level {
+                kept.if_entered(level, restart)
             } else {
-                restart
-            })
-        });
-        let parents_have_marks = levels[self.tree.leaf_level].first_mark > 0;
-        let marks = (self.layout.marks > 0).then(|| {
-            if spares_parents && parents_have_marks {
-                let firsts = levels.iter().map(|slots| number(slots.first_mark));
-                quote!(self.marks.clear_from([#(#firsts),*][__kept]);)
-            } else {
-                quote!(self.marks = #private::Marks::NONE;)
+                Some(restart)
             }
         });
+        let first_mark = |level: usize| levels[level].first_mark;
+        let marks = match kept {
+            Kept::Known(kept) if first_mark(kept) == self.layout.marks => None,
+            Kept::Known(kept) if first_mark(kept) > 0 => {
+                let first = number(first_mark(kept));
+                Some(quote!(self.marks.clear_from(#first);))
+            }
+            Kept::Computed if first_mark(self.tree.leaf_level) > 0 => {
+                let firsts = (0..levels.len()).map(first_mark).map(number);
+                Some(quote!(self.marks.clear_from([#(#firsts),*][__kept]);))
+            }
+            _ => (self.layout.marks > 0).then(|| quote!(self.marks = #private::Marks::NONE;)),
+        };
         quote!(#(#clocks)* #marks)
     }
 
-    fn release_deferred(&self) -> Option<TokenStream> {
+    pub(super) fn release_deferred(&self) -> Option<TokenStream> {
         let depth = self.stack_depth();
         self.layout
             .deferred
@@ -190,9 +239,4 @@ impl Generator<'_> {
             #resume
         }
     }
-}
-
-fn if_entered(level: usize, code: TokenStream) -> TokenStream {
-    let parents = number(level + 1);
-    quote!(if __kept < #parents { #code })
 }

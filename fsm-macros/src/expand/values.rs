@@ -61,6 +61,11 @@ impl Generator<'_> {
         } else {
             leaf
         };
+        self.target_as_next(target)
+    }
+
+    pub(super) fn target_as_next(&self, target: TokenStream) -> TokenStream {
+        let private = &self.private;
         if self.layout.stack.is_some() {
             quote!(#private::StackOp::Goto(#target))
         } else {

@@ -31,6 +31,12 @@ pub trait Machine<C: ?Sized, E> {
     /// Exits, enters and announces. The clocks of the entered states start at `overshoot`.
     fn transition(&mut self, next: Self::Next, overshoot: Self::Time, context: &mut C);
 
+    /// A transition that an event led to. A small machine has a shorter way for each.
+    #[inline]
+    fn event_transition(&mut self, next: Self::Next, context: &mut C) {
+        self.transition(next, Time::ZERO, context);
+    }
+
     /// Whether the stack allows `next`.
     #[inline]
     fn allows(&self, _next: &Self::Next) -> bool {

@@ -79,7 +79,8 @@ pub fn apply<M: Machine<C, E>, C: ?Sized, E>(
 ) -> Report {
     let mut call = Call::begin(machine, context);
     if call.machine.allows(&next) {
-        call.transition(next, Time::ZERO);
+        call.machine.transition(next, Time::ZERO, call.context);
+        call.count_transition();
     } else {
         call.report.refused = true;
     }
@@ -168,7 +169,7 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         };
         self.steps += 1;
         Self::polled_transition(self.machine, next, poll.handed_on, self.context);
-        self.report.transitions = self.report.transitions.saturating_add(1);
+        self.count_transition();
         true
     }
 
@@ -180,11 +181,12 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     }
 
     /// Takes the transition in `outcome`, if any, and returns what is left to say of the event.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, outcome: Outcome<M::Next, E>) -> Outcome<M::Id, E> {
         match outcome {
             Outcome::Goto(next) => {
-                self.transition(next, Time::ZERO);
+                self.machine.event_transition(next, self.context);
+                self.count_transition();
                 Outcome::Stay
             }
             Outcome::Refused => {
@@ -198,8 +200,7 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     }
 
     #[inline]
-    fn transition(&mut self, next: M::Next, overshoot: M::Time) {
-        self.machine.transition(next, overshoot, self.context);
+    fn count_transition(&mut self) {
         self.report.transitions = self.report.transitions.saturating_add(1);
     }
 }
