@@ -35,7 +35,7 @@ impl Generator<'_> {
     /// The edges of a machine in which every row is just `A + Event => B`.
     /// Large, generated machines are like that, and tuples are quicker to check than calls.
     fn plain_table(&self) -> Option<TokenStream> {
-        let id = self.id_enum();
+        let id = self.unaliased_id();
         let tuple = |row: &Row| {
             let syntax = row.syntax;
             let ([source], Trigger::Event(event, _), [target]) = (
@@ -55,7 +55,7 @@ impl Generator<'_> {
 
     /// Each is one call, because type-checking these is much of the cost of a large machine.
     fn edges(&self, row: &Row) -> Vec<TokenStream> {
-        let (syntax, id) = (row.syntax, self.id_enum());
+        let (syntax, id) = (row.syntax, self.unaliased_id());
         let cfg = passed(&syntax.attrs, |attr| attr.word.starts_with("cfg"));
         let trigger = trigger(&syntax.trigger);
         let guard = Literal::string(&syntax.guard.map(text::line).unwrap_or_default());
@@ -89,7 +89,7 @@ impl Generator<'_> {
     }
 
     fn effect(&self, target: &Target) -> TokenStream {
-        let (id, state) = (self.id_enum(), target.state);
+        let (id, state) = (self.unaliased_id(), target.state);
         let entry = match target.entry {
             Entry::Initial => quote!(Entry::State(#id::#state)),
             Entry::History => quote!(Entry::History(#id::#state)),
@@ -104,7 +104,7 @@ impl Generator<'_> {
     }
 
     /// The id type by its own name, as a variant takes longer to find through an alias.
-    fn id_enum(&self) -> &Ident {
+    fn unaliased_id(&self) -> &Ident {
         if self.names.id_is_state {
             &self.names.state
         } else {
