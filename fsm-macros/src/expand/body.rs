@@ -89,6 +89,10 @@ impl Body<'_> {
 
     fn unit(&self, pieces: &[Piece]) -> TokenStream {
         let value = self.pieces(pieces, Tail::Returned);
+        // A lone target has no value to check, and Clippy objects to `let .. = return ..`.
+        if let [Piece::Target(_)] = pieces {
+            return quote!(#value;);
+        }
         let end = near(self.row.syntax.body.tokens.last());
         let binding = quote_spanned!(near(self.row.syntax.arrow.first())=> let _: () =);
         quote_spanned!(end=> #binding #value;)

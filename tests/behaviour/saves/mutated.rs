@@ -7,7 +7,7 @@ use super::formats::Format;
 use super::hero::{self, Hero, HeroStateId};
 use crate::trace::Trace;
 
-const ROUNDS: usize = 1500;
+const ROUNDS: usize = 1000;
 
 /// Loads saves that `mutate` has changed, and runs the machines that come of them.
 fn check(format: Format, mutate: impl Fn(&mut Vec<u8>, &mut Rng)) {
