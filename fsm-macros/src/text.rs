@@ -26,7 +26,11 @@ fn write(tokens: &[Token], text: &mut String) {
             symbol.truncate(1);
         }
         at += symbol.len().max(1);
-        let opens_angle = symbol == "<" && (open_angles > 0 || !after_operand);
+        let follows_type = at >= 2
+            && tokens[at - 2]
+                .name()
+                .is_some_and(|name| name.is_camel_case());
+        let opens_angle = symbol == "<" && (open_angles > 0 || !after_operand || follows_type);
         let closes_angle = symbol == ">" && open_angles > 0;
         open_angles += usize::from(opens_angle);
         open_angles -= usize::from(closes_angle);

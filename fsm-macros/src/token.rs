@@ -189,6 +189,11 @@ pub struct Name<'a> {
 }
 
 impl Name<'_> {
+    /// Whether Rust's conventions make this a type or a variant.
+    pub fn is_camel_case(&self) -> bool {
+        self.text.starts_with(char::is_uppercase) && self.text.contains(char::is_lowercase)
+    }
+
     /// Whether Rust's conventions make this a variable rather than a variant or a constant.
     pub fn is_lowercase(&self) -> bool {
         let is_small = |first: char| first.is_lowercase() || first == '_';

@@ -57,7 +57,9 @@ impl<'g> Arms<'g> {
     pub fn attrs(&self, row: &Row) -> TokenStream {
         let only_for_editor = (!row.compiles).then(super::editor::only);
         let passed = passed(&row.syntax.attrs, |_| true);
-        quote!(#only_for_editor #passed)
+        let pairs = (self.binds_parents && row.parts.len() > 1)
+            .then(|| quote!(#[allow(clippy::unnested_or_patterns)]));
+        quote!(#only_for_editor #pairs #passed)
     }
 
     /// The pattern for the source, and any test that must join it in the guard.

@@ -89,7 +89,7 @@ impl Generator<'_> {
                 .any(|used| used.text == name.text),
             _ => false,
         };
-        name.text.contains(char::is_lowercase)
+        name.is_camel_case()
             || self.machine.events_by_name.contains_key(name.text)
             || self.machine.rows.iter().any(is_in_a_row)
     }

@@ -162,7 +162,9 @@ impl<'m> Generator<'m> {
             .map(|attrs| &attrs.options.skipped_derives[..]);
         let is_wanted = |path: &&Code| match last_word(path) {
             "Default" => false,
-            "Serialize" | "Deserialize" => !self.machine.saves,
+            "Serialize" | "Deserialize" => {
+                syntax.attrs.options.serde.is_none() && !self.machine.is_stray_serde_derive(path)
+            }
             name => !self.is_ruled_out(name),
         };
         Derives::defaults(true, &skipped.concat())

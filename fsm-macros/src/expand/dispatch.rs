@@ -119,6 +119,11 @@ impl Generator<'_> {
         ) = (&self.names.event, pattern);
         let declared = name.and_then(|name| self.machine.events_by_name.get(name.text));
         let is_shared = self.machine.syntax.shared_events.is_some();
+        // The compiler checks the patterns of a shared enum, and should point at the user's.
+        let mut event = event.clone();
+        if let Some(payload) = payload {
+            event.set_span(near(Some(payload)));
+        }
         let variant = match (declared, payload) {
             _ if name.is_none() || declared.is_none() && !is_shared => quote!(_),
             (_, Some(payload)) => quote!(#event::#name #payload),

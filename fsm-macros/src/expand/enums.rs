@@ -31,7 +31,7 @@ impl Generator<'_> {
         let (derives, lints, attrs) = (
             self.state_derives(),
             self.state_lints(),
-            passed(section, |_| true),
+            passed(section, |attr| attr.word != "allow"),
         );
         let variants = self.tree.leaves.iter().map(|leaf| {
             let state = &self.tree[*leaf];
@@ -145,7 +145,11 @@ impl Generator<'_> {
     }
 
     fn state_lints(&self) -> TokenStream {
-        self.enum_lints(self.tree.states.iter().map(|state| state.name))
+        let (own, users) = (
+            self.enum_lints(self.tree.states.iter().map(|state| state.name)),
+            allows(&self.machine.syntax.states_attrs),
+        );
+        quote!(#own #users)
     }
 
     fn enum_lints<'n>(&self, mut variants: impl Iterator<Item = Name<'n>>) -> TokenStream {
@@ -155,7 +159,8 @@ impl Generator<'_> {
         let naming = variants
             .any(|name| name.is_lowercase())
             .then(|| quote!(, non_camel_case_types));
-        quote!(#[allow(dead_code #exported #naming)])
+        let users = allows(&self.machine.syntax.attrs);
+        quote!(#[allow(dead_code #exported #naming)] #users)
     }
 }
 
@@ -163,6 +168,11 @@ impl Generator<'_> {
 pub fn passed(attrs: &Attrs, is_wanted: impl Fn(&Attr) -> bool) -> TokenStream {
     let wanted = attrs.passed.iter().filter(|attr| is_wanted(attr));
     wanted.map(|attr| token::stream(attr.tokens)).collect()
+}
+
+/// The `#[allow]`s, which also cover the other items that their subject becomes.
+pub fn allows(attrs: &Attrs) -> TokenStream {
+    passed(attrs, |attr| attr.word == "allow")
 }
 
 /// A doc comment, unless the user wrote one.

@@ -125,7 +125,11 @@ impl Generator<'_> {
             .and_then(<[_]>::last)
             .is_some_and(|last| !last.is_punct(';'));
         let unit = has_value.then(|| quote::quote_spanned!(super::code::near(hook.word)=> -> ()));
-        quote!(#[inline] fn #name(&mut self, #(#params,)* #context) #unit #block)
+        let owners = state
+            .into_iter()
+            .flat_map(|state| self.tree.outwards(state));
+        let allows = owners.map(|owner| super::enums::allows(&self.tree[owner].syntax.attrs));
+        quote!(#(#allows)* #[inline] fn #name(&mut self, #(#params,)* #context) #unit #block)
     }
 
     /// Brings the fields of a state and of its parents into scope.

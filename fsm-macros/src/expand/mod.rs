@@ -97,7 +97,8 @@ impl Generator<'_> {
             .is_exported()
             .then(|| quote!(, private_bounds, private_interfaces));
         let after_errors = self.has_errors.then(|| quote!(, unused, unexpected_cfgs));
-        quote!(#[allow(dead_code #privacy #after_errors)])
+        let users = enums::allows(&self.machine.syntax.attrs);
+        quote!(#[allow(dead_code #privacy #after_errors)] #users)
     }
 
     fn is_exported(&self) -> bool {

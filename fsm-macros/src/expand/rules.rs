@@ -18,7 +18,11 @@ impl Generator<'_> {
             ..
         } = &self.context;
         let (next, time) = (self.next_type(), self.time_type());
-        let lints = self.has_errors.then(|| self.impl_lints());
+        let lints = if self.has_errors {
+            self.impl_lints()
+        } else {
+            super::enums::allows(&self.machine.syntax.attrs)
+        };
         let limit = self
             .machine
             .syntax

@@ -3,6 +3,7 @@
 mod calls;
 mod layout;
 mod leaves;
+mod patterns;
 mod resolve;
 mod row;
 mod tree;
@@ -13,7 +14,8 @@ use std::collections::HashMap;
 pub use calls::Calls;
 pub use layout::Layout;
 pub use leaves::Leaves;
-pub use row::{Arm, Part, Row, Target, is_irrefutable};
+pub use patterns::is_irrefutable;
+pub use row::{Arm, Part, Row, Target};
 pub use tree::{Level, State, StateId, Tree};
 
 use crate::Features;
@@ -34,6 +36,21 @@ pub struct Machine<'a> {
     pub unresolved: Unresolved<'a>,
     /// Nothing was left out or guessed, so what seems unused really is.
     pub is_whole: bool,
+}
+
+impl Machine<'_> {
+    /// Whether this derive on the machine is serde's, and can't work because the states lack it.
+    pub fn is_stray_serde_derive(&self, path: syntax::Code) -> bool {
+        let is_serde = |path: &syntax::Code| {
+            path.last()
+                .is_some_and(|name| name.is("Serialize") || name.is("Deserialize"))
+        };
+        let states = &self.syntax.states_attrs;
+        is_serde(&path)
+            && self.syntax.attrs.options.serde.is_none()
+            && !states.derives.iter().any(is_serde)
+            && !states.passed.iter().any(|attr| attr.word == "cfg_attr")
+    }
 }
 
 /// The names that an editor may be in the middle of. `None` is one not yet begun.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Unresolved;
 use super::calls::Calls;
+use super::patterns::{bind_alike, bindings, fits_payload};
 use super::row::{Part, Row, Target};
 use super::tree::{StateId, Tree};
 use crate::diagnostics::Diagnostics;
@@ -39,6 +40,9 @@ impl<'a> Resolver<'a, '_> {
         if let Trigger::Event(_, patterns) = &syntax.trigger {
             self.event_patterns(patterns, &mut faults);
         }
+        if !faults.any {
+            self.check_bindings(syntax, &mut faults);
+        }
         let targets: Vec<_> = syntax
             .body
             .targets
@@ -69,6 +73,41 @@ impl<'a> Resolver<'a, '_> {
         row.find_interrupting(self.tree);
         row.split_into_arms(self.tree);
         row
+    }
+
+    /// The compiler would report these too, but on the whole macro.
+    fn check_bindings(&mut self, row: &syntax::Row<'a>, faults: &mut Faults) {
+        let of_part = |part: &SourcePart<'a>| {
+            Some((
+                part.state?,
+                part.fields
+                    .iter()
+                    .flat_map(|field| bindings(field.tokens))
+                    .collect(),
+            ))
+        };
+        let sources: Vec<_> = row.source.parts.iter().filter_map(of_part).collect();
+        let mut is_sound = bind_alike(&sources, self.errors);
+        if let Trigger::Event(_, patterns) = &row.trigger {
+            let mut events = Vec::new();
+            for pattern in patterns {
+                let Some(name) = pattern.name else { continue };
+                if let (Some(payload), Some(event)) = (pattern.payload, self.events.get(name.text))
+                {
+                    is_sound &= fits_payload(payload, event, self.errors);
+                }
+                let payload = pattern.payload.map_or(&[][..], std::slice::from_ref);
+                events.push((
+                    name,
+                    [pattern.binding, payload]
+                        .into_iter()
+                        .flat_map(bindings)
+                        .collect(),
+                ));
+            }
+            is_sound = is_sound && bind_alike(&events, self.errors);
+        }
+        (faults.any, faults.in_bindings) = (!is_sound, !is_sound);
     }
 
     fn check_shape(&mut self, row: &Row) {
@@ -235,7 +274,8 @@ impl<'a> Resolver<'a, '_> {
         let help = match self.errors.nearest(name.text, known()) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None if role == Role::Target && name.is_lowercase() => {
-                "a bare name here is the next state; to stay, write `{}`".to_owned()
+                "a bare name here is the next state, never a variable; to stay, write `{}`"
+                    .to_owned()
             }
             None => format!(
                 "declare it in `states`, or use {}",

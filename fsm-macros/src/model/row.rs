@@ -2,9 +2,9 @@
 
 use super::calls::Calls;
 use super::leaves::Leaves;
+use super::patterns::is_irrefutable;
 use super::tree::{Level, StateId, Tree};
 use crate::syntax::{self, Code, Entry, FieldPattern, Op, Trigger};
-use crate::token::{self, Token};
 
 pub struct Row<'a> {
     pub syntax: &'a syntax::Row<'a>,
@@ -206,22 +206,5 @@ impl<'a> Row<'a> {
 impl Arm {
     pub fn leaves(&self) -> Leaves {
         self.cases.iter().map(|(_, leaves)| leaves).collect()
-    }
-}
-
-/// Whether a pattern surely matches everything. A capitalised name is taken for a constant.
-pub fn is_irrefutable(pattern: Code) -> bool {
-    let is_binding = |token: &Token| token.name().is_some_and(|name| name.is_lowercase());
-    match token::unwrap_fragment(pattern) {
-        [] => true,
-        [modifier, rest @ ..] if modifier.is("ref") || modifier.is("mut") => is_irrefutable(rest),
-        [_, rest @ ..] if token::starts_with(rest, "@") || token::starts_with(rest, ":") => {
-            is_irrefutable(&rest[1..])
-        }
-        [only] => match only.parens().or(only.braces()) {
-            Some(inner) => token::split_commas(inner).all(is_irrefutable),
-            None => only.is("_") || is_binding(only),
-        },
-        rest => rest.len() == 2 && token::starts_with(rest, ".."),
     }
 }

@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::extent::Setting;
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{Body, Code, Defer, Piece, Target};
-use crate::token::{self, Token};
+use crate::token::{self, Name, Token};
 
 /// Macros that never return, so that a tail with one neither stays nor moves.
 const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
@@ -32,6 +32,20 @@ pub fn read<'a>(tokens: Code<'a>, states: &HashSet<&str>, errors: &mut Diagnosti
         can_stay: reader.can_stay,
         defer,
     }
+}
+
+/// The states that would be targets if this were a body. A lowercase name may be a variable.
+pub fn states_named<'a>(code: Code<'a>, states: &HashSet<&str>) -> Vec<Name<'a>> {
+    let is_state = |name: &Name| states.contains(name.text) && !name.is_lowercase();
+    if !token::any_deep(code, &|token| token.name().as_ref().is_some_and(is_state)) {
+        return Vec::new();
+    }
+    let body = read(code, &HashSet::new(), &mut Diagnostics::default());
+    body.targets
+        .iter()
+        .filter_map(|target| target.state)
+        .filter(is_state)
+        .collect()
 }
 
 fn whole_defer<'a>(tokens: Code<'a>, errors: &mut Diagnostics) -> Option<Defer<'a>> {
@@ -104,7 +118,7 @@ impl<'a> Reader<'a, '_> {
             _ => (statements, None),
         };
         let (earlier, last) = code.split_at(last_statement(code));
-        let mut pieces = self.plain(earlier);
+        let mut pieces = self.statements(earlier);
         match (last, semicolon) {
             (_, None) => pieces.extend(self.tail(last)),
             ([name] | [name, _], Some(semicolon)) if self.is_dropped_target(last) => {
@@ -122,6 +136,51 @@ impl<'a> Reader<'a, '_> {
             }
         }
         Piece::Group(block, pieces)
+    }
+
+    /// Statements before the tail of a block.
+    fn statements(&mut self, statements: Code<'a>) -> Vec<Piece<'a>> {
+        let mut input = Cursor::new(statements);
+        let mut pieces = Vec::new();
+        while let Some(first) = input.peek() {
+            let start = input;
+            if !(first.is("if") || first.is("match"))
+                || !input.skip_block_like(0)
+                || input.sees(".")
+                || input.sees("?")
+            {
+                input.until(";");
+                input.take(1);
+                pieces.extend(self.plain(input.since(start)));
+                continue;
+            }
+            let (statement, targets_before) = (input.since(start), self.targets.len());
+            let plain = self.plain(statement);
+            let is_returned = |name: &Name| {
+                let mut returned = self.targets[targets_before..]
+                    .iter()
+                    .filter_map(|target| target.state);
+                returned.any(|returned| returned.token.order == name.token.order)
+            };
+            match states_named(statement, self.states)
+                .into_iter()
+                .find(|name| !is_returned(name))
+            {
+                Some(lost) => {
+                    let wrong =
+                        format!("more code follows, so `{lost}` is not the value of the row");
+                    self.errors
+                        .error(lost, wrong, format!("write `return {lost};`"));
+                    pieces.extend(
+                        statement
+                            .last()
+                            .map(|block| Piece::Group(block, vec![Piece::Broken])),
+                    );
+                }
+                None => pieces.extend(plain),
+            }
+        }
+        pieces
     }
 
     fn is_dropped_target(&self, statement: Code<'a>) -> bool {

@@ -1,8 +1,11 @@
 //! The hooks of a state, and the machine's `on` hooks.
 
+use std::collections::HashSet;
+
+use super::body;
 use super::cursor::Cursor;
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{Hook, HookKind, Machine};
+use crate::syntax::{Hook, HookKind, Machine, State};
 use crate::token::{self, Token};
 
 /// Reads what follows `on`. False if there is no block to end it.
@@ -97,4 +100,32 @@ fn hook<'a>(
         hook.is_broken = true;
     }
     Some(hook)
+}
+
+/// Reports the hooks that try to change the state by naming one, as a row would.
+pub fn refuse_targets(machine: &mut Machine, errors: &mut Diagnostics) {
+    let names = super::states::names(&machine.states);
+    let mut states: Vec<&mut State> = machine.states.iter_mut().collect();
+    for hook in machine
+        .on_transition
+        .iter_mut()
+        .chain(&mut machine.on_unhandled)
+    {
+        refuse_target(hook, &names, errors);
+    }
+    while let Some(state) = states.pop() {
+        for (_, hook) in &mut state.hooks {
+            refuse_target(hook, &names, errors);
+        }
+        states.extend(&mut state.children);
+    }
+}
+
+fn refuse_target(hook: &mut Hook, states: &HashSet<&str>, errors: &mut Diagnostics) {
+    for name in body::states_named(std::slice::from_ref(hook.block), states) {
+        let help =
+            format!("call `fsm.finish()` or `fsm.raise(..)` here, and let a row lead to `{name}`");
+        errors.error(name, "a hook can't change the state", help);
+        hook.is_broken = true;
+    }
 }

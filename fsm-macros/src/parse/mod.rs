@@ -44,6 +44,7 @@ pub fn machine<'a>(tokens: Code<'a>, stand_in: Code<'a>, errors: &mut Diagnostic
         states::top_level(name, stand_in, &mut parser.machine, parser.errors);
         parser.machine.gaps.states = true;
     }
+    hooks::refuse_targets(&mut parser.machine, parser.errors);
     parser.finish()
 }
 
@@ -189,6 +190,13 @@ impl<'a> Parser<'a, '_> {
         let (Some(name), Some(_)) = (self.input.name(), self.input.operator(":")) else {
             start.expected("a name, a colon and a type", HELP, self.errors);
             self.machine.gaps.context = true;
+            // With a type alone, the methods can still take the context that their callers pass.
+            let ty = checked_type(&mut { start }, HELP, &mut Diagnostics::default());
+            let ty = ty.filter(
+                |ty| !matches!(ty, [only] if only.name().is_some_and(|name| name.is_lowercase())),
+            );
+            let name = start.previous().and_then(Token::name);
+            self.machine.context = name.zip(ty).map(|(name, ty)| Context { name, ty });
             return self.skip_section();
         };
         if name.text == "fsm" {
@@ -249,10 +257,20 @@ impl<'a> Parser<'a, '_> {
     fn events(&mut self, attrs: RawAttrs<'a>) {
         let starts_path = |t: &Token| t.word().is_some() || t.fragment().is_some();
         if self.input.peek().is_some_and(starts_path) || self.input.sees("::") {
-            attrs.read(
-                Site::Other("an enum that is declared elsewhere"),
-                self.errors,
-            );
+            let attrs = attrs.read(Site::Events, self.errors);
+            let others = attrs
+                .passed
+                .iter()
+                .filter(|attr| attr.word != "doc")
+                .map(|attr| attr.tokens);
+            if let Some(stray) = attrs.derives.iter().copied().chain(others).next() {
+                self.errors.error(
+                    stray,
+                    "this enum is declared elsewhere",
+                    "put the attribute on its declaration",
+                );
+            }
+            self.machine.events_attrs.options = attrs.options;
             let help = "write it as in `events input::Action;`";
             self.machine.shared_events = checked_type(&mut self.input, help, self.errors);
             self.machine.gaps.events |= self.machine.shared_events.is_none();

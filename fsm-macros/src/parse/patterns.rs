@@ -9,6 +9,10 @@ const SOURCE_HELP: &str = "a row starts with `A`, `A | B`, `_`, `!A` or `Parent 
 
 pub fn source<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Source<'a>> {
     if let Some(star) = input.operator("*") {
+        if input.peek().is_none_or(|next| next.name().is_none()) {
+            errors.error(star, "`*` doesn't stand for any state", "write `_`");
+            return None;
+        }
         let help = "remove it; the first state in `states` is the initial one";
         errors.error(star, "`*` doesn't mark the initial state", help);
     }

@@ -7,7 +7,7 @@ use super::cursor::Cursor;
 use super::extent::Setting;
 use super::{body, patterns};
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{Body, Code, Gaps, Machine, Piece, Row, State, Trigger, limit};
+use crate::syntax::{Body, Code, Gaps, Machine, Piece, Row, Trigger, limit};
 use crate::text;
 use crate::token::{self, Token};
 
@@ -16,8 +16,7 @@ const ROW_HELP: &str =
 const AFTER_HELP: &str = "write it as in `after 0.5`";
 
 pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) {
-    let mut states = HashSet::new();
-    collect_names(&machine.states, &mut states);
+    let states = super::states::names(&machine.states);
     let mut input = Cursor::new(contents);
     while !input.is_done() {
         if machine.rows.len() == limit::ROWS {
@@ -47,13 +46,6 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
                 skip_row(&mut input);
             }
         }
-    }
-}
-
-fn collect_names<'a>(states: &[State<'a>], names: &mut HashSet<&'a str>) {
-    for state in states {
-        names.insert(state.name.text);
-        collect_names(&state.children, names);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The tree of states, with their fields.
 
+use std::collections::HashSet;
+
 use super::attrs::{RawAttrs, Site};
 use super::cursor::Cursor;
 use super::extent::Setting;
@@ -24,6 +26,12 @@ pub fn top_level<'a>(
     };
     machine.states.extend(parser.list(keyword, contents, 1));
     machine.gaps.states |= parser.has_gaps;
+}
+
+/// The names of these states and of all inside them.
+pub fn names<'a>(states: &[State<'a>]) -> HashSet<&'a str> {
+    let family = |state: &State<'a>| names(&state.children).into_iter().chain([state.name.text]);
+    states.iter().flat_map(family).collect()
 }
 
 struct Parser<'e> {
@@ -254,6 +262,13 @@ impl Parser<'_> {
             state.has_broken_fields = true;
             return skip_item(input);
         };
+        if let Some(borrow) = borrow_without_lifetime(ty) {
+            let help =
+                "own the data, or write `&'static`; what a machine borrows goes in its context";
+            self.errors.error(borrow, "a field can't borrow", help);
+            state.has_broken_fields = true;
+            return skip_item(input);
+        }
         let default = input.operator("=").map(|_| input.expression(Setting::Free));
         if default.is_some_and(<[_]>::is_empty) {
             input.expected("a default value", help, self.errors);
@@ -268,6 +283,16 @@ impl Parser<'_> {
         });
         input.end_item("field", self.errors);
     }
+}
+
+fn borrow_without_lifetime(ty: Code<'_>) -> Option<&Token> {
+    // A function type may return what it borrows.
+    let outside_functions = &ty[..token::find(ty, "->").unwrap_or(ty.len())];
+    let mut pairs = outside_functions.windows(2);
+    let is_elided = |pair: &&[Token]| {
+        pair[0].is_punct('&') && !pair[1].is_punct('\'') && pair[1].fragment().is_none()
+    };
+    pairs.find(is_elided).map(|pair| &pair[0])
 }
 
 /// Skips past the next comma or block.

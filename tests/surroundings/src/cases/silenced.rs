@@ -39,3 +39,20 @@ fsm! {
     events { Go }
     transitions { _ + _ => unreachable!() }
 }
+
+fsm! {
+    #[allow(clippy::cast_possible_truncation)]
+    machine RustLints;
+    context count: u64;
+    #[allow(clippy::enum_variant_names)]
+    states {
+        IdleState { hp: u8 = 0 },
+        RunState { hp: u8 = 0, enter { *hp = *count as u8 } },
+        #[allow(clippy::cast_precision_loss)]
+        AirState { height: f32 = 0.0, states { JumpState { enter { *height = *count as f32 } } } },
+    }
+    transitions {
+        IdleState { hp } | RunState { hp } if *hp > *count as u8 => AirState,
+        AirState { height } if *height > 1.0 => RunState,
+    }
+}
