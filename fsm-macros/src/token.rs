@@ -23,8 +23,9 @@ pub enum Kind {
 /// Deeper than any real code, and shallow enough for the stack. What lies deeper is passed on unread.
 pub const MOST_NESTING: usize = 128;
 
+/// Sorted, for a binary search.
 const KEYWORDS: [&str; 52] = [
-    "_", "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
+    "Self", "_", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
     "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "if", "impl",
     "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref",
     "return", "self", "static", "struct", "super", "trait", "true", "try", "type", "typeof",
@@ -283,4 +284,10 @@ pub fn any_deep(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
         None => test(token),
     };
     tokens.iter().any(holds)
+}
+
+#[cfg(test)]
+#[test]
+fn the_keywords_are_sorted() {
+    assert!(KEYWORDS.is_sorted());
 }
