@@ -9,7 +9,7 @@ mod row;
 mod tree;
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use calls::Calls;
 pub use layout::Layout;
@@ -70,6 +70,7 @@ pub fn resolve<'a>(
         syntax,
         tree: &tree,
         events: &events_by_name,
+        reported: HashSet::new(),
         unresolved: Unresolved {
             states: syntax.gaps.state_names.clone(),
             events: syntax.gaps.event_names.clone(),

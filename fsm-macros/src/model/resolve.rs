@@ -1,6 +1,6 @@
 //! Looking up the names in rows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Unresolved;
 use super::calls::Calls;
@@ -10,13 +10,15 @@ use super::tree::{StateId, Tree};
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{self, Entry, Event, EventPattern, SourcePart, Trigger};
 use crate::text;
-use crate::token::{Name, Token};
+use crate::token::{self, Name, Token};
 
 pub struct Resolver<'a, 'r> {
     pub syntax: &'a syntax::Machine<'a>,
     pub tree: &'r Tree<'a>,
     pub events: &'r HashMap<&'a str, &'a Event<'a>>,
     pub unresolved: Unresolved<'a>,
+    /// The unknown names that have been reported.
+    pub reported: HashSet<&'a str>,
     pub errors: &'r mut Diagnostics,
 }
 
@@ -259,7 +261,8 @@ impl<'a> Resolver<'a, '_> {
         if self.syntax.gaps.states {
             return None;
         }
-        let known = || self.tree.states.iter().map(|state| state.name.text);
+        let tree = self.tree;
+        let known = || tree.states.iter().map(|state| state.name.text);
         if self.events.contains_key(name.text) {
             let help = match role {
                 Role::Source => format!("a row starts with a state: `State + {name} => Target`"),
@@ -271,7 +274,11 @@ impl<'a> Resolver<'a, '_> {
                 .error(name, format!("`{name}` is an event, not a state"), help);
             return None;
         }
-        let help = match self.errors.nearest(name.text, known()) {
+        let nearest = self.errors.nearest(name.text, known());
+        if self.is_known_fault(name, nearest) {
+            return None;
+        }
+        let help = match nearest {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None if role == Role::Target && name.is_lowercase() => {
                 "a bare name here is the next state, never a variable; to stay, write `{}`"
@@ -299,8 +306,13 @@ impl<'a> Resolver<'a, '_> {
                 .errors
                 .error(name, format!("`{name}` is a state, not an event"), help);
         }
-        let known = || self.syntax.events.iter().map(|event| event.name.text);
-        let help = match self.errors.nearest(name.text, known()) {
+        let syntax = self.syntax;
+        let known = || syntax.events.iter().map(|event| event.name.text);
+        let nearest = self.errors.nearest(name.text, known());
+        if self.is_known_fault(name, nearest) {
+            return;
+        }
+        let help = match nearest {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None if name.is_lowercase() => format!("to bind any event, write `{name} @ _`"),
             None if self.events.is_empty() => {
@@ -313,6 +325,20 @@ impl<'a> Resolver<'a, '_> {
         };
         self.errors
             .error(name, format!("unknown event `{name}`"), help);
+    }
+
+    /// A declaration that is missing or misspelt is one mistake, however many rows use the name.
+    /// But if rows also use the `nearest` name, each stray spelling is a mistake of its own.
+    fn is_known_fault(&mut self, name: Name<'a>, nearest: Option<&str>) -> bool {
+        let is_used = |nearest: &str| {
+            let mut code = self
+                .syntax
+                .rows
+                .iter()
+                .flat_map(|row| [row.head, row.body.tokens]);
+            code.any(|code| token::any_deep(code, &|token| token.is(nearest)))
+        };
+        !self.reported.insert(name.text) && !nearest.is_some_and(is_used)
     }
 
     fn unknown_field(&mut self, state: StateId, name: Name, role: Role) {

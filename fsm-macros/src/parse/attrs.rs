@@ -131,9 +131,22 @@ fn read_option<'a>(
     }
     seen.push(name);
 
+    if let Some([last, next]) = rest
+        .windows(2)
+        .find(|pair| pair[0].ends_operand() && OPTIONS.iter().any(|name| pair[1].is(name)))
+    {
+        errors.error(
+            last,
+            "missing comma after this option",
+            format!("add `,` before `{}`", next.tree),
+        );
+        options.time = options.time.or((name == "time").then(|| likely_time(rest)));
+        return;
+    }
+
     let value = Value { option, rest, name };
     match name {
-        "time" => options.time = value.time(errors).or(Some(Time::F32)),
+        "time" => options.time = value.time(errors).or(Some(likely_time(rest))),
         "limit" => options.limit = value.number(1, u32::MAX, errors),
         "queue" => options.queue = value.number(1, limit::CAPACITY, errors),
         "stack" => options.stack = value.number(1, limit::CAPACITY, errors),
@@ -160,6 +173,14 @@ fn read_option<'a>(
             }
         }
     }
+}
+
+/// What a broken `time` option most likely means, so that the user's clocks keep their type.
+fn likely_time(value: Code) -> Time {
+    let mut written = TIMES
+        .into_iter()
+        .filter(|(name, _)| value.iter().any(|token| token.is(name)));
+    written.next().map_or(Time::F32, |(_, time)| time)
 }
 
 /// Where the option belongs, if not at `site`.

@@ -98,6 +98,16 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn keyword(&mut self) -> Option<(&'a Token, &'static str)> {
+        if let [hook, parens, ..] = self.input.rest() {
+            if (hook.is("transition") || hook.is("unhandled")) && parens.parens().is_some() {
+                self.errors.error(
+                    hook,
+                    "this hook lacks its `on`",
+                    format!("write `on {}`", hook.tree),
+                );
+                return Some((hook, "on"));
+            }
+        }
         let Some(keyword) = self.input.take_if(|token| token.word().is_some()) else {
             let help = "a machine is `states { .. } events { .. } transitions { .. }`";
             self.input.expected("a section", help, self.errors);
@@ -191,10 +201,11 @@ impl<'a> Parser<'a, '_> {
             start.expected("a name, a colon and a type", HELP, self.errors);
             self.machine.gaps.context = true;
             // With a type alone, the methods can still take the context that their callers pass.
-            let ty = checked_type(&mut { start }, HELP, &mut Diagnostics::default());
-            let ty = ty.filter(
-                |ty| !matches!(ty, [only] if only.name().is_some_and(|name| name.is_lowercase())),
-            );
+            let mut rest = start;
+            rest.take_if(|name| name.name().is_some_and(|name| name.is_lowercase()));
+            rest.operator(":");
+            let ty = checked_type(&mut rest, HELP, &mut Diagnostics::default());
+            let ty = ty.filter(|ty| !token::starts_with(ty, "::"));
             let name = start.previous().and_then(Token::name);
             self.machine.context = name.zip(ty).map(|(name, ty)| Context { name, ty });
             return self.skip_section();

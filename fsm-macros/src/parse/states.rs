@@ -145,6 +145,7 @@ impl Parser<'_> {
             let help =
                 "a state holds `name: Type`, hooks such as `enter { .. }`, and `states { .. }`";
             input.expected("a field or a hook", help, self.errors);
+            self.has_gaps |= input.peek().is_some_and(|token| token.braces().is_some());
             state.has_broken_fields = true;
             return skip_item(input);
         };

@@ -16,7 +16,7 @@ impl<'a> Reader<'a, '_> {
         let arguments = group.and_then(Token::parens);
         let is_form = FORMS.iter().any(|form| name.is(form));
         if arguments.is_some() && !is_form && !self.is_variant_like(name) {
-            return None;
+            return self.misspelt_form(name, arguments?);
         }
         let target = match (name.word()?, arguments) {
             ("defer", _) => {
@@ -46,6 +46,20 @@ impl<'a> Reader<'a, '_> {
             self.targets.push(target);
             Piece::Target(self.targets.len() - 1)
         }))
+    }
+
+    /// Reports `psuh(Menu)`, which the compiler would take for a call, with two errors.
+    fn misspelt_form(&mut self, name: &Token, arguments: Code<'a>) -> Option<Piece<'a>> {
+        name_and_group(arguments).filter(|(state, _)| self.is_variant_like(state))?;
+        let meant = self
+            .errors
+            .nearest(name.word()?, FORMS[..4].iter().copied())?;
+        // `push_screen(Menu)` may well be a function, given a constant.
+        if name.word()?.len().abs_diff(meant.len()) > 1 {
+            return None;
+        }
+        self.errors.unknown_word(name, "target", &[meant]);
+        Some(Piece::Broken)
     }
 
     /// Whether `name(..)` must be a state with data written as a tuple, not a call.
