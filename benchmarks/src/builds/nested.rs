@@ -16,9 +16,6 @@ const FIRST_LEAF: usize = 3;
 
 const SHARED: &str = "
     pub struct Trace(u32);
-    impl Trace {
-        fn note(&mut self, hook: u32) { self.0 = self.0.rotate_left(3) ^ hook; }
-    }
     fn events() -> impl Iterator<Item = Event> {
         use Event::*;
         std::env::args().map(|_| std::hint::black_box(Next))
@@ -34,19 +31,35 @@ fn is_leaf(state: usize) -> bool {
     state % 10 >= FIRST_LEAF
 }
 
-/// The events that a state takes, with their targets: one near, one in another block.
+/// The code of a state's `enter` and `exit`. It is irregular, as are the targets of the rows,
+/// or the optimiser would fold the whole machine into arithmetic.
+fn hooks(state: usize, trace: &str) -> (String, String) {
+    let mut random = fastrand::Rng::with_seed(state as u64);
+    let mut hook = || {
+        let steps = [
+            "rotate_left(3)",
+            "swap_bytes()",
+            "wrapping_mul(5)",
+            "rotate_right(7)",
+        ];
+        let (step, salt) = (steps[random.usize(..steps.len())], random.u16(..));
+        format!("{trace}.0 = {trace}.0.{step} ^ {salt};")
+    };
+    (hook(), hook())
+}
+
+/// The events that a state takes, with their targets: one in its own block, one anywhere.
 fn rows(state: usize, states: usize) -> [(String, usize); 2] {
     let (block, place) = (state / 10, state % 10);
-    let leaf = |block: usize, nth: usize| block * 10 % states + FIRST_LEAF + nth % 7;
+    let mut random = fastrand::Rng::with_seed(!(state as u64));
+    let far_block = random.usize(..states / 10);
+    let mut leaf = |block: usize| 10 * block + random.usize(FIRST_LEAF..10);
     let (near, far) = if is_leaf(state) {
         ("Next".to_owned(), "Jump".to_owned())
     } else {
         (format!("Up{place}"), format!("Out{place}"))
     };
-    [
-        (near, leaf(block, place + 5)),
-        (far, leaf(block + 1 + place, state)),
-    ]
+    [(near, leaf(block)), (far, leaf(far_block))]
 }
 
 pub fn program(library: Library, states: usize) -> String {
@@ -61,13 +74,13 @@ fn with_fsm(states: usize) -> String {
     fn declare(within: Option<usize>, states: usize) -> String {
         let children = (0..states).filter(|&state| parent(state) == within);
         let declarations = children.map(|state| {
-            let (enter, exit) = (2 * state, 2 * state + 1);
+            let (enter, exit) = hooks(state, "trace");
             let inner = if is_leaf(state) {
                 String::new()
             } else {
                 declare(Some(state), states)
             };
-            format!("S{state} {{ enter {{ trace.note({enter}) }} exit {{ trace.note({exit}) }} {inner} }},\n")
+            format!("S{state} {{ enter {{ {enter} }} exit {{ {exit} }} {inner} }},\n")
         });
         format!("states {{\n{}}}", declarations.collect::<String>())
     }
@@ -96,7 +109,7 @@ fn with_fsm(states: usize) -> String {
 
 fn with_statig(states: usize) -> String {
     let handler = |state: usize| {
-        let (enter, exit) = (2 * state, 2 * state + 1);
+        let (enter, exit) = hooks(state, "self");
         let kind = if is_leaf(state) {
             "state"
         } else {
@@ -109,8 +122,8 @@ fn with_statig(states: usize) -> String {
         format!(
             "#[{kind}({within} entry_action = \"enter{state}\", exit_action = \"exit{state}\")]
             fn s{state}(event: &Event) -> Outcome<State> {{ match event {{ {arms} _ => Super }} }}
-            #[action] fn enter{state}(&mut self) {{ self.note({enter}) }}
-            #[action] fn exit{state}(&mut self) {{ self.note({exit}) }}\n"
+            #[action] fn enter{state}(&mut self) {{ {enter} }}
+            #[action] fn exit{state}(&mut self) {{ {exit} }}\n"
         )
     };
     let handlers: String = (0..states).map(handler).collect();
