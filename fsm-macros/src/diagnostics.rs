@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{quote, quote_spanned};
 
 use crate::syntax::Lint;
 use crate::token::{Name, Token};
@@ -39,21 +39,28 @@ impl<'a> From<Name<'a>> for Place<'a> {
 
 #[derive(Default)]
 pub struct Diagnostics {
-    errors: Vec<(usize, syn::Error)>,
+    errors: Vec<(usize, TokenStream)>,
     warnings: Vec<(usize, TokenStream)>,
 }
 
 impl Diagnostics {
     /// Says what is wrong and how to mend it.
     pub fn error<'a>(&mut self, at: impl Into<Place<'a>>, wrong: impl Display, help: impl Display) {
-        let message = format!("{wrong}\nhelp: {help}");
-        self.errors.push(match at.into().0 {
-            Some((first, last)) => (
-                first.order,
-                syn::Error::new_spanned(quote!(#first #last), message),
-            ),
-            None => (usize::MAX, syn::Error::new(Span::call_site(), message)),
-        });
+        self.add_error(at.into(), &wrong, &help);
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn add_error(&mut self, at: Place, wrong: &dyn Display, help: &dyn Display) {
+        let (order, start, end) = match at.0 {
+            Some((first, last)) => (first.order, first.span(), last.span()),
+            None => (usize::MAX, Span::call_site(), Span::call_site()),
+        };
+        // The compiler underlines from the span of the macro's path to that of its braces.
+        let mut message = Literal::string(&format!("{wrong}\nhelp: {help}"));
+        message.set_span(end);
+        let mut error = quote_spanned!(start=> ::core::compile_error!);
+        error.extend(quote_spanned!(end=> { #message }));
+        self.errors.push((order, error));
     }
 
     /// Stable Rust lets a macro warn only by using something deprecated.
@@ -106,14 +113,13 @@ impl Diagnostics {
     }
 
     pub fn into_tokens(mut self) -> TokenStream {
-        self.errors.sort_by_key(|(order, _)| *order);
-        self.warnings.sort_by_key(|(order, _)| *order);
+        for list in [&mut self.errors, &mut self.warnings] {
+            list.sort_by_key(|(order, _)| *order);
+        }
         // Whatever else is said of a token follows from the first thing.
         self.errors
             .dedup_by(|later, first| later.0 == first.0 && first.0 != usize::MAX);
-        let errors = self.errors.into_iter();
-        let errors = errors.map(|(_, error)| error.into_compile_error());
-        let warnings = self.warnings.into_iter().map(|(_, warning)| warning);
-        errors.chain(warnings).collect()
+        self.errors.append(&mut self.warnings);
+        self.errors.into_iter().map(|(_, tokens)| tokens).collect()
     }
 }

@@ -43,7 +43,7 @@ pub fn cold_build() -> Result<()> {
         baselines: &[STATIG],
     });
     for library in Library::ALL {
-        let project = Project::new(library)?;
+        let project = Project::new(library)?.not_incremental();
         let seconds = fastest(3, |_| {
             project.clean()?;
             project.run(&["build"], &flat::program(library, 6, 0))

@@ -32,7 +32,10 @@ impl Library {
     }
 }
 
-pub struct Project(PathBuf);
+pub struct Project {
+    root: PathBuf,
+    is_incremental: bool,
+}
 
 impl Project {
     pub fn new(library: Library) -> Result<Self> {
@@ -51,12 +54,24 @@ impl Project {
         fs::create_dir_all(root.join("src"))?;
         fs::write(root.join("Cargo.toml"), manifest)?;
         fs::copy(benchmarks.join("Cargo.lock"), root.join("Cargo.lock"))?;
-        Ok(Self(root))
+        Ok(Self {
+            root,
+            is_incremental: true,
+        })
+    }
+
+    /// Cargo builds a path dependency incrementally, which is slower the first time. This builds
+    /// ours as it does the peers, and any crate from a registry or from git.
+    pub fn not_incremental(self) -> Self {
+        Self {
+            is_incremental: false,
+            ..self
+        }
     }
 
     /// Saves `program`, runs cargo, and returns the seconds that cargo took.
     pub fn run(&self, arguments: &[&str], program: &str) -> Result<f64> {
-        fs::write(self.0.join("src/main.rs"), program)?;
+        fs::write(self.root.join("src/main.rs"), program)?;
         let start = Instant::now();
         self.cargo(arguments)?;
         Ok(start.elapsed().as_secs_f64())
@@ -69,7 +84,7 @@ impl Project {
     /// Bytes of instructions and constants in the last release build.
     pub fn release_code_size(&self) -> Result<u64> {
         let path = format!("target/release/game{}", env::consts::EXE_SUFFIX);
-        let bytes = fs::read(self.0.join(path))?;
+        let bytes = fs::read(self.root.join(path))?;
         let program = object::File::parse(bytes.as_slice())?;
         Ok(program
             .sections()
@@ -82,12 +97,13 @@ impl Project {
         let output = Command::new(env!("CARGO"))
             .args(arguments)
             .args(["--offline", "--quiet", "--target-dir", "target"])
-            .current_dir(&self.0)
+            .envs((!self.is_incremental).then_some(("CARGO_INCREMENTAL", "0")))
+            .current_dir(&self.root)
             .output()?;
         ensure!(
             output.status.success(),
             "cargo failed in {}:\n{}",
-            self.0.display(),
+            self.root.display(),
             String::from_utf8_lossy(&output.stderr)
         );
         Ok(())

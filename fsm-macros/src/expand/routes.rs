@@ -3,8 +3,6 @@
 //! The general `transition` chooses its hooks with a `match` on the old leaf and one on the new.
 //! Inlined after `handle_event`, a route needs neither, as the row has already told both.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -35,7 +33,7 @@ impl Generator<'_> {
     }
 
     /// Each target with each leaf that it is reached from. `None` if routes wouldn't pay.
-    fn routes(&self) -> Option<BTreeSet<(StateId, StateId)>> {
+    fn routes(&self) -> Option<Vec<(StateId, StateId)>> {
         let (exits, enters) = (
             self.has_steps(HookKind::Exit),
             self.has_steps(HookKind::Enter),
@@ -45,15 +43,19 @@ impl Generator<'_> {
         if self.has_errors || !has_two_choices {
             return None;
         }
-        let mut routes = BTreeSet::new();
+        let mut routes = Vec::new();
         for row in self.machine.rows.iter().filter(|row| !row.is_polled()) {
             let plain = row
                 .known_targets()
                 .filter(|target| target.op == Op::Goto && target.entry == Entry::Initial);
             for target in plain.filter_map(|target| target.state) {
-                routes.extend(self.tree.states_of(&row.leaves).map(|from| (target, from)));
-                if routes.len() > MOST_ROUTES {
-                    return None;
+                for from in self.tree.states_of(&row.leaves) {
+                    if !routes.contains(&(target, from)) {
+                        routes.push((target, from));
+                    }
+                    if routes.len() > MOST_ROUTES {
+                        return None;
+                    }
                 }
             }
         }
