@@ -80,7 +80,11 @@ impl<E, A, const N: usize> Deferred<E, A, N> {
 
     #[inline]
     pub fn has_released(&self) -> bool {
-        self.0.iter().any(|kept| kept.released)
+        self.0
+            .0
+            .iter()
+            .map_while(Option::as_ref)
+            .any(|kept| kept.released)
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn tick_with_valid_dt<M: Machine<C, E>, C: ?Sized, E>(
     report: &mut Report,
 ) {
     let mut call = Call::begin(machine, context);
-    if call.machine.has_raised() || call.machine.has_released() || call.poll() {
+    if call.has_waiting_event() || call.poll() {
         report.add(call.settle_and_update(dt));
     } else {
         report.add(call.update(dt));
@@ -135,9 +135,28 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         self.report
     }
 
-    #[inline]
+    #[inline(always)]
+    fn has_waiting_event(&self) -> bool {
+        self.machine.has_raised() || self.machine.has_released()
+    }
+
+    #[inline(always)]
     fn settle_events(&mut self) {
+        if self.has_waiting_event() {
+            // A copy goes out of line, so that this call can stay in registers.
+            let copy = Call {
+                machine: &mut *self.machine,
+                context: &mut *self.context,
+                ..*self
+            };
+            (self.steps, self.report) = copy.drain();
+        }
+    }
+
+    #[inline(never)]
+    fn drain(mut self) -> (u32, Report) {
         while self.has_steps_left() && self.waiting_event() {}
+        (self.steps, self.report)
     }
 
     /// Dispatches the oldest raised event, or else the oldest released one. False if there is none.

@@ -1,6 +1,6 @@
 //! The cannon's graph without actions: six states, six events and eight rows.
 
-mod duel;
+pub mod duel;
 pub mod each;
 mod peers;
 

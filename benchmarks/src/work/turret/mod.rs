@@ -4,6 +4,7 @@ mod peers;
 
 use fsm_runtime::fsm;
 
+use super::cannon::duel::{Cannon, CannonEvent};
 use crate::callgrind::SendWork;
 use crate::contender::{BY_HAND, OURS, Receiver, digest, sends};
 use crate::table::Target;
@@ -18,6 +19,7 @@ pub const WORK: SendWork = SendWork {
     contenders: || {
         vec![
             sends::<Ours>(),
+            sends::<WithQueue>(),
             sends::<ByHand>(),
             sends::<peers::WithStatig>(),
             sends::<peers::WithSmlang>(),
@@ -70,59 +72,65 @@ impl Gun {
     }
 }
 
-fsm! {
-    pub machine Turret;
-    context gun: Gun;
-    states {
-        Asleep { enter { gun.play(1) } exit { gun.play(2) } },
-        Raising { enter { gun.play(3) } exit { gun.play(4) } },
-        Firing { enter { gun.play(5) } exit { gun.play(6) } },
-        Reloading { enter { gun.play(7) } exit { gun.play(8) } },
-        Waiting { enter { gun.play(9) } exit { gun.play(10) } },
-        Lowering { enter { gun.play(11) } exit { gun.play(12) } },
-    }
-    events { TargetFound, GunsReady, Reload, NoTarget, Rest, Sleep }
-    transitions {
-        Asleep + TargetFound => { gun.aim(); Raising }
-        Raising + GunsReady => { gun.shoot(); Firing }
-        Firing + Reload if gun.has_fired() => { gun.refill(); Reloading }
-        Reloading + GunsReady => Firing,
-        Firing + NoTarget => Waiting,
-        Waiting + TargetFound if gun.is_cool() => { gun.shoot(); Firing }
-        Waiting + Rest => { gun.vent(); Lowering }
-        Lowering + Sleep => Asleep,
-    }
-}
+macro_rules! turret {
+    ($receiver:ident, $machine:ident, $name:expr, $($extra_row:tt)*) => {
+        fsm! {
+            machine $machine;
+            context gun: Gun;
+            states {
+                Asleep { enter { gun.play(1) } exit { gun.play(2) } },
+                Raising { enter { gun.play(3) } exit { gun.play(4) } },
+                Firing { enter { gun.play(5) } exit { gun.play(6) } },
+                Reloading { enter { gun.play(7) } exit { gun.play(8) } },
+                Waiting { enter { gun.play(9) } exit { gun.play(10) } },
+                Lowering { enter { gun.play(11) } exit { gun.play(12) } },
+            }
+            events CannonEvent;
+            transitions {
+                Asleep + TargetFound => { gun.aim(); Raising }
+                Raising + GunsReady => { gun.shoot(); Firing }
+                Firing + Reload if gun.has_fired() => { gun.refill(); Reloading }
+                Reloading + GunsReady => Firing,
+                Firing + NoTarget => Waiting,
+                Waiting + TargetFound if gun.is_cool() => { gun.shoot(); Firing }
+                Waiting + Rest => { gun.vent(); Lowering }
+                Lowering + Sleep => Asleep,
+                $($extra_row)*
+            }
+        }
 
-struct Ours(Turret, Gun);
+        struct $receiver($machine, Gun);
 
-impl Receiver for Ours {
-    const NAME: &'static str = OURS;
-    const EVENTS: &'static [TurretEvent] = {
-        use TurretEvent::*;
-        &[TargetFound, GunsReady, Reload, NoTarget, Rest, Sleep]
+        impl Receiver for $receiver {
+            const NAME: &'static str = $name;
+            const EVENTS: &'static [CannonEvent] = Cannon::EVENTS;
+            type Event = CannonEvent;
+
+            fn new() -> Self {
+                Self($machine::new(), Gun::default())
+            }
+
+            #[inline]
+            fn receive(&mut self, event: CannonEvent) {
+                self.0.send(event, &mut self.1);
+            }
+
+            fn observe(&self) -> u64 {
+                self.1.observe()
+            }
+        }
     };
-    type Event = TurretEvent;
-
-    fn new() -> Self {
-        Self(Turret::new(), Gun::default())
-    }
-
-    #[inline]
-    fn receive(&mut self, event: TurretEvent) {
-        self.0.send(event, &mut self.1);
-    }
-
-    fn observe(&self) -> u64 {
-        self.1.observe()
-    }
 }
 
-struct ByHand(TurretState, Gun);
+turret!(Ours, Plain, OURS,);
+// The row never fires, which leaves the cost of having a queue.
+turret!(WithQueue, Queued, "fsm!, with a queue", Asleep + Sleep if false => fsm.raise(CannonEvent::Rest),);
+
+struct ByHand(PlainState, Gun);
 
 impl ByHand {
     #[inline(always)]
-    fn go(&mut self, exit: u32, next: TurretState, enter: u32) {
+    fn go(&mut self, exit: u32, next: PlainState, enter: u32) {
         self.1.play(exit);
         self.0 = next;
         self.1.play(enter);
@@ -131,18 +139,18 @@ impl ByHand {
 
 impl Receiver for ByHand {
     const NAME: &'static str = BY_HAND;
-    const EVENTS: &'static [TurretEvent] = Ours::EVENTS;
-    type Event = TurretEvent;
+    const EVENTS: &'static [CannonEvent] = Cannon::EVENTS;
+    type Event = CannonEvent;
 
     fn new() -> Self {
         let mut gun = Gun::default();
         gun.play(1);
-        Self(TurretState::Asleep, gun)
+        Self(PlainState::Asleep, gun)
     }
 
     #[inline]
-    fn receive(&mut self, event: TurretEvent) {
-        use {TurretEvent::*, TurretState::*};
+    fn receive(&mut self, event: CannonEvent) {
+        use {CannonEvent::*, PlainState::*};
         match (&self.0, event) {
             (Asleep, TargetFound) => {
                 self.1.aim();

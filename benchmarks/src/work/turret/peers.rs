@@ -9,12 +9,13 @@ mod with_statig {
 
     use crate::contender::Receiver;
     use crate::work::STATIG;
-    use crate::work::turret::{Gun, Ours, TurretEvent, TurretEvent::*};
+    use crate::work::cannon::duel::{Cannon, CannonEvent, CannonEvent::*};
+    use crate::work::turret::Gun;
 
     #[state_machine(initial = "State::asleep()")]
     impl Gun {
         #[state(entry_action = "enter_asleep", exit_action = "exit_asleep")]
-        fn asleep(&mut self, event: &TurretEvent) -> Outcome<State> {
+        fn asleep(&mut self, event: &CannonEvent) -> Outcome<State> {
             match event {
                 TargetFound => {
                     self.aim();
@@ -25,7 +26,7 @@ mod with_statig {
         }
 
         #[state(entry_action = "enter_raising", exit_action = "exit_raising")]
-        fn raising(&mut self, event: &TurretEvent) -> Outcome<State> {
+        fn raising(&mut self, event: &CannonEvent) -> Outcome<State> {
             match event {
                 GunsReady => {
                     self.shoot();
@@ -36,7 +37,7 @@ mod with_statig {
         }
 
         #[state(entry_action = "enter_firing", exit_action = "exit_firing")]
-        fn firing(&mut self, event: &TurretEvent) -> Outcome<State> {
+        fn firing(&mut self, event: &CannonEvent) -> Outcome<State> {
             match event {
                 Reload if self.has_fired() => {
                     self.refill();
@@ -48,7 +49,7 @@ mod with_statig {
         }
 
         #[state(entry_action = "enter_reloading", exit_action = "exit_reloading")]
-        fn reloading(&mut self, event: &TurretEvent) -> Outcome<State> {
+        fn reloading(&mut self, event: &CannonEvent) -> Outcome<State> {
             match event {
                 GunsReady => Transition(State::firing()),
                 _ => Handled,
@@ -56,7 +57,7 @@ mod with_statig {
         }
 
         #[state(entry_action = "enter_waiting", exit_action = "exit_waiting")]
-        fn waiting(&mut self, event: &TurretEvent) -> Outcome<State> {
+        fn waiting(&mut self, event: &CannonEvent) -> Outcome<State> {
             match event {
                 TargetFound if self.is_cool() => {
                     self.shoot();
@@ -71,7 +72,7 @@ mod with_statig {
         }
 
         #[state(entry_action = "enter_lowering", exit_action = "exit_lowering")]
-        fn lowering(&mut self, event: &TurretEvent) -> Outcome<State> {
+        fn lowering(&mut self, event: &CannonEvent) -> Outcome<State> {
             match event {
                 Sleep => Transition(State::asleep()),
                 _ => Handled,
@@ -143,15 +144,15 @@ mod with_statig {
 
     impl Receiver for WithStatig {
         const NAME: &'static str = STATIG;
-        const EVENTS: &'static [TurretEvent] = Ours::EVENTS;
-        type Event = TurretEvent;
+        const EVENTS: &'static [CannonEvent] = Cannon::EVENTS;
+        type Event = CannonEvent;
 
         fn new() -> Self {
             Self(Gun::default().uninitialized_state_machine().init())
         }
 
         #[inline]
-        fn receive(&mut self, event: TurretEvent) {
+        fn receive(&mut self, event: CannonEvent) {
             self.0.handle(&event);
         }
 
