@@ -11,13 +11,9 @@ use crate::token::{Name, Token};
 /// Past this many errors nobody reads on, and looking for near names gets slow.
 const MOST_SUGGESTIONS: usize = 100;
 
-/// A run of the user's tokens to point at.
+/// A run of the user's tokens to point at. An empty one stands for the whole macro.
 #[derive(Clone, Copy)]
 pub struct Place<'a>(Option<(&'a Token, &'a Token)>);
-
-impl Place<'_> {
-    pub const WHOLE_MACRO: Self = Self(None);
-}
 
 impl<'a> From<&'a Token> for Place<'a> {
     fn from(token: &'a Token) -> Self {

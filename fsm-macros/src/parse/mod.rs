@@ -14,7 +14,7 @@ mod targets;
 use attrs::{RawAttrs, Site};
 use cursor::Cursor;
 
-use crate::diagnostics::{Diagnostics, Place};
+use crate::diagnostics::Diagnostics;
 use crate::syntax::{Code, Context, Machine};
 use crate::token::{self, Token};
 
@@ -318,7 +318,7 @@ impl<'a> Parser<'a, '_> {
                 .filter(|name| lacks(name));
             let wrong = format!("this machine has no {}", crate::text::list(missing, "or"));
             let help = "the smallest machine is `states { Idle } transitions {}`";
-            self.errors.error(Place::WHOLE_MACRO, wrong, help);
+            self.errors.error(self.input.place(), wrong, help);
         }
         self.machine
     }

@@ -1,4 +1,4 @@
-//! The largest machines are accepted. `tests/ui/errors` has those that are past the limits.
+//! The largest machines are accepted. `tests/ui` has those that are past the limits.
 
 use super::{errors_in, expand};
 use crate::syntax::limit;
