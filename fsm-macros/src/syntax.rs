@@ -87,13 +87,15 @@ pub enum Lint {
     UnreachableState,
     UnusedEvent,
     NeverFinishes,
+    NeverFires,
 }
 
 impl Lint {
-    pub const ALL: [Self; 3] = [
+    pub const ALL: [Self; 4] = [
         Self::UnreachableState,
         Self::UnusedEvent,
         Self::NeverFinishes,
+        Self::NeverFires,
     ];
 
     pub fn name(self) -> &'static str {
@@ -101,6 +103,7 @@ impl Lint {
             Self::UnreachableState => "unreachable_state",
             Self::UnusedEvent => "unused_event",
             Self::NeverFinishes => "never_finishes",
+            Self::NeverFires => "never_fires",
         }
     }
 }

@@ -295,3 +295,31 @@ mod held_back {
         assert_eq!((m.id(), m.elapsed()), (State::B, 0.5));
     }
 }
+
+#[test]
+fn a_new_child_rearms_all_its_timers_and_none_of_its_parents() {
+    fsm! {
+        context t: Trace;
+        states { P { states { A } } }
+        events { Again }
+        transitions {
+            P after 0.0 => t.log("P"),
+            // More than one byte of marks.
+            A after 0.0 => t.log(1),
+            A after 0.0 => t.log(2),
+            A after 0.0 => t.log(3),
+            A after 0.0 => t.log(4),
+            A after 0.0 => t.log(5),
+            A after 0.0 => t.log(6),
+            A after 0.0 => t.log(7),
+            A after 0.0 => t.log(8),
+            A + Again => A,
+        }
+    }
+    let (mut m, t) = (Machine::new(), &mut Trace::default());
+    m.settle(t);
+    t.expect("P 1 2 3 4 5 6 7 8");
+    m.send(Event::Again, t);
+    m.settle(t);
+    t.expect("1 2 3 4 5 6 7 8");
+}

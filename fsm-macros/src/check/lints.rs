@@ -19,6 +19,9 @@ pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     if is_on(Lint::NeverFinishes) {
         never_finishing(machine, errors);
     }
+    if is_on(Lint::NeverFires) {
+        never_firing(machine, errors);
+    }
 }
 
 fn allows(attrs: &Attrs, lint: Lint) -> bool {
@@ -113,6 +116,30 @@ fn unused_events(machine: &Machine, errors: &mut Diagnostics) {
                 Lint::UnusedEvent,
                 wrong,
                 "add a row for it",
+            );
+        }
+    }
+}
+
+/// An interrupt rests while its target is active, and an outer parent always is.
+fn never_firing(machine: &Machine, errors: &mut Diagnostics) {
+    let is_stuck = |row: &&Row| {
+        row.is_interrupt()
+            && row
+                .leaves
+                .without(&row.resting_leaves(&machine.tree))
+                .is_empty()
+    };
+    for row in machine.rows.iter().filter(is_stuck) {
+        if !allows(&row.syntax.attrs, Lint::NeverFires) {
+            let source = text::line(row.syntax.source.tokens);
+            let wrong =
+                format!("this interrupt never fires: its target is active wherever `{source}` is");
+            errors.warn(
+                &row.syntax.head[0],
+                Lint::NeverFires,
+                wrong,
+                "list the leaves as its source",
             );
         }
     }

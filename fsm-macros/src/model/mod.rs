@@ -7,6 +7,7 @@ mod patterns;
 mod resolve;
 mod row;
 mod tree;
+mod unknown;
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};

@@ -1,9 +1,9 @@
-//! Attributes, and the options in `#[fsm(..)]`.
+//! Attributes, sorted into options, derives and those that pass through.
 
 use super::cursor::Cursor;
+use super::options;
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{Attr, Attrs, Code, Lint, Options, Time, limit};
-use crate::text;
+use crate::syntax::{Attr, Attrs, Code};
 use crate::token::{self, Token};
 
 /// What attributes stand on.
@@ -19,26 +19,6 @@ pub enum Site {
     /// Something that becomes no item of its own, such as a hook.
     Other(&'static str),
 }
-
-const OPTIONS: [&str; 9] = [
-    "time",
-    "limit",
-    "queue",
-    "stack",
-    "requests",
-    "serde",
-    "priority",
-    "allow",
-    "skip_derive",
-];
-const TIMES: [(&str, Time); 5] = [
-    ("f32", Time::F32),
-    ("f64", Time::F64),
-    ("u32", Time::U32),
-    ("u64", Time::U64),
-    ("Duration", Time::Duration),
-];
-const DEFAULT_DERIVES: [&str; 6] = ["Debug", "Clone", "PartialEq", "Copy", "Eq", "Hash"];
 
 /// Attributes that wait until the parser knows what they stand on.
 #[derive(Clone, Copy)]
@@ -67,7 +47,7 @@ impl<'a> RawAttrs<'a> {
                 ("doc", _, Site::Other(_) | Site::Row) => {}
                 ("fsm", Some(list), _) => {
                     for option in token::split_commas(list) {
-                        read_option(option, site, &mut seen, &mut attrs.options, errors);
+                        options::read(option, site, &mut seen, &mut attrs.options, errors);
                     }
                 }
                 ("fsm", None, _) => errors.error(
@@ -97,194 +77,5 @@ impl<'a> RawAttrs<'a> {
             }
         }
         attrs
-    }
-}
-
-fn read_option<'a>(
-    option: Code<'a>,
-    site: Site,
-    seen: &mut Vec<&'static str>,
-    options: &mut Options<'a>,
-    errors: &mut Diagnostics,
-) {
-    let Some((key, rest)) = token::unwrap_fragment(option).split_first() else {
-        return;
-    };
-    // A misspelt option still takes effect, so that code which relies on it compiles.
-    let (name, mut unheard) = (
-        OPTIONS.into_iter().find(|name| key.is(name)),
-        Diagnostics::default(),
-    );
-    let (name, errors) = match name {
-        Some(name) => (name, errors),
-        None => match errors.unknown_word(key, "option", &OPTIONS) {
-            Some(meant) => (meant, &mut unheard),
-            None => return,
-        },
-    };
-    if let Some(home) = proper_site(name, site) {
-        let wrong = format!("the option `{name}` can't stand here");
-        return errors.error(key, wrong, format!("put it on {home}"));
-    }
-    if seen.contains(&name) && !matches!(name, "allow" | "skip_derive") {
-        return errors.error(key, format!("`{name}` is set twice"), "remove one");
-    }
-    seen.push(name);
-
-    if let Some([last, next]) = rest
-        .windows(2)
-        .find(|pair| pair[0].ends_operand() && OPTIONS.iter().any(|name| pair[1].is(name)))
-    {
-        errors.error(
-            last,
-            "missing comma after this option",
-            format!("add `,` before `{}`", next.tree),
-        );
-        options.time = options.time.or((name == "time").then(|| likely_time(rest)));
-        return;
-    }
-
-    let value = Value { option, rest, name };
-    match name {
-        "time" => options.time = value.time(errors).or(Some(likely_time(rest))),
-        "limit" => options.limit = value.number(1, u32::MAX, errors),
-        "queue" => options.queue = value.number(1, limit::CAPACITY, errors),
-        "stack" => options.stack = value.number(1, limit::CAPACITY, errors),
-        "priority" => options.priority = value.number(i32::MIN, i32::MAX, errors).unwrap_or(0),
-        "allow" => {
-            let names = value.words("warning", &Lint::ALL.map(Lint::name), errors);
-            let is_named = |lint: &Lint| names.contains(&lint.name());
-            options
-                .allowed
-                .extend(Lint::ALL.into_iter().filter(is_named));
-        }
-        "skip_derive" => {
-            let names = value.words("default derive", &DEFAULT_DERIVES, errors);
-            options.skipped_derives.extend(names);
-        }
-        _ => {
-            if !rest.is_empty() {
-                let help = format!("write `{name}` alone");
-                errors.error(rest, format!("`{name}` takes no value"), help);
-            }
-            match name {
-                "serde" => options.serde = Some(key),
-                _ => options.requests = true,
-            }
-        }
-    }
-}
-
-/// What a broken `time` option most likely means, so that the user's clocks keep their type.
-fn likely_time(value: Code) -> Time {
-    let mut written = TIMES
-        .into_iter()
-        .filter(|(name, _)| value.iter().any(|token| token.is(name)));
-    written.next().map_or(Time::F32, |(_, time)| time)
-}
-
-/// Where the option belongs, if not at `site`.
-fn proper_site(option: &str, site: Site) -> Option<&'static str> {
-    let (sites, home): (&[Site], _) = match option {
-        "priority" => (&[Site::Row], "a row"),
-        "skip_derive" => (
-            &[Site::States, Site::Events],
-            "the outer `states` or on `events`",
-        ),
-        "allow" => (
-            &[Site::Machine, Site::State, Site::Event, Site::Row],
-            "the `machine` line, a state, an event or a row",
-        ),
-        _ => (
-            &[Site::Machine],
-            "the `machine` line: `#[fsm(..)] machine Name;`",
-        ),
-    };
-    (!sites.contains(&site)).then_some(home)
-}
-
-/// What follows the name of an option.
-struct Value<'a> {
-    option: Code<'a>,
-    rest: Code<'a>,
-    name: &'static str,
-}
-
-impl<'a> Value<'a> {
-    fn assigned(&self, example: &str, errors: &mut Diagnostics) -> Option<Code<'a>> {
-        match self.rest {
-            [equals, value @ ..] if equals.is_punct('=') && !value.is_empty() => {
-                Some(token::unwrap_fragment(value))
-            }
-            _ => {
-                let name = self.name;
-                let help = format!("write it as in `{name} = {example}`");
-                errors.error(self.option, format!("`{name}` needs a value"), help);
-                None
-            }
-        }
-    }
-
-    fn time(&self, errors: &mut Diagnostics) -> Option<Time> {
-        let last = self.assigned("u32", errors)?.last()?;
-        let names = TIMES.map(|(name, _)| name);
-        let name = (names.into_iter().find(|name| last.is(name)))
-            .or_else(|| errors.unknown_word(last, "time type", &names))?;
-        TIMES
-            .into_iter()
-            .find_map(|(known, time)| (known == name).then_some(time))
-    }
-
-    fn number<N>(&self, least: N, most: N, errors: &mut Diagnostics) -> Option<N>
-    where
-        N: std::str::FromStr + PartialOrd + std::fmt::Display,
-    {
-        let value = self.assigned("8", errors)?;
-        let name = self.name;
-        let range = format!("write a whole number from {least} to {most}");
-        let Ok(literal) = syn::parse2::<syn::LitInt>(token::stream(value)) else {
-            let wrong = format!("`{name}` takes a number, not `{}`", text::line(value));
-            errors.error(value, wrong, range);
-            return None;
-        };
-        let digits = literal.base10_digits();
-        let number = digits.parse().ok().filter(|n| least <= *n && *n <= most);
-        if number.is_none() {
-            let is_low = digits.starts_with('-') || digits == "0";
-            let wrong = if is_low {
-                format!("`{name}` must be at least {least}")
-            } else {
-                format!("`{name}` is past its limit of {most}")
-            };
-            errors.error(value, wrong, range);
-        }
-        number
-    }
-
-    fn words(
-        &self,
-        what: &str,
-        known: &[&'static str],
-        errors: &mut Diagnostics,
-    ) -> Vec<&'static str> {
-        let Some(list) = self
-            .rest
-            .first()
-            .and_then(Token::parens)
-            .filter(|_| self.rest.len() == 1)
-        else {
-            let name = self.name;
-            let help = format!("write it as in `{name}({})`", known[0]);
-            errors.error(self.option, format!("`{name}` takes a list"), help);
-            return Vec::new();
-        };
-        let read = |word: &Token| {
-            (known.iter().copied().find(|name| word.is(name)))
-                .or_else(|| errors.unknown_word(word, what, known))
-        };
-        token::split_commas(list)
-            .filter_map(<[_]>::last)
-            .filter_map(read)
-            .collect()
     }
 }

@@ -6,6 +6,7 @@ mod cursor;
 mod events;
 mod extent;
 mod hooks;
+mod options;
 mod patterns;
 mod rows;
 mod states;

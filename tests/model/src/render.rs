@@ -18,7 +18,7 @@ pub fn module(spec: &Spec) -> String {
 
 fsm_runtime::fsm! {{
     #[fsm({options})]
-    #[fsm(allow(unreachable_state), allow(unused_event), allow(never_finishes))]
+    #[fsm(allow(unreachable_state), allow(unused_event), allow(never_finishes, never_fires))]
     pub machine Machine;
     context w: World;
 {states}

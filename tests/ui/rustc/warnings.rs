@@ -1,4 +1,4 @@
-//! The three warnings, denied so that the build fails and they are recorded.
+//! The warnings, denied so that the build fails and they are recorded.
 #![deny(deprecated)]
 
 use fsm_runtime::fsm;
@@ -11,6 +11,13 @@ fsm! {
         Working done => Idle,
         Step after 1.0 => fsm.finish(),
     }
+}
+
+fsm! {
+    machine Boss;
+    context is_reset: bool;
+    states { Fight { states { Phase { states { Windup } } } } }
+    transitions { Phase if *is_reset => Fight }
 }
 
 fn main() {}

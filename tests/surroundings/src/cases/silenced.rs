@@ -27,6 +27,16 @@ fsm! {
 }
 
 fsm! {
+    machine OnAnInterrupt;
+    context is_reset: bool;
+    states { Outer { states { Inner { states { Leaf } } } } }
+    transitions {
+        #[fsm(allow(never_fires))]
+        Inner if *is_reset => Outer,
+    }
+}
+
+fsm! {
     #[fsm(requests)]
     machine WithRequests;
     states { Idle, Requested }
