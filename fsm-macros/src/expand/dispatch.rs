@@ -44,12 +44,13 @@ impl Generator<'_> {
             .iter()
             .any(|row| !matches!(row.syntax.body.pieces[..], [Piece::Target(_)]));
         let after_return = has_statements.then(|| quote!(, unreachable_code));
+        let inline = self.inline_dispatch();
         let (unhandled, defer_method) = (self.unhandled(context), self.defer_method());
         quote! {
             /// Runs the first row that takes the event, and returns the next state without entering it.
             #[must_use = "this doesn't enter the next state: pass that to `apply`, or call `send` instead"]
             #[allow(unreachable_patterns #after_return)]
-            #[inline]
+            #inline
             pub fn handle_event(&mut self, __event: #event, #param) -> #runtime::Outcome<#next, #event> {
                 #start
                 #prelude

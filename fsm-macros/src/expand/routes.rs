@@ -32,6 +32,16 @@ impl Generator<'_> {
         })
     }
 
+    /// The attribute for `handle_event` and its caller. Routes pay only where they are inlined
+    /// together, and a queue adds a second caller, which puts the optimiser off.
+    pub(super) fn inline_dispatch(&self) -> TokenStream {
+        if self.layout.queues_events() && self.routes().is_some() {
+            quote!(#[inline(always)])
+        } else {
+            quote!(#[inline])
+        }
+    }
+
     /// Each target with each leaf that it is reached from. `None` if routes wouldn't pay.
     fn routes(&self) -> Option<Vec<(StateId, StateId)>> {
         let (exits, enters) = (

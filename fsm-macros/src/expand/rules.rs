@@ -31,6 +31,7 @@ impl Generator<'_> {
             .limit
             .map(Literal::u32_unsuffixed);
         let limit = limit.map(|limit| quote!(const LIMIT: u32 = #limit;));
+        let inline = self.inline_dispatch();
         let methods = [
             self.poll(),
             Some(self.transition()),
@@ -59,7 +60,7 @@ impl Generator<'_> {
                     self.id() as usize
                 }
 
-                #[inline]
+                #inline
                 fn dispatch(&mut self, __event: #event, #trait_param) -> #runtime::Outcome<Self::Next, #event> {
                     self.handle_event(__event, #arg)
                 }
