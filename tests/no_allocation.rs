@@ -75,6 +75,19 @@ fn no_call_allocates() {
 }
 
 #[test]
+fn batches_do_not_allocate() {
+    let states = [BossState::Windup, BossState::Strike, BossState::Away];
+    let mut bosses = Vec::from_iter(states.into_iter().cycle().take(100).map(Boss::starting_in));
+    let mut calls = vec![0; bosses.len()];
+    let count = allocations(|| {
+        Boss::tick_all(&mut bosses, 1.0, &mut calls);
+        let report = Boss::tick_each(&mut bosses, 1.0, calls.iter_mut());
+        assert!(report.transitions() > 0);
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
 fn saving_and_loading_do_not_allocate() {
     let (mut boss, calls) = (Boss::new(), &mut 0);
     boss.send(BossEvent::Taunt, calls);

@@ -12,7 +12,7 @@ mod work;
 
 use anyhow::{Result, bail, ensure};
 
-type Section = (&'static str, fn() -> Result<()>);
+type Section = (&'static str, fn(&mut String) -> Result<()>);
 
 const SECTIONS: [Section; 8] = [
     ("instructions", sections::instructions),
@@ -36,10 +36,14 @@ fn main() -> Result<()> {
     if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
         bail!("no section `{unknown}`; there are: {}", names.join(", "));
     }
-    for (name, run) in SECTIONS {
-        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
-            run()?;
-        }
-    }
-    Ok(())
+    // Printed last, apart from criterion's own output, and even if a later section fails.
+    let mut report = String::new();
+    let is_chosen = |name| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
+    let mut sections = SECTIONS.into_iter().filter(|(name, _)| is_chosen(*name));
+    let result = sections.try_for_each(|(name, run)| {
+        eprintln!("Measuring `{name}`");
+        run(&mut report)
+    });
+    print!("{report}");
+    result
 }

@@ -1,5 +1,7 @@
 //! The measurements of running code, and their targets.
 
+use std::fmt::Write;
+
 use anyhow::Result;
 
 use crate::contender::{Contenders, EVENTS, OURS};
@@ -10,40 +12,45 @@ use crate::work::{self, RUST_FSM, SMLANG, STATIG, each};
 
 const MACHINES: usize = 100_000;
 
-pub fn instructions() -> Result<()> {
+pub fn instructions(report: &mut String) -> Result<()> {
     for work in work::senders() {
-        println!("{}", work.count()?);
+        writeln!(report, "{}", work.count()?)?;
     }
     Ok(())
 }
 
-pub fn send_times() -> Result<()> {
+pub fn send_times(report: &mut String) -> Result<()> {
     for work in work::senders() {
         let table = Table::new(work.title, "ns per event");
-        println!("{}", time(table, (work.contenders)(), EVENTS)?);
+        writeln!(report, "{}", time(table, (work.contenders)(), EVENTS)?)?;
     }
     Ok(())
 }
 
-pub fn send_each() -> Result<()> {
+pub fn send_each(report: &mut String) -> Result<()> {
     let table = Table::new("An event each for 100,000 cannons", "ns per machine").target(Target {
         contender: each::SEND_EACH,
         ratio: 1.0 / 20.0,
         baselines: &[STATIG, SMLANG, RUST_FSM],
     });
-    println!("{}", time(table, each::contenders(MACHINES), MACHINES)?);
+    writeln!(
+        report,
+        "{}",
+        time(table, each::contenders(MACHINES), MACHINES)?
+    )?;
     Ok(())
 }
 
-pub fn crowd() -> Result<()> {
+pub fn crowd(report: &mut String) -> Result<()> {
     let against_statig = |contender, ratio| Target {
         contender,
         ratio,
         baselines: &[STATIG],
     };
     let table = |title| Table::new(title, "ns per agent");
-    let run = |table, contenders: fn(Crowd) -> Contenders, crowd: Crowd| {
-        time(table, contenders(crowd), crowd.size).map(|table| println!("{table}"))
+    let mut run = |table, contenders: fn(Crowd) -> Contenders, crowd: Crowd| {
+        let table = time(table, contenders(crowd), crowd.size)?;
+        Ok(writeln!(report, "{table}")?)
     };
 
     run(
@@ -70,7 +77,7 @@ pub fn crowd() -> Result<()> {
     )
 }
 
-pub fn memory() -> Result<()> {
+pub fn memory(report: &mut String) -> Result<()> {
     const LIMIT: &str = "the limit";
     let mut sizes = Table::new("The size of an agent's machine", "bytes").target(Target {
         contender: OURS,
@@ -81,7 +88,7 @@ pub fn memory() -> Result<()> {
     for (name, size) in light::SIZES {
         sizes.add(name, size as f64);
     }
-    println!("{sizes}");
+    writeln!(report, "{sizes}")?;
 
     let senders = work::senders().map(|work| (work.contenders)());
     let batches = [
@@ -94,6 +101,9 @@ pub fn memory() -> Result<()> {
         .map(|mut contender| allocation_counter::measure(|| contender.run()).count_total)
         .sum();
     let verdict = if allocations == 0 { "met" } else { "MISSED" };
-    println!("{OURS} allocated {allocations} times in all its work; the target is 0: {verdict}");
+    writeln!(
+        report,
+        "{OURS} allocated {allocations} times in all its work; the target is 0: {verdict}"
+    )?;
     Ok(())
 }

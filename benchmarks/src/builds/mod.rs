@@ -4,6 +4,8 @@ mod flat;
 mod nested;
 mod project;
 
+use std::fmt::Write;
+
 use anyhow::Result;
 
 use self::project::{Library, Project};
@@ -17,7 +19,7 @@ fn fastest(tries: usize, measure: impl FnMut(usize) -> Result<f64>) -> Result<f6
     times.try_fold(f64::INFINITY, |best, time| Ok(best.min(time?)))
 }
 
-pub fn check_after_edit() -> Result<()> {
+pub fn check_after_edit(report: &mut String) -> Result<()> {
     for states in [100, 1000] {
         let title = format!("cargo check after editing a row: {states} states, three rows each");
         let mut table = Table::new(&title, "ms").target(Target {
@@ -31,12 +33,12 @@ pub fn check_after_edit() -> Result<()> {
             check(0)?;
             table.add(library.name(), 1e3 * fastest(5, check)?);
         }
-        println!("{table}");
+        writeln!(report, "{table}")?;
     }
     Ok(())
 }
 
-pub fn cold_build() -> Result<()> {
+pub fn cold_build(report: &mut String) -> Result<()> {
     let mut table = Table::new("A first cargo build of six states", "s").target(Target {
         contender: OURS,
         ratio: 1.0,
@@ -50,11 +52,11 @@ pub fn cold_build() -> Result<()> {
         })?;
         table.add(library.name(), seconds);
     }
-    println!("{table}");
+    writeln!(report, "{table}")?;
     Ok(())
 }
 
-pub fn growth() -> Result<()> {
+pub fn growth(report: &mut String) -> Result<()> {
     const SMALL: usize = 50;
     const LARGE: usize = 500;
     /// Ten times the rows, and half as much again for "about in line".
@@ -80,6 +82,6 @@ pub fn growth() -> Result<()> {
         times.add(name, fastest(2, |_| build(&program))?);
         sizes.add(name, (project.release_code_size()? - overhead) as f64 / 1e3);
     }
-    println!("{times}\n{sizes}");
+    writeln!(report, "{times}\n{sizes}")?;
     Ok(())
 }

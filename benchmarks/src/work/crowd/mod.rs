@@ -14,7 +14,7 @@ pub const TICK_LOOP: &str = "fsm! loop of tick";
 const DT: f32 = 1.0 / 64.0;
 const IDLE_TIME: f32 = 1.0;
 
-/// An update is one or two additions.
+/// An update is a few additions.
 #[path = "."]
 pub mod light {
     type Body = super::Body<0>;
