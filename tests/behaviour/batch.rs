@@ -73,7 +73,7 @@ fsm! {
     }
 }
 
-// More states than get a loop of their own, and every kind of bookkeeping.
+// Parents, and every kind of bookkeeping.
 fsm! {
     #[fsm(limit = 3, stack = 1, queue = 8)]
     machine Wolf;
@@ -162,6 +162,28 @@ fn tick_each_equals_a_loop_of_tick() {
         let of_unknown_length = agents.iter_mut().filter(|_| true);
         Wolf::tick_each(machines, dt, of_unknown_length)
     });
+}
+
+/// Past 16 states the groups share one loop, which is skipped where the states are many.
+#[test]
+fn tick_all_equals_a_loop_of_tick_in_a_large_machine() {
+    macro_rules! ring {
+        ($($state:ident => $next:ident),*) => {
+            fsm! {
+                context agent: Agent;
+                states { $($state { update(dt) { agent.spend(stringify!($state), dt) } }),* }
+                transitions { $($state if agent.one_in(4) => $next),* }
+            }
+        };
+    }
+    ring!(
+        A => B, B => C, C => D, D => E, E => F, F => G, G => H, H => I, I => J, J => K, K => L,
+        L => M, M => N, N => O, O => P, P => Q, Q => R, R => S, S => T, T => A
+    );
+    let spawn = State::ALL.map(Machine::starting_in);
+    for kinds in [&spawn[..], &spawn[14..]] {
+        check_ticks(kinds, Machine::tick, Machine::tick_all);
+    }
 }
 
 #[test]

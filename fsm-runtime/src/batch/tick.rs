@@ -112,15 +112,16 @@ fn tick_by_state<M: Machine<C, E>, C: ?Sized, E>(
     // A copy of the loop for each state. The test is always true, but it tells the optimiser
     // the state, and so leaves only that state's code in the copy.
     macro_rules! loop_for_each {
-        ($($state:literal)*) => {$(
-            if const { $state < M::STATES && M::STATES <= MOST_OWN_LOOPS } {
+        ($($state:literal)*) => {
+            const { assert!([$($state),*].len() == MOST_OWN_LOOPS) };
+            $(if const { $state < M::STATES && M::STATES <= MOST_OWN_LOOPS } {
                 for at in Bits(census.in_state($state)) {
                     if block[at].leaf_number() == $state {
                         tick_with_valid_dt(&mut block[at], dt, contexts[at].borrow_mut(), report);
                     }
                 }
-            }
-        )*};
+            })*
+        };
     }
     loop_for_each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
 
