@@ -116,6 +116,6 @@ impl Diagnostics {
         self.errors
             .dedup_by(|later, first| later.0 == first.0 && first.0 != usize::MAX);
         self.errors.append(&mut self.warnings);
-        self.errors.into_iter().map(|(_, tokens)| tokens).collect()
+        crate::token::join(self.errors.into_iter().map(|(_, tokens)| tokens))
     }
 }

@@ -5,6 +5,7 @@ mod diagnostics;
 mod expand;
 mod model;
 mod parse;
+mod sorted;
 mod spelling;
 mod syntax;
 #[cfg(test)]

@@ -277,6 +277,16 @@ pub fn stream(tokens: &[Token]) -> TokenStream {
     tokens.iter().map(|token| token.tree.clone()).collect()
 }
 
+/// The streams, one after another. `collect` does the same, but compiles to thousands of lines
+/// for each type of iterator, which every user would wait for.
+pub fn join(streams: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+    let mut joined = TokenStream::new();
+    for stream in streams {
+        joined.extend(stream);
+    }
+    joined
+}
+
 /// Whether `test` holds for any token, in groups too.
 pub fn any_deep(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
     let holds = |token: &Token| match token.inner() {

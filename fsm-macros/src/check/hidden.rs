@@ -111,13 +111,11 @@ impl<'m> Covers<'m> {
                     break;
                 }
                 if left.intersects(taken) {
-                    hiders.push(*earlier);
+                    crate::sorted::insert(&mut hiders, *earlier, |row| row.syntax.head[0].order);
                     left = left.without(taken);
                 }
             }
         });
-        hiders.sort_by_key(|row| row.syntax.head[0].order);
-        hiders.dedup_by_key(|row| row.syntax.head[0].order);
         hiders
     }
 

@@ -99,7 +99,7 @@ impl Body<'_> {
     }
 
     fn pieces(&self, pieces: &[Piece], tail: Tail) -> TokenStream {
-        pieces.iter().map(|piece| self.piece(piece, tail)).collect()
+        crate::token::join(pieces.iter().map(|piece| self.piece(piece, tail)))
     }
 
     fn piece(&self, piece: &Piece, tail: Tail) -> TokenStream {

@@ -11,14 +11,12 @@ use crate::token::{self, Name};
 
 impl Generator<'_> {
     pub(super) fn enums(&self) -> TokenStream {
-        [
+        token::join([
             self.state_enum(),
             self.id_enum(),
             self.parent_enum(),
             self.event_enum(),
-        ]
-        .into_iter()
-        .collect()
+        ])
     }
 
     fn state_enum(&self) -> TokenStream {
@@ -167,7 +165,7 @@ impl Generator<'_> {
 /// The attributes that pass through, of those that `is_wanted` accepts.
 pub fn passed(attrs: &Attrs, is_wanted: impl Fn(&Attr) -> bool) -> TokenStream {
     let wanted = attrs.passed.iter().filter(|attr| is_wanted(attr));
-    wanted.map(|attr| token::stream(attr.tokens)).collect()
+    token::join(wanted.map(|attr| token::stream(attr.tokens)))
 }
 
 /// The `#[allow]`s, which also cover the other items that their subject becomes.

@@ -46,12 +46,9 @@ impl Generator<'_> {
                 None,
             ));
         }
-        methods.extend(
-            HookKind::ALL
-                .map(|kind| self.walk_method(kind))
-                .into_iter()
-                .flatten(),
-        );
+        for kind in HookKind::ALL {
+            methods.extend(self.walk_method(kind));
+        }
         methods
     }
 
@@ -175,7 +172,7 @@ impl Generator<'_> {
                 let #pattern = &mut self.#place else { return };
             }
         };
-        parents.into_iter().chain(own).map(bind).collect()
+        crate::token::join(parents.into_iter().chain(own).map(bind))
     }
 
     fn step(&self, kind: HookKind, state: StateId) -> Option<Step> {
@@ -211,10 +208,8 @@ impl Generator<'_> {
         argument: &TokenStream,
     ) -> TokenStream {
         let steps = self.steps(kind, leaf).into_iter();
-        steps
-            .filter(|step| self.tree[step.state].depth >= kept)
-            .map(|step| self.take_step(kind, &step, argument))
-            .collect()
+        let steps = steps.filter(|step| self.tree[step.state].depth >= kept);
+        crate::token::join(steps.map(|step| self.take_step(kind, &step, argument)))
     }
 
     /// One `match` on the leaf, with each leaf's path written out.

@@ -73,7 +73,7 @@ pub fn machine<'m>(
         generator.id_impls(),
         generator.graph(),
     ];
-    pieces.into_iter().collect()
+    crate::token::join(pieces)
 }
 
 impl Generator<'_> {

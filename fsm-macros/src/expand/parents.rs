@@ -18,7 +18,7 @@ impl Generator<'_> {
             self.last_leaf_method(),
             self.new_parents_method(),
         ];
-        methods.into_iter().flatten().collect()
+        quote!(#(#methods)*)
     }
 
     /// Declares `__route` from `__next`, and `__kept` where parents can stay.
@@ -46,16 +46,13 @@ impl Generator<'_> {
     fn route_method(&self) -> TokenStream {
         let (private, state, parent) = (&self.private, &self.names.state, &self.names.parent);
         let (target, exits) = (self.target_type(), self.exits_params());
-        let mut entries: Vec<_> = (self.machine.rows.iter().flat_map(Row::known_targets))
-            .filter_map(|target| {
-                Some((
-                    target.state.filter(|state| !self.tree[*state].is_leaf())?,
-                    target.entry,
-                ))
-            })
-            .collect();
-        entries.sort_by_key(|(state, entry)| (*state, *entry as u8));
-        entries.dedup();
+        let mut entries = Vec::new();
+        for target in self.machine.rows.iter().flat_map(Row::known_targets) {
+            if let Some(named) = target.state.filter(|state| !self.tree[*state].is_leaf()) {
+                let key = |(state, entry): &(StateId, Entry)| (*state, *entry as u8);
+                crate::sorted::insert(&mut entries, (named, target.entry), key);
+            }
+        }
         let arms = entries.into_iter().map(|(named, entry)| {
             let (variant, id) = (self.variant(named), self.id_path(named));
             let pattern = match entry {

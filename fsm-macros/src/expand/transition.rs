@@ -214,9 +214,7 @@ impl Generator<'_> {
 
     fn restore_frame(&self) -> TokenStream {
         let names = self.frame_parts().into_iter().map(|part| part.name);
-        names
-            .map(|name| quote!(self.#name = __frame.#name;))
-            .collect()
+        crate::token::join(names.map(|name| quote!(self.#name = __frame.#name;)))
     }
 
     fn pop(&self) -> TokenStream {

@@ -54,9 +54,10 @@ impl Layout {
             0
         };
         let remembered = targets().filter(|target| target.entry != Entry::Initial);
-        let mut history: Vec<_> = remembered.filter_map(|target| target.state).collect();
-        history.sort_unstable();
-        history.dedup();
+        let mut history = Vec::new();
+        for parent in remembered.filter_map(|target| target.state) {
+            crate::sorted::insert(&mut history, parent, |parent| *parent);
+        }
 
         let mut layout = Self {
             levels: Vec::new(),

@@ -20,7 +20,7 @@ impl Generator<'_> {
             self.save_method(quote!(save_parent), &self.names.parent, &parents),
             self.load_method(),
         ];
-        methods.into_iter().flatten().collect()
+        quote!(#(#methods)*)
     }
 
     fn has_fields(&self, state: StateId) -> bool {

@@ -1,6 +1,6 @@
 //! The constant that tells the runtime the states' names, and where their clocks and marks are.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -68,7 +68,10 @@ impl Generator<'_> {
                 Trigger::Done(_) => "done".to_owned(),
                 Trigger::Event(..) | Trigger::None => continue,
             };
-            let owners: BTreeSet<Owner> = row.parts.iter().map(|part| part.state).collect();
+            let mut owners = Vec::new();
+            for part in &row.parts {
+                crate::sorted::insert(&mut owners, part.state, |owner| *owner);
+            }
             for owner in owners {
                 let unspaced = trigger.split_whitespace().collect();
                 let count = repeats.entry((owner, unspaced)).or_default();
