@@ -23,3 +23,6 @@ struct Surprises;
 
 #[doc = include_str!("expansion.md")]
 struct Expansion;
+
+#[doc = include_str!("performance.md")]
+struct Performance;
