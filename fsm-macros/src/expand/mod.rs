@@ -18,6 +18,7 @@ mod hooks;
 mod ids;
 mod names;
 mod parents;
+mod paths;
 mod poll;
 mod routes;
 mod row_table;
