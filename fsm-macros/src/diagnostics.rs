@@ -91,6 +91,12 @@ impl Diagnostics {
         crate::spelling::nearest(wrong, known)
     }
 
+    /// The one of `known` that the word is. Failing that, as [`Self::unknown_word`].
+    pub fn one_of<'k>(&mut self, at: &Token, what: &str, known: &[&'k str]) -> Option<&'k str> {
+        let exact = known.iter().copied().find(|word| at.is(word));
+        exact.or_else(|| self.unknown_word(at, what, known))
+    }
+
     /// Reports a word that isn't one of a few `known` ones, and returns the one that was meant.
     pub fn unknown_word<'k>(
         &mut self,

@@ -36,7 +36,6 @@ pub struct Machine<'a> {
 pub struct Gaps<'a> {
     pub states: bool,
     pub events: bool,
-    pub rows: bool,
     /// The `context` line is broken, so the user's code can't be compiled.
     pub context: bool,
     /// The names in rows that were left out, for an editor to complete. `None` is one not yet begun.
@@ -221,6 +220,16 @@ pub enum Trigger<'a> {
     None,
 }
 
+impl<'a> Trigger<'a> {
+    /// Empty for a polled row.
+    pub fn event_patterns(&self) -> &[EventPattern<'a>] {
+        match self {
+            Self::Event(_, patterns) => patterns,
+            _ => &[],
+        }
+    }
+}
+
 /// One alternative of an event pattern.
 pub struct EventPattern<'a> {
     /// `name @`, or nothing.
@@ -237,6 +246,13 @@ pub struct Body<'a> {
     /// Some way through it names no target.
     pub can_stay: bool,
     pub defer: Option<Defer<'a>>,
+}
+
+impl Body<'_> {
+    /// Whether it is a target and nothing else.
+    pub fn is_lone_target(&self) -> bool {
+        matches!(self.pieces[..], [Piece::Target(_)])
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -190,6 +190,13 @@ pub struct Name<'a> {
 }
 
 impl Name<'_> {
+    /// The name with the macro's own span, for mentions that the user didn't write.
+    pub fn generated(&self) -> Ident {
+        let mut ident = self.ident.clone();
+        ident.set_span(Span::call_site());
+        ident
+    }
+
     /// Whether Rust's conventions make this a type or a variant.
     pub fn is_camel_case(&self) -> bool {
         self.text.starts_with(char::is_uppercase) && self.text.contains(char::is_lowercase)

@@ -100,10 +100,7 @@ fn unused_events(machine: &Machine, errors: &mut Diagnostics) {
     let patterns = machine
         .rows
         .iter()
-        .flat_map(|row| match &row.syntax.trigger {
-            Trigger::Event(_, patterns) => &patterns[..],
-            _ => &[],
-        });
+        .flat_map(|row| row.syntax.trigger.event_patterns());
     let used: HashSet<_> = patterns
         .map(|pattern| pattern.name.map(|name| name.text))
         .collect();

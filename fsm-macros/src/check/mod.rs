@@ -22,14 +22,14 @@ pub fn machine(machine: &Machine, errors: &mut Diagnostics) {
 }
 
 fn float_clock(machine: &Machine, errors: &mut Diagnostics) {
-    let derives = machine
+    let mut derives = machine
         .syntax
         .attrs
         .derives
         .iter()
         .filter_map(|path| path.last());
-    let mut exact = derives.filter(|name| ["Eq", "Hash", "Ord"].iter().any(|exact| name.is(exact)));
-    if let Some(name) = exact.next().filter(|_| machine.layout.has_float_clock()) {
+    let is_ruled_out = |word| machine.layout.rules_out(word);
+    if let Some(name) = derives.find(|name| name.word().is_some_and(is_ruled_out)) {
         let wrong = format!("a machine with a float clock can't be `{}`", name.tree);
         errors.error(
             name,

@@ -69,12 +69,8 @@ impl Generator<'_> {
 
     fn send_each(&self) -> Option<TokenStream> {
         let (private, event, syntax) = (&self.private, &self.names.event, self.machine.syntax);
-        let mut payloads = self
-            .machine
-            .events
-            .iter()
-            .filter_map(|e| e.payload?.inner());
-        if syntax.context.is_some() || payloads.any(|fields| !fields.is_empty()) {
+
+        if syntax.context.is_some() || self.machine.events_have_data() {
             return None;
         }
         // With `for`, a shared enum that isn't `Clone` is an error only where this is called.
@@ -205,8 +201,6 @@ impl Generator<'_> {
     }
 
     fn event_variant(&self, at: usize) -> proc_macro2::Ident {
-        let mut name = self.machine.events[at].name.ident.clone();
-        name.set_span(proc_macro2::Span::call_site());
-        name
+        self.machine.events[at].name.generated()
     }
 }

@@ -194,7 +194,6 @@ impl Body<'_> {
         let Generator {
             private,
             tree,
-            layout,
             names,
             ..
         } = self.generator;
@@ -215,8 +214,7 @@ impl Body<'_> {
             }
         };
         match target.op {
-            Op::Goto if layout.stack.is_none() => destination,
-            Op::Goto | Op::Pop => quote!(#private::StackOp::Goto(#destination)),
+            Op::Goto | Op::Pop => self.generator.target_as_next(destination),
             Op::Push => quote!(#private::StackOp::Push(#destination)),
             Op::Reset => quote!(#private::StackOp::Reset(#destination)),
         }

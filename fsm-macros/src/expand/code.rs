@@ -5,20 +5,20 @@ use quote::{ToTokens, quote};
 
 use super::{Generator, number};
 use crate::model::{Calls, Level};
-use crate::syntax::{Code, Trigger};
+use crate::syntax::Code;
 use crate::token::{self, Token};
 
 impl Generator<'_> {
     /// Declares `fsm` for code that makes these calls about a state on this level.
     pub(super) fn declare_fsm(&self, calls: Calls, level: Level) -> Option<TokenStream> {
-        let handle = self.handle(calls, level);
-        calls.any().then(|| quote!(let fsm = &mut #handle;))
+        let handle = calls.any().then(|| self.handle(calls, level))?;
+        Some(quote!(let fsm = &mut #handle;))
     }
 
     /// Code that follows [`Self::declare_fsm`].
     pub(super) fn code(&self, code: Code) -> TokenStream {
         self.rewrite(code, &|fsm, _| {
-            Ident::new("fsm", Span::call_site().located_at(fsm.span())).into_token_stream()
+            Ident::new("fsm", near(Some(fsm))).into_token_stream()
         })
     }
 
@@ -82,16 +82,13 @@ impl Generator<'_> {
             return false;
         };
         // A constant would be all capitals, and the variants of a shared enum are known only from the rows.
-        let is_in_a_row = |row: &crate::model::Row| match &row.syntax.trigger {
-            Trigger::Event(_, patterns) => patterns
-                .iter()
-                .filter_map(|p| p.name)
-                .any(|used| used.text == name.text),
-            _ => false,
-        };
+        let rows = self.machine.rows.iter();
+        let mut in_rows = rows
+            .flat_map(|row| row.syntax.trigger.event_patterns())
+            .filter_map(|pattern| pattern.name);
         name.is_camel_case()
             || self.machine.events_by_name.contains_key(name.text)
-            || self.machine.rows.iter().any(is_in_a_row)
+            || in_rows.any(|used| used.text == name.text)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The context in each of the forms that signatures and calls need.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use crate::syntax::{self, Code};
@@ -40,11 +40,11 @@ impl Context {
                 ..Self::default()
             };
         };
-        let mut own_name = name.ident.clone();
-        own_name.set_span(Span::call_site());
-        if TAKEN_NAMES.contains(&name.text) {
-            own_name = format_ident!("context");
-        }
+        let own_name = if TAKEN_NAMES.contains(&name.text) {
+            format_ident!("context")
+        } else {
+            name.generated()
+        };
         let ty = token::unwrap_fragment(ty);
         let mut generics = Vec::new();
         let written = behind_reference(ty, token::stream(ty));

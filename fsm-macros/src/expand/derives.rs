@@ -140,12 +140,7 @@ impl<'m> Generator<'m> {
 
     pub(super) fn event_derives(&self) -> Derives<'m> {
         let syntax = self.machine.syntax;
-        let mut payloads = self
-            .machine
-            .events
-            .iter()
-            .filter_map(|event| event.payload?.inner());
-        let has_data = payloads.any(|fields| !fields.is_empty());
+        let has_data = self.machine.events_have_data();
         let reaching = if self.layout.queues_events() {
             self.reaching()
         } else {
@@ -165,7 +160,7 @@ impl<'m> Generator<'m> {
             "Serialize" | "Deserialize" => {
                 syntax.attrs.options.serde.is_none() && !self.machine.is_stray_serde_derive(path)
             }
-            name => !self.is_ruled_out(name),
+            name => !self.layout.rules_out(name),
         };
         Derives::defaults(true, &skipped.concat())
             .with_written(syntax.attrs.derives.iter().filter(is_wanted))
@@ -174,12 +169,7 @@ impl<'m> Generator<'m> {
     fn reaching(&self) -> Vec<&'static str> {
         REACHING
             .into_iter()
-            .filter(|name| !self.is_ruled_out(name))
+            .filter(|name| !self.layout.rules_out(name))
             .collect()
-    }
-
-    /// A derive that has been reported as impossible.
-    fn is_ruled_out(&self, name: &str) -> bool {
-        self.layout.has_float_clock() && ["Eq", "Hash", "Ord"].contains(&name)
     }
 }

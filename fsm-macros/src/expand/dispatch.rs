@@ -8,7 +8,7 @@ use super::arms::Arms;
 use super::body::Body;
 use super::code::near;
 use crate::model::{Arm, Row};
-use crate::syntax::{Defer, EventPattern, Piece, Trigger};
+use crate::syntax::{Defer, EventPattern, Trigger};
 use crate::token::{self, Token};
 
 impl Generator<'_> {
@@ -40,9 +40,7 @@ impl Generator<'_> {
             .any(|row| defers_with_bindings(row))
             .then(|| quote!(let mut __deferral: #private::Option<#expiry> = #private::None;));
         // The `Stay` after a body is unreachable if that body never ends.
-        let has_statements = rows
-            .iter()
-            .any(|row| !matches!(row.syntax.body.pieces[..], [Piece::Target(_)]));
+        let has_statements = rows.iter().any(|row| !row.syntax.body.is_lone_target());
         let after_return = has_statements.then(|| quote!(, unreachable_code));
         let inline = self.inline_dispatch();
         let (unhandled, defer_method) = (self.unhandled(context), self.defer_method());

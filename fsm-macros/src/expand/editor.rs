@@ -31,13 +31,7 @@ impl Generator<'_> {
 
     /// A lowercase word is more likely the start of an expression, so it is completed where it stands.
     pub(super) fn unknown_target(&self, target: &Target) -> TokenStream {
-        // A glob can't look through an alias.
-        let id = if self.names.id_is_state {
-            &self.names.state
-        } else {
-            &self.names.id
-        };
-        let only = only();
+        let (id, only) = (self.unaliased_id(), only());
         match target.state.filter(Name::is_lowercase) {
             Some(name) => quote!({
                 #only

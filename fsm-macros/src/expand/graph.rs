@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Generator;
@@ -100,15 +100,6 @@ impl Generator<'_> {
             Op::Push => quote!(Effect::Push(#entry)),
             Op::Reset => quote!(Effect::Reset(#entry)),
             Op::Pop => quote!(Effect::Pop),
-        }
-    }
-
-    /// The id type by its own name, as a variant takes longer to find through an alias.
-    fn unaliased_id(&self) -> &Ident {
-        if self.names.id_is_state {
-            &self.names.state
-        } else {
-            &self.names.id
         }
     }
 

@@ -28,11 +28,12 @@ impl Names {
     pub fn new(machine: &Machine) -> Self {
         let syntax = machine.syntax;
         let prefix = syntax.name.map_or("", |name| name.text);
-        let mut own_name = syntax
+        let own_name = syntax
             .name
-            .map_or_else(|| format_ident!("Machine"), |name| name.ident.clone());
-        let declared_at = own_name.span();
-        own_name.set_span(Span::call_site());
+            .map_or_else(|| format_ident!("Machine"), |name| name.generated());
+        let declared_at = syntax
+            .name
+            .map_or_else(Span::call_site, |name| name.token.span());
         let is_plain = |state: &crate::model::State| state.is_leaf() && state.fields.is_empty();
         Self {
             machine: own_name,
@@ -83,11 +84,18 @@ fn stems(machine: &Machine) -> Vec<String> {
 }
 
 impl Generator<'_> {
-    /// A state's name with the macro's own span, for mentions that the user didn't write.
+    /// A state's name, for mentions that the user didn't write.
     pub(super) fn variant(&self, state: StateId) -> Ident {
-        let mut name = self.tree[state].name.ident.clone();
-        name.set_span(Span::call_site());
-        name
+        self.tree[state].name.generated()
+    }
+
+    /// The id type by its own name. A glob can't look through an alias, and a variant takes longer to find through one.
+    pub(super) fn unaliased_id(&self) -> &Ident {
+        if self.names.id_is_state {
+            &self.names.state
+        } else {
+            &self.names.id
+        }
     }
 
     pub(super) fn id_path(&self, state: StateId) -> TokenStream {

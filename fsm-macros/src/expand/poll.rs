@@ -8,7 +8,7 @@ use super::body::Body;
 use super::code::{near, parenthesised};
 use super::{Generator, number};
 use crate::model::{Arm, Leaves, Row};
-use crate::syntax::{Op, Piece, Trigger};
+use crate::syntax::{Op, Trigger};
 
 /// Where an interrupt stands among the others.
 #[derive(Clone, Copy)]
@@ -53,9 +53,7 @@ impl Generator<'_> {
             self.time_type(),
             &self.context.trait_user_param,
         );
-        let has_statements = rows
-            .iter()
-            .any(|row| !matches!(row.syntax.body.pieces[..], [Piece::Target(_)]));
+        let has_statements = rows.iter().any(|row| !row.syntax.body.is_lone_target());
         let after_return = has_statements.then(|| quote!(, unreachable_code, unused_labels));
         let (runtime, prelude) = (&self.runtime, arms.prelude());
         Some(quote! {
@@ -91,13 +89,9 @@ impl Generator<'_> {
                 .flat_map(|arm| &arm.cases)
                 .map(|(_, leaves)| leaves)
                 .collect();
-            let runs = || leaves.runs().iter().cloned();
-            let pass = runs()
-                .flat_map(|run| earliest_pass[run].iter().copied().max())
-                .max()
-                .unwrap_or(0);
+            let pass = leaves.highest_in(&earliest_pass).unwrap_or(0);
             let goes_on = row.can_stay() || row.is_interrupt() && rank.can_hold;
-            runs().for_each(|run| earliest_pass[run].fill(pass + usize::from(goes_on)));
+            leaves.set_in(&mut earliest_pass, pass + usize::from(goes_on));
             passes.resize_with(passes.len().max(pass + 1), TokenStream::new);
             for arm in &row.arms {
                 passes[pass].extend(self.polled_arm(arms, row, arm, *rank));

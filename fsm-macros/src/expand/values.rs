@@ -30,7 +30,7 @@ impl Generator<'_> {
 
     /// `name: default`. A missing default has been reported.
     pub(super) fn defaulted(&self, state: StateId, field: &Field) -> TokenStream {
-        let name = field_name(field);
+        let name = field.name.generated();
         let method = self.names.default_method(state, field.name.text);
         match field.default {
             Some(_) => quote!(#name: Self::#method()),
@@ -96,11 +96,4 @@ impl Generator<'_> {
         }
         quote!([#(#slots),*])
     }
-}
-
-/// A field's name with the macro's own span.
-pub fn field_name(field: &Field) -> proc_macro2::Ident {
-    let mut name = field.name.ident.clone();
-    name.set_span(proc_macro2::Span::call_site());
-    name
 }

@@ -100,8 +100,12 @@ impl Layout {
         self.raised.or(self.deferred).is_some()
     }
 
-    pub fn has_float_clock(&self) -> bool {
-        (self.clocks > 0 || self.deferrals_expire) && matches!(self.time, Time::F32 | Time::F64)
+    /// Whether a float clock makes this derive impossible for the machine.
+    pub fn rules_out(&self, derive: &str) -> bool {
+        let keeps_time = self.clocks > 0 || self.deferrals_expire;
+        keeps_time
+            && matches!(self.time, Time::F32 | Time::F64)
+            && ["Eq", "Hash", "Ord"].contains(&derive)
     }
 }
 
@@ -158,12 +162,8 @@ fn assign_marks(level: Level, first: usize, tree: &Tree, rows: &mut [Row]) -> us
             parts().map(|part| part.state.map_or(&part.leaves, |state| &tree[state].leaves));
         let owners: super::Leaves = owners.collect();
         let mut take_bit = || {
-            let runs = || owners.runs().iter().cloned();
-            let bit = runs()
-                .flat_map(|run| next_free[run].iter().copied().max())
-                .max()
-                .unwrap_or(first);
-            runs().for_each(|run| next_free[run].fill(bit + 1));
+            let bit = owners.highest_in(&next_free).unwrap_or(first);
+            owners.set_in(&mut next_free, bit + 1);
             bit
         };
         row.arms[index].fired = fires_once.then(&mut take_bit);

@@ -52,6 +52,21 @@ impl Leaves {
         self.0.iter().any(|run| !other.overlapping(run).is_empty())
     }
 
+    /// The highest entry for these leaves, in a table with one for every leaf.
+    pub fn highest_in(&self, table: &[usize]) -> Option<usize> {
+        self.0
+            .iter()
+            .flat_map(|run| table[run.clone()].iter().copied().max())
+            .max()
+    }
+
+    /// Sets the entries for these leaves in such a table.
+    pub fn set_in(&self, table: &mut [usize], value: usize) {
+        for run in &self.0 {
+            table[run.clone()].fill(value);
+        }
+    }
+
     fn overlapping(&self, run: &Range<usize>) -> &[Range<usize>] {
         let first = self.0.partition_point(|own| own.end <= run.start);
         let count = self.0[first..].partition_point(|own| own.start < run.end);

@@ -40,6 +40,15 @@ pub struct Machine<'a> {
 }
 
 impl Machine<'_> {
+    /// False with `events PATH;`, whose variants are unknown.
+    pub fn events_have_data(&self) -> bool {
+        let mut payloads = self
+            .events
+            .iter()
+            .filter_map(|event| event.payload?.inner());
+        payloads.any(|fields| !fields.is_empty())
+    }
+
     /// Whether this derive on the machine is serde's, and can't work because the states lack it.
     pub fn is_stray_serde_derive(&self, path: syntax::Code) -> bool {
         let is_serde = |path: &syntax::Code| {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::cursor::Cursor;
-use super::extent::Setting;
+use super::extent::{Setting, is_block_like};
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{Body, Code, Defer, Piece, Target};
 use crate::token::{self, Name, Token};
@@ -80,8 +80,7 @@ impl<'a> Reader<'a, '_> {
         if let Some(target) = self.target(tokens) {
             return vec![target];
         }
-        let mut whole = Cursor::new(tokens);
-        let is_block_like = whole.skip_block_like(0) && whole.is_done();
+        let is_block_like = is_block_like(tokens);
         match tokens {
             [group] if group.braces().is_none() => {
                 let inner = group.parens().or(group.fragment());

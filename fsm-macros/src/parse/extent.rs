@@ -249,3 +249,9 @@ impl<'a> Cursor<'a> {
         self.since(start)
     }
 }
+
+/// Whether all of `code` is one block, `if`, `match` or loop.
+pub fn is_block_like(code: Code) -> bool {
+    let mut input = Cursor::new(code);
+    input.skip_block_like(0) && input.is_done()
+}

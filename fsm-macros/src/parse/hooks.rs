@@ -16,8 +16,7 @@ pub fn on<'a>(input: &mut Cursor<'a>, machine: &mut Machine<'a>, errors: &mut Di
         input.expected("`transition` or `unhandled`", help, errors);
         return false;
     };
-    let name = (KNOWN.into_iter().find(|name| word.is(name)))
-        .or_else(|| errors.unknown_word(word, "hook", &KNOWN));
+    let name = errors.one_of(word, "hook", &KNOWN);
     let (slot, name, params): (_, _, &[&str]) = match name {
         Some("transition") => (&mut machine.on_transition, "on transition", &["from", "to"]),
         Some(_) => (&mut machine.on_unhandled, "on unhandled", &["event"]),

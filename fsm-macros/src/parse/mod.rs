@@ -115,8 +115,7 @@ impl<'a> Parser<'a, '_> {
             self.has_unknown_section = true;
             return None;
         };
-        let section = (SECTIONS.into_iter().find(|section| keyword.is(section)))
-            .or_else(|| self.errors.unknown_word(keyword, "section", &SECTIONS));
+        let section = self.errors.one_of(keyword, "section", &SECTIONS);
         self.has_unknown_section |= section.is_none();
         Some((keyword, section?))
     }
@@ -300,9 +299,8 @@ impl<'a> Parser<'a, '_> {
 
     fn transitions(&mut self, attrs: RawAttrs<'a>) {
         attrs.read(Site::Other("`transitions`"), self.errors);
-        match self.contents("transitions") {
-            Some(contents) => rows::list(contents, &mut self.machine, self.errors),
-            None => self.machine.gaps.rows = true,
+        if let Some(contents) = self.contents("transitions") {
+            rows::list(contents, &mut self.machine, self.errors);
         }
     }
 
@@ -310,7 +308,7 @@ impl<'a> Parser<'a, '_> {
         let lacks = |section| !self.seen.contains(&section);
         let gaps = &mut self.machine.gaps;
         gaps.states |= lacks("states");
-        gaps.rows |= lacks("transitions");
+
         if self.has_unknown_section {
             gaps.events |= lacks("events");
         } else if lacks("states") || lacks("transitions") {

@@ -155,8 +155,7 @@ impl<'a> Value<'a> {
     fn time(&self, errors: &mut Diagnostics) -> Option<Time> {
         let last = self.assigned("u32", errors)?.last()?;
         let names = TIMES.map(|(name, _)| name);
-        let name = (names.into_iter().find(|name| last.is(name)))
-            .or_else(|| errors.unknown_word(last, "time type", &names))?;
+        let name = errors.one_of(last, "time type", &names)?;
         TIMES
             .into_iter()
             .find_map(|(known, time)| (known == name).then_some(time))
@@ -205,10 +204,7 @@ impl<'a> Value<'a> {
             errors.error(self.option, format!("`{name}` takes a list"), help);
             return Vec::new();
         };
-        let read = |word: &Token| {
-            (known.iter().copied().find(|name| word.is(name)))
-                .or_else(|| errors.unknown_word(word, what, known))
-        };
+        let read = |word: &Token| errors.one_of(word, what, known);
         token::split_commas(list)
             .filter_map(<[_]>::last)
             .filter_map(read)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::attrs::Site;
 use super::cursor::Cursor;
-use super::extent::Setting;
+use super::extent::{Setting, is_block_like};
 use super::{body, patterns};
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{Body, Code, Gaps, Machine, Piece, Row, Trigger, limit};
@@ -27,7 +27,6 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
                 wrong,
                 "join rows with `|`, or split the machine",
             );
-            machine.gaps.rows = true;
             return;
         }
         let start = input;
@@ -37,8 +36,8 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
                 skip_row(&mut input);
             }
             Some(row) => {
-                let mut body = Cursor::new(token::unwrap_fragment(row.body.tokens));
-                input.comma("row", body.skip_block_like(0) && body.is_done(), errors);
+                let body = token::unwrap_fragment(row.body.tokens);
+                input.comma("row", is_block_like(body), errors);
                 machine.rows.push(row);
             }
             None => {
@@ -256,7 +255,6 @@ fn skip_row(input: &mut Cursor<'_>) {
 
 /// Keeps the names of an unfinished row, so that an editor can complete them.
 fn note_names<'a>(read: Code<'a>, gaps: &mut Gaps<'a>) {
-    gaps.rows = true;
     let plus = token::find(read, "+");
     let (source, trigger) = read.split_at(plus.unwrap_or(read.len()));
     if token::find(read, "=>").is_some() {

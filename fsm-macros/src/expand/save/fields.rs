@@ -7,7 +7,6 @@ use super::attrs::has_serde_option;
 use crate::expand::Generator;
 use crate::expand::code::near;
 use crate::expand::enums::passed;
-use crate::expand::values::field_name;
 use crate::model::StateId;
 use crate::syntax::Field;
 
@@ -62,7 +61,7 @@ impl Generator<'_> {
     fn blank_method(&self) -> TokenStream {
         let blank = |state: StateId| {
             let fields = self.tree[state].fields.iter().map(|field| {
-                let (name, default) = (field_name(field), self.default_path(state, field));
+                let (name, default) = (field.name.generated(), self.default_path(state, field));
                 quote!(#name: #default())
             });
             (self.tree[state].is_leaf() != self.has_fields(state)).then(|| self.data(state, fields))
@@ -121,7 +120,7 @@ impl Generator<'_> {
             quote!(#default #declaration)
         });
         let moved = fields.iter().map(|field| {
-            let name = field_name(field);
+            let name = field.name.generated();
             quote!(#name: __fields.#name)
         });
         let data = self.data(state, moved);
@@ -138,7 +137,7 @@ impl Generator<'_> {
 /// The field with the user's serde attributes, placed so that a missing impl is reported at it.
 fn declaration(field: &Field) -> TokenStream {
     let (attrs, ty) = (passed(&field.attrs, |attr| attr.word == "serde"), field.ty);
-    let mut name = field_name(field);
+    let mut name = field.name.generated();
     name.set_span(near(Some(field.name.token)));
     quote!(#attrs #name: #(#ty)*)
 }
