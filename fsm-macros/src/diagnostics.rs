@@ -114,13 +114,18 @@ impl Diagnostics {
         nearest
     }
 
-    pub fn into_tokens(mut self) -> TokenStream {
+    /// The last error is the length of the array `unknown_type`. The compiler says nothing
+    /// about the uses of a type that holds an error, so it can stand for any that was unreadable.
+    pub fn into_tokens(mut self, unknown_type: &Ident) -> TokenStream {
         for list in [&mut self.errors, &mut self.warnings] {
             list.sort_by_key(|(order, _)| *order);
         }
         // Whatever else is said of a token follows from the first thing.
         self.errors
             .dedup_by(|later, first| later.0 == first.0 && first.0 != usize::MAX);
+        if let Some((_, last)) = self.errors.last_mut() {
+            *last = quote!(#[allow(dead_code)] type #unknown_type = [u8; #last];);
+        }
         self.errors.append(&mut self.warnings);
         crate::token::join(self.errors.into_iter().map(|(_, tokens)| tokens))
     }

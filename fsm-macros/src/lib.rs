@@ -1,5 +1,6 @@
 //! The procedural macro behind `fsm!`. Use it through `fsm-runtime`.
 
+mod cfg_attr;
 mod check;
 mod diagnostics;
 mod expand;
@@ -42,6 +43,9 @@ fn compile(input: TokenStream, features: Features) -> TokenStream {
     let mut input = input.into_iter();
     let runtime = input.next().into_iter().collect();
     let tokens = token::read(input);
+    if let Some(calls) = cfg_attr::split(&runtime, &tokens) {
+        return calls;
+    }
     let stand_in = token::read(quote::quote!(Missing).into_iter());
     let mut diagnostics = Diagnostics::default();
 
@@ -51,6 +55,6 @@ fn compile(input: TokenStream, features: Features) -> TokenStream {
     let mut output = expand::machine(&machine, runtime, diagnostics.error_count() > 0);
 
     // Last, because an editor completes only where the code before the cursor is unchanged.
-    output.extend(diagnostics.into_tokens());
+    output.extend(diagnostics.into_tokens(&expand::unknown_type(&syntax)));
     output
 }

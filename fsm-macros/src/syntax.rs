@@ -109,6 +109,7 @@ impl Lint {
 
 pub struct Context<'a> {
     pub name: Name<'a>,
+    /// Empty if it couldn't be read.
     pub ty: Code<'a>,
 }
 
@@ -125,8 +126,15 @@ pub struct State<'a> {
 pub struct Field<'a> {
     pub attrs: Attrs<'a>,
     pub name: Name<'a>,
+    /// Empty if the field couldn't be read past its name.
     pub ty: Code<'a>,
     pub default: Option<Code<'a>>,
+}
+
+impl Field<'_> {
+    pub fn lacks_default(&self) -> bool {
+        self.default.is_none() && !self.ty.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -175,7 +183,8 @@ pub struct Event<'a> {
     pub payload: Option<&'a Token>,
     /// With its `=`.
     pub discriminant: Code<'a>,
-    pub has_broken_payload: bool,
+    /// If the payload couldn't be read, the fields that it seems to have. Those of a tuple have no names.
+    pub guessed_fields: Option<Vec<Option<Name<'a>>>>,
 }
 
 pub struct Row<'a> {
@@ -268,6 +277,8 @@ pub enum Piece<'a> {
     Target(usize),
     /// A `return` from the body, with its value.
     Return(Vec<Piece<'a>>),
+    /// One that the user left out.
+    Semicolon,
     /// A target whose mistake has been reported.
     Broken,
 }

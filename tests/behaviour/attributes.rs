@@ -180,28 +180,3 @@ fn other_attributes_reach_the_type_variant_or_field() {
     let event = serde_json::to_string(&RadioEvent::Tune { frequency: 909 }).unwrap();
     assert_eq!(event, r#"{"event":"tune","kHz":909}"#);
 }
-
-#[test]
-fn cfg_keeps_or_removes_any_kind_of_row() {
-    fsm! {
-        states { Start, Middle, End, Wrong }
-        events { Go }
-        transitions {
-            #[cfg(not(test))]
-            Start + Go => no_such_function(),
-            #[cfg(test)]
-            Start + Go => Middle,
-            #[cfg(not(test))]
-            _ if no_such_function() => Wrong,
-            #[cfg(not(test))]
-            Middle after NO_SUCH_CONSTANT => Wrong,
-            #[cfg(test)]
-            Middle after 1.0 => End,
-        }
-    }
-    let mut machine = Machine::new();
-    assert_eq!(machine.send(Event::Go), Outcome::Goto(State::Middle));
-    machine.tick(1.0);
-    machine.settle();
-    assert_eq!(machine.id(), State::End);
-}

@@ -132,3 +132,25 @@ fn events_of_a_shared_enum_can_be_raised_and_deferred() {
     m.send(Input::Escape, t);
     t.expect("1 2 kept");
 }
+
+#[test]
+fn a_payload_may_mention_references_that_it_does_not_borrow() {
+    fsm! {
+        context total: usize;
+        states { Listening }
+        #[fsm(skip_derive(Debug, Clone, PartialEq))]
+        events {
+            Words(Vec<&'static str>, [u8; 7 & 2]),
+            Measure { with: fn(&str) -> &str, then: Box<dyn for<'a> Fn(&'a str) -> usize> },
+        }
+        transitions {
+            Listening + Words(words, pair) => *total += words.len() + pair.len(),
+            Listening + Measure { with, then } => *total += then(with(" four ")),
+        }
+    }
+    let (mut machine, mut total) = (Machine::new(), 0);
+    machine.send(Event::Words(vec!["one"], [0, 0]), &mut total);
+    let (with, then) = (str::trim, Box::new(str::len));
+    machine.send(Event::Measure { with, then }, &mut total);
+    assert_eq!(total, 7);
+}

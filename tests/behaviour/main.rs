@@ -5,6 +5,7 @@
 mod api;
 mod attributes;
 mod bodies;
+mod conditions;
 mod context;
 mod declarations;
 mod deferral;

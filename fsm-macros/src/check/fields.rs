@@ -10,7 +10,7 @@ pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     let reasons = reasons_for_defaults(machine);
     for (state, reason) in tree.states.iter().zip(&reasons) {
         let Some(reason) = reason else { continue };
-        for field in state.fields.iter().filter(|field| field.default.is_none()) {
+        for field in state.fields.iter().filter(|field| field.lacks_default()) {
             let wrong = format!(
                 "`{}` needs a default, because `{}` {reason}",
                 field.name, state.name
@@ -72,7 +72,7 @@ fn missing_fields(target: &syntax::Target, state: StateId, tree: &Tree, errors: 
         .iter()
         .any(|field| state.field(field.name.text).is_none());
     let missing: Vec<_> = (state.fields.iter())
-        .filter(|field| field.default.is_none() && !is_given(field.name.text))
+        .filter(|field| field.lacks_default() && !is_given(field.name.text))
         .map(|field| field.name)
         .collect();
     if let (Some(name), Some(first), false) = (target.state, missing.first(), has_stray) {

@@ -6,6 +6,7 @@ mod cycles;
 mod fields;
 mod hidden;
 mod lints;
+mod saves;
 
 use crate::diagnostics::Diagnostics;
 use crate::model::Machine;
@@ -15,7 +16,7 @@ pub fn machine(machine: &Machine, errors: &mut Diagnostics) {
     hidden::check(machine, errors);
     cycles::check(machine, errors);
     float_clock(machine, errors);
-    derived_saves(machine, errors);
+    saves::check(machine, errors);
     if machine.is_whole {
         lints::check(machine, errors);
     }
@@ -36,19 +37,5 @@ fn float_clock(machine: &Machine, errors: &mut Diagnostics) {
             wrong,
             "count frames with `#[fsm(time = u32)]`, or use `time = Duration`",
         );
-    }
-}
-
-fn derived_saves(machine: &Machine, errors: &mut Diagnostics) {
-    if let Some(derive) = machine
-        .syntax
-        .attrs
-        .derives
-        .iter()
-        .find(|path| machine.is_stray_serde_derive(path))
-    {
-        let help =
-            "write `#[fsm(serde)]` instead, and turn on the `serde` feature of `fsm-runtime`";
-        errors.error(*derive, "a machine isn't saved by a derive", help);
     }
 }

@@ -134,19 +134,22 @@ impl Generator<'_> {
         } else {
             quote!(self.id() == id)
         };
-        let elapsed = self.layout.levels[self.tree.leaf_level]
-            .clock
-            .map(number)
-            .map(|slot| {
-                quote! {
+        // A row that couldn't be read may be the one that brings these two.
+        let stand_in = (!self.machine.is_whole).then(|| quote!(::core::unreachable!()));
+        let clock = self.layout.levels[self.tree.leaf_level].clock.map(number);
+        let clock = clock.map(|slot| quote!(self.clocks[#slot]));
+        let elapsed = clock.or(stand_in.clone()).map(|clock| {
+            quote! {
                     /// The time spent in the active leaf.
                     #[inline]
                     pub const fn elapsed(&self) -> #time {
-                        self.clocks[#slot]
-                    }
+                        #clock
                 }
-            });
-        let suspended = self.layout.stack.map(|_| {
+            }
+        });
+        let leaves = self.layout.stack.map(|_| quote!(self.stack.leaves()));
+        let no_leaves = stand_in.map(|_| quote!(::core::iter::empty()));
+        let suspended = leaves.or(no_leaves).map(|leaves| {
             quote! {
                 /// The leaves that `push` has suspended, oldest first.
                 #[inline]
@@ -154,7 +157,7 @@ impl Generator<'_> {
                     + ::core::iter::ExactSizeIterator
                     + ::core::clone::Clone
                 {
-                    self.stack.leaves()
+                    #leaves
                 }
             }
         });

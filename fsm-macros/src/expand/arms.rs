@@ -138,7 +138,7 @@ impl<'g> Arms<'g> {
     ) -> Option<TokenStream> {
         if let Some(guard) = row.syntax.guard {
             let guard = token::unwrap_fragment(guard);
-            let code = self.generator.inline_code(guard, arm.level);
+            let code = self.generator.head_code(guard, row, arm);
             let is_joined = !tests.is_empty() || last.is_some();
             let is_wrapped = is_joined && !has_let(guard);
             let wrapped = super::code::parenthesised(guard, code.clone());

@@ -4,7 +4,8 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Generator;
-use super::code::{braced, near};
+use super::code::{braced, near, parenthesised};
+use super::editor::is_unfinished;
 use crate::model::{Arm, Calls, Row, StateId, Target};
 use crate::syntax::{self, Entry, Op, Piece};
 
@@ -110,6 +111,7 @@ impl Body<'_> {
             }
             Piece::Target(index) => self.target(*index, tail),
             Piece::Return(value) => self.early_return(value),
+            Piece::Semicolon => quote!(;),
             Piece::Broken => quote!(::core::unreachable!()),
         }
     }
@@ -236,10 +238,14 @@ impl Body<'_> {
             {
                 missing.remove(at);
                 let (name, value) = (given.name, self.pieces(&given.value, Tail::Returned));
-                fields.push(if given.value.is_empty() {
-                    quote!(#name)
-                } else {
-                    quote!(#name: #value)
+                fields.push(match given.value.last() {
+                    None => quote!(#name),
+                    // The compiler would drop a half-typed field, and then report it as missing.
+                    Some(Piece::Code(code)) if is_unfinished(code) => {
+                        let value = parenthesised(code, value);
+                        quote!(#name: #value)
+                    }
+                    Some(_) => quote!(#name: #value),
                 });
             }
         }

@@ -30,8 +30,8 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(context: Option<&syntax::Context>) -> Self {
-        let Some(syntax::Context { name, ty }) = context else {
+    pub fn new(machine: &syntax::Machine) -> Self {
+        let Some(syntax::Context { name, ty }) = &machine.context else {
             return Self {
                 runtime_arg: quote!(&mut ()),
                 named_type: quote!(()),
@@ -45,7 +45,8 @@ impl Context {
         } else {
             name.generated()
         };
-        let ty = token::unwrap_fragment(ty);
+        let unknown = token::read(super::unknown_type(machine).into_token_stream().into_iter());
+        let ty = token::unwrap_fragment(if ty.is_empty() { &unknown } else { ty });
         let mut generics = Vec::new();
         let written = behind_reference(ty, token::stream(ty));
         let named = with_object_lifetime(ty, name_impl_traits(ty, &mut generics));

@@ -5,7 +5,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Generator;
-use crate::syntax::Target;
+use crate::model::{Arm, Row};
+use crate::syntax::{Code, Target};
 use crate::token::Name;
 
 /// Needs `#[allow(unexpected_cfgs)]` on an item around it.
@@ -29,6 +30,15 @@ impl Generator<'_> {
         }
     }
 
+    /// A guard or a timer's length. In a row that breaks off there, the compiler needn't parse it.
+    pub(super) fn head_code(&self, code: Code, row: &Row, arm: &Arm) -> TokenStream {
+        let (private, code) = (&self.private, self.inline_code(code, arm.level));
+        match row.syntax.arrow {
+            [] => quote!(#private::verbatim!(#code)),
+            _ => code,
+        }
+    }
+
     /// A lowercase word is more likely the start of an expression, so it is completed where it stands.
     pub(super) fn unknown_target(&self, target: &Target) -> TokenStream {
         let (id, only) = (self.unaliased_id(), only());
@@ -41,6 +51,12 @@ impl Generator<'_> {
             None => quote!(::core::unreachable!()),
         }
     }
+}
+
+/// Whether an expression breaks off. The answer is the same with and without the editor's marker.
+pub fn is_unfinished(code: Code) -> bool {
+    let last = code.iter().rfind(|token| !token.is_cursor());
+    last.is_some_and(|last| !last.ends_operand())
 }
 
 /// A name that is not yet begun has the same place with and without the editor's marker.

@@ -1,12 +1,12 @@
 //! The enums of states, ids, parents and events.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::Generator;
 use super::derives::Derives;
 use crate::model::State;
-use crate::syntax::{Attr, Attrs};
+use crate::syntax::{Attr, Attrs, Event};
 use crate::token::{self, Name};
 
 impl Generator<'_> {
@@ -111,9 +111,8 @@ impl Generator<'_> {
         }
         let (derives, attrs) = (self.event_derives(), passed(section, |_| true));
         let variants = self.machine.events.iter().map(|event| {
-            let (attrs, name, payload) =
-                (passed(&event.attrs, |_| true), event.name, event.payload);
-            let discriminant = event.discriminant;
+            let (attrs, payload) = (passed(&event.attrs, |_| true), self.payload(event));
+            let (name, discriminant) = (event.name, event.discriminant);
             quote!(#attrs #name #payload #(#discriminant)*)
         });
         let (serde_import, serde_derives) = self.event_saving();
@@ -122,6 +121,18 @@ impl Generator<'_> {
             #docs #derives #serde_derives #lints #attrs
             #visibility enum #name { #(#variants),* }
         }
+    }
+
+    fn payload(&self, event: &Event) -> TokenStream {
+        let (Some(written), Some(guessed)) = (event.payload, &event.guessed_fields) else {
+            return event.payload.into_token_stream();
+        };
+        let ty = self.field_type(&[]);
+        let fields = guessed.iter().map(|name| match name {
+            Some(name) => quote!(#name: #ty,),
+            None => quote!(#ty,),
+        });
+        written.around(token::join(fields)).into_token_stream()
     }
 
     /// A state as a variant of an enum with these derives.
@@ -136,8 +147,8 @@ impl Generator<'_> {
             let attrs = passed(&field.attrs, |attr| {
                 attr.word != "serde" || keeps_serde && state.is_leaf()
             });
-            let (name, ty) = (field.name, field.ty);
-            quote!(#attrs #name: #(#ty)*)
+            let (name, ty) = (field.name, self.field_type(field.ty));
+            quote!(#attrs #name: #ty)
         });
         quote!(#name { #(#fields),* })
     }

@@ -56,7 +56,7 @@ impl Generator<'_> {
     /// Each is one call, because type-checking these is much of the cost of a large machine.
     fn edges(&self, row: &Row) -> Vec<TokenStream> {
         let (syntax, id) = (row.syntax, self.unaliased_id());
-        let cfg = passed(&syntax.attrs, |attr| attr.word.starts_with("cfg"));
+        let cfg = passed(&syntax.attrs, |attr| attr.word == "cfg");
         let trigger = trigger(&syntax.trigger);
         let guard = Literal::string(&syntax.guard.map(text::line).unwrap_or_default());
         let edge = |part: &SourcePart, target: Option<&Target>| {

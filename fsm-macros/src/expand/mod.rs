@@ -31,6 +31,7 @@ mod values;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+pub use self::names::unknown_type;
 use crate::model::{Layout, Machine, Tree};
 
 struct Generator<'m> {
@@ -58,7 +59,7 @@ pub fn machine<'m>(
         tree: &machine.tree,
         layout: &machine.layout,
         names: names::Names::new(machine),
-        context: context::Context::new(machine.syntax.context.as_ref()),
+        context: context::Context::new(machine.syntax),
         private: quote!(#runtime::__private),
         runtime,
         has_errors,

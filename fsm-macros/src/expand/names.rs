@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::Generator;
 use crate::model::{Machine, StateId};
-use crate::syntax::Time;
+use crate::syntax::{self, Code, Time};
 
 pub struct Names {
     pub machine: Ident,
@@ -65,6 +65,11 @@ impl Names {
     }
 }
 
+/// Stands for a type that couldn't be read, so that the code around it still compiles.
+pub fn unknown_type(machine: &syntax::Machine) -> Ident {
+    format_ident!("__{}Unknown", machine.name.map_or("", |name| name.text))
+}
+
 fn stems(machine: &Machine) -> Vec<String> {
     let mut taken = HashSet::new();
     let stem = |(id, state): (StateId, &crate::model::State)| {
@@ -109,6 +114,13 @@ impl Generator<'_> {
             (true, true) => quote!(*#state),
             (true, false) => state,
             (false, _) => quote!(#state.id()),
+        }
+    }
+
+    pub(super) fn field_type(&self, ty: Code) -> TokenStream {
+        match ty {
+            [] => unknown_type(self.machine.syntax).into_token_stream(),
+            _ => crate::token::stream(ty),
         }
     }
 

@@ -141,7 +141,7 @@ impl Generator<'_> {
                     .map(|bit| quote!(self.marks.get(#bit))),
             ),
             Trigger::After(length) => {
-                let (clock, code) = (slots.clock.map(number), self.inline_code(length, arm.level));
+                let (clock, code) = (slots.clock.map(number), self.head_code(length, row, arm));
                 let arguments = parenthesised(length, quote!(self.clocks[#clock], #code));
                 let keyword = near(row.syntax.head.get(row.syntax.source.tokens.len()));
                 tests.push(quote_spanned!(keyword=> __poll.due #arguments));

@@ -4,6 +4,7 @@ mod calls;
 mod layout;
 mod leaves;
 mod patterns;
+mod payloads;
 mod resolve;
 mod row;
 mod tree;
@@ -59,7 +60,6 @@ impl Machine<'_> {
         is_serde(&path)
             && self.syntax.attrs.options.serde.is_none()
             && !states.derives.iter().any(is_serde)
-            && !states.passed.iter().any(|attr| attr.word == "cfg_attr")
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Unresolved;
 use super::calls::Calls;
-use super::patterns::{bind_alike, bindings, fits_payload};
+use super::patterns::{bind_alike, bindings};
 use super::row::{Part, Row, Target};
 use super::tree::{StateId, Tree};
 use super::unknown::Role;
@@ -97,7 +97,7 @@ impl<'a> Resolver<'a, '_> {
                 let Some(name) = pattern.name else { continue };
                 if let (Some(payload), Some(event)) = (pattern.payload, self.events.get(name.text))
                 {
-                    is_sound &= fits_payload(payload, event, self.errors);
+                    is_sound &= self.fits_payload(payload, event);
                 }
                 let payload = pattern.payload.map_or(&[][..], std::slice::from_ref);
                 events.push((
@@ -194,7 +194,7 @@ impl<'a> Resolver<'a, '_> {
         let binds = patterns.iter().any(|pattern| pattern.payload.is_some());
         for name in patterns.iter().filter_map(|pattern| pattern.name) {
             let is_usable = match self.events.get(name.text) {
-                Some(event) => !event.has_broken_payload,
+                Some(event) => event.guessed_fields.is_none(),
                 None => self.syntax.shared_events.is_some(),
             };
             if !is_usable {

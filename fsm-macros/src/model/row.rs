@@ -109,7 +109,7 @@ impl<'a> Row<'a> {
 
     /// Whether it has neither a guard nor a `#[cfg]`.
     pub fn is_unconditional(&self) -> bool {
-        let is_cfg = |attr: &syntax::Attr| attr.word.starts_with("cfg");
+        let is_cfg = |attr: &syntax::Attr| attr.word == "cfg";
         self.syntax.guard.is_none() && !self.syntax.attrs.passed.iter().any(is_cfg)
     }
 

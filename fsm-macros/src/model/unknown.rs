@@ -91,7 +91,7 @@ impl<'a> Resolver<'a, '_> {
 
     /// A declaration that is missing or misspelt is one mistake, however many rows use the name.
     /// But if rows also use the `nearest` name, each stray spelling is a mistake of its own.
-    fn is_known_fault(&mut self, name: Name<'a>, nearest: Option<&str>) -> bool {
+    pub(super) fn is_known_fault(&mut self, name: Name<'a>, nearest: Option<&str>) -> bool {
         let is_used = |nearest: &str| {
             let mut code = self
                 .syntax
@@ -103,7 +103,7 @@ impl<'a> Resolver<'a, '_> {
         !self.reported.insert(name.text) && !nearest.is_some_and(is_used)
     }
 
-    pub(super) fn unknown_field(&mut self, state: StateId, name: Name, role: Role) {
+    pub(super) fn unknown_field(&mut self, state: StateId, name: Name<'a>, role: Role) {
         let tree = self.tree;
         if tree.sees_broken_fields(state) {
             return;
@@ -115,12 +115,17 @@ impl<'a> Resolver<'a, '_> {
             .flat_map(|id| &tree[id].fields)
             .map(|field| field.name.text)
             .collect();
-        let help = if let Some(owner) = tree.field_owner(state, name.text) {
+        let owner = tree.field_owner(state, name.text);
+        let nearest = self.errors.nearest(name.text, known.iter().copied());
+        if owner.is_none() && nearest.is_some() && self.is_known_fault(name, nearest) {
+            return;
+        }
+        let help = if let Some(owner) = owner {
             format!(
                 "it belongs to `{}`, and a target sets only its own fields",
                 tree[owner].name
             )
-        } else if let Some(nearest) = self.errors.nearest(name.text, known.iter().copied()) {
+        } else if let Some(nearest) = nearest {
             format!("did you mean `{nearest}`?")
         } else if known.is_empty() {
             format!(

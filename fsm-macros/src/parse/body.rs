@@ -116,8 +116,18 @@ impl<'a> Reader<'a, '_> {
             [code @ .., last] if last.is_punct(';') => (code, Some(last)),
             _ => (statements, None),
         };
-        let (earlier, last) = code.split_at(last_statement(code));
+        let (mut earlier, mut last) = code.split_at(last_statement(code));
         let mut pieces = self.statements(earlier);
+        while let Some((unended, rest)) = self.split_at_missing_semicolon(last) {
+            let wrong = "missing `;` after this statement";
+            self.errors
+                .error(&unended[unended.len() - 1], wrong, "add `;` after this");
+            pieces.extend(self.plain(unended));
+            pieces.push(Piece::Semicolon);
+            let (between, tail) = rest.split_at(last_statement(rest));
+            pieces.extend(self.statements(between));
+            (earlier, last) = (&code[..code.len() - tail.len()], tail);
+        }
         match (last, semicolon) {
             (_, None) => pieces.extend(self.tail(last)),
             ([name] | [name, _], Some(semicolon)) if self.is_dropped_target(last) => {
@@ -135,6 +145,24 @@ impl<'a> Reader<'a, '_> {
             }
         }
         Piece::Group(block, pieces)
+    }
+
+    /// Splits a statement from the targets that follow it. The compiler would report the `;`
+    /// too, but also each target as an unknown name.
+    fn split_at_missing_semicolon(&self, code: Code<'a>) -> Option<(Code<'a>, Code<'a>)> {
+        let mut input = Cursor::new(code);
+        input.attrs();
+        let is_complete = input.statement().last()?.ends_operand();
+        let (next, rest) = (input.peek()?, input.rest());
+        let starts_statement = next.name().is_some()
+            || ["if", "match", "let", "return"]
+                .iter()
+                .any(|word| next.is(word));
+        let names_target = |token: &Token| {
+            token.is("pop") || token.word().is_some_and(|word| self.states.contains(word))
+        };
+        (is_complete && starts_statement && token::any_deep(rest, &names_target))
+            .then(|| code.split_at(code.len() - rest.len()))
     }
 
     /// Statements before the tail of a block.
@@ -290,35 +318,42 @@ fn last_statement(statements: Code<'_>) -> usize {
     loop {
         let start = statements.len() - input.rest().len();
         input.attrs();
-        let statement = match input.rest() {
-            [word, ..]
-                if [
-                    "fn",
-                    "struct",
-                    "enum",
-                    "impl",
-                    "trait",
-                    "mod",
-                    "macro_rules",
-                ]
+        let statement = if starts_item(input.rest()) {
+            let block = input
+                .rest()
                 .iter()
-                .any(|item| word.is(item)) =>
-            {
-                input.take(
-                    input
-                        .rest()
-                        .iter()
-                        .position(|token| token.braces().is_some())
-                        .map_or(usize::MAX, |at| at + 1),
-                )
-            }
-            _ => input.statement(),
+                .position(|token| token.braces().is_some());
+            input.take(block.map_or(usize::MAX, |at| at + 1))
+        } else {
+            input.statement()
         };
         let ends_itself = statement.last().is_some_and(|last| last.braces().is_some());
         let is_let_else = input.peek().is_some_and(|token| token.is("else"));
         if !ends_itself || is_let_else || input.is_done() {
             return start;
         }
+    }
+}
+
+fn starts_item(code: Code<'_>) -> bool {
+    const ITEMS: [&str; 9] = [
+        "enum",
+        "extern",
+        "fn",
+        "impl",
+        "macro_rules",
+        "mod",
+        "pub",
+        "struct",
+        "trait",
+    ];
+    match code {
+        [word, rest @ ..] if word.is("const") || word.is("async") || word.is("unsafe") => rest
+            .first()
+            .is_some_and(|next| next.is_keyword() && !next.is("move")),
+        [word, name, ..] if word.is("union") => name.name().is_some(),
+        [word, ..] => ITEMS.iter().any(|item| word.is(item)),
+        [] => false,
     }
 }
 

@@ -1,13 +1,11 @@
 //! The variants of the event enum.
 
-use quote::quote;
-
 use super::attrs::Site;
 use super::cursor::Cursor;
 use super::extent::Setting;
+use super::fields;
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{Code, Event, Machine, limit};
-use crate::token::Token;
 
 pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) {
     let mut input = Cursor::new(contents);
@@ -29,8 +27,8 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
             machine.gaps.events = true;
             return;
         }
-        let written = input.parens().or_else(|| input.block());
-        let payload = written.filter(|payload| is_sound(payload, errors));
+        let payload = input.parens().or_else(|| input.block());
+        let broken = payload.filter(|payload| !fields::is_sound_payload(payload, errors));
         let start = input;
         if input.operator("=").is_some() && input.expression(Setting::Free).is_empty() {
             input.expected(
@@ -46,23 +44,8 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
             discriminant: Some(input.since(start))
                 .filter(|tokens| tokens.len() > 1)
                 .unwrap_or_default(),
-            has_broken_payload: written.is_some() && payload.is_none(),
+            guessed_fields: broken.map(fields::guess),
         });
         input.end_item("event", errors);
     }
-}
-
-/// Whether the compiler can take these fields. It would lose the whole enum over a broken one.
-fn is_sound(payload: &Token, errors: &mut Diagnostics) -> bool {
-    let before = errors.error_count();
-    if syn::parse2::<syn::Variant>(quote!(Variant #payload)).is_err() {
-        let help = "write them as in an enum: `Hit(u32)` or `Noise { from: u32 }`";
-        errors.error(payload, "these are not the fields of a variant", help);
-    }
-    let mut fields = Cursor::new(payload.inner().unwrap_or_default());
-    while !fields.is_done() {
-        fields.attrs().read(Site::Field, errors);
-        fields.take(1);
-    }
-    errors.error_count() == before
 }

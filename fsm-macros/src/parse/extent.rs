@@ -211,8 +211,9 @@ impl<'a> Cursor<'a> {
 
     /// In a cast `+` and `*` are arithmetic again once the type is complete.
     fn skip_cast_type(&mut self) {
-        let is_prefix =
-            |t: &Token| t.is_punct('*') || t.is_punct('&') || t.is("const") || t.is("mut");
+        let is_prefix = |t: &Token| {
+            t.is_punct('*') || t.is_punct('&') || t.is("const") || t.is("mut") || t.is("dyn")
+        };
         while self.take_if(is_prefix).is_some() {}
         while self
             .take_if(|token| token.word().is_some() || token.inner().is_some())
@@ -239,7 +240,7 @@ impl<'a> Cursor<'a> {
                 }
                 Kind::Punct('\'', _) => _ = self.take(1),
                 Kind::Punct(',' | '=' | ';' | '#', _) => break,
-                Kind::Word(_) if is_complete => break,
+                Kind::Word(_) | Kind::Literal if is_complete => break,
                 Kind::Group(..) if token.braces().is_some() => break,
                 Kind::Literal => is_complete = false,
                 _ => is_complete = token.ends_operand() && !token.is_punct('?'),

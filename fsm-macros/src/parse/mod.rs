@@ -5,6 +5,7 @@ mod body;
 mod cursor;
 mod events;
 mod extent;
+mod fields;
 mod hooks;
 mod options;
 mod patterns;
@@ -76,7 +77,7 @@ impl<'a> Parser<'a, '_> {
         let is_first = self.check_order(keyword, section);
         match section {
             "machine" if is_first => self.header(attrs, visibility),
-            "context" if is_first => self.context(attrs),
+            "context" if is_first => self.context(attrs, keyword),
             "states" => self.states(attrs, keyword),
             "events" => self.events(attrs),
             "transitions" => self.transitions(attrs),
@@ -98,16 +99,16 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    /// The token that starts a section, and which section that is.
     fn keyword(&mut self) -> Option<(&'a Token, &'static str)> {
-        if let [hook, parens, ..] = self.input.rest() {
-            if (hook.is("transition") || hook.is("unhandled")) && parens.parens().is_some() {
-                self.errors.error(
-                    hook,
-                    "this hook lacks its `on`",
-                    format!("write `on {}`", hook.tree),
-                );
-                return Some((hook, "on"));
-            }
+        if let Some((first, section)) = self.input.peek().zip(self.section_without_keyword()) {
+            let (what, help) = match section {
+                "on" => ("hook", format!("write `on {}`", first.tree)),
+                _ => ("section", format!("write `{section}` before this")),
+            };
+            self.errors
+                .error(first, format!("this {what} lacks its `{section}`"), help);
+            return Some((first, section));
         }
         let Some(keyword) = self.input.take_if(|token| token.word().is_some()) else {
             let help = "a machine is `states { .. } events { .. } transitions { .. }`";
@@ -115,9 +116,41 @@ impl<'a> Parser<'a, '_> {
             self.has_unknown_section = true;
             return None;
         };
-        let section = self.errors.one_of(keyword, "section", &SECTIONS);
+        let is_slip = self.errors.nearest(keyword.word()?, SECTIONS).is_some();
+        let section = match self.section_without_keyword().filter(|_| !is_slip) {
+            Some(meant) => {
+                let wrong = format!("unknown section `{}`", keyword.tree);
+                self.errors
+                    .error(keyword, wrong, format!("did you mean `{meant}`?"));
+                Some(meant)
+            }
+            None => self.errors.one_of(keyword, "section", &SECTIONS),
+        };
         self.has_unknown_section |= section.is_none();
         Some((keyword, section?))
+    }
+
+    /// The section that the next tokens look like the rest of, unless the machine has it.
+    fn section_without_keyword(&self) -> Option<&'static str> {
+        let (first, rest) = self.input.rest().split_first()?;
+        let is_mentioned = |word| token::any_deep(rest, &|token| token.is(word));
+        let is_missing = |section: &&str| {
+            !self.seen.contains(section) && !rest.iter().any(|token| token.is(section))
+        };
+        let next = rest.first();
+        let section = match (first.name(), first.braces()) {
+            (Some(name), _) if SECTIONS.contains(&name.text) => return None,
+            (Some(name), _) if next?.parens().is_some() => {
+                return matches!(name.text, "transition" | "unhandled").then_some("on");
+            }
+            (Some(name), _) if next?.is_punct(':') && is_mentioned(name.text) => "context",
+            (Some(name), _) if next?.is_punct(';') && !is_mentioned(name.text) => "machine",
+            (_, Some(rows)) if token::find(rows, "=>").is_some() => "transitions",
+            (_, Some(_)) if is_missing(&"states") => "states",
+            (_, Some(_)) => "events",
+            _ => return None,
+        };
+        Some(section).filter(is_missing)
     }
 
     /// Reports a repeated or misplaced section. True unless it is repeated.
@@ -193,37 +226,31 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn context(&mut self, attrs: RawAttrs<'a>) {
+    fn context(&mut self, attrs: RawAttrs<'a>, keyword: &'a Token) {
         const HELP: &str = "write it as in `context body: Body;`";
         attrs.read(Site::Other("the `context` line"), self.errors);
         let start = self.input;
-        let (Some(name), Some(_)) = (self.input.name(), self.input.operator(":")) else {
-            start.expected("a name, a colon and a type", HELP, self.errors);
-            self.machine.gaps.context = true;
-            // With a type alone, the methods can still take the context that their callers pass.
-            let mut rest = start;
-            rest.take_if(|name| name.name().is_some_and(|name| name.is_lowercase()));
-            rest.operator(":");
-            let ty = checked_type(&mut rest, HELP, &mut Diagnostics::default());
-            let ty = ty.filter(|ty| !token::starts_with(ty, "::"));
-            let name = start.previous().and_then(Token::name);
-            self.machine.context = name.zip(ty).map(|(name, ty)| Context { name, ty });
-            return self.skip_section();
+        let (name, ty) = match (self.input.name(), self.input.operator(":")) {
+            (Some(name), Some(_)) => (Some(name), checked_type(&mut self.input, HELP, self.errors)),
+            _ => {
+                start.expected("a name, a colon and a type", HELP, self.errors);
+                (keyword.name(), None)
+            }
         };
-        if name.text == "fsm" {
+        let reserved = name.filter(|name| name.text == "fsm");
+        if let Some(name) = reserved {
             self.errors
                 .error(name, "`fsm` is reserved", "give the context another name");
-            self.machine.gaps.context = true;
         }
-        match checked_type(&mut self.input, HELP, self.errors) {
-            Some(ty) => {
-                self.machine.context = Some(Context { name, ty });
-                self.semicolon("context");
-            }
-            None => {
-                self.machine.gaps.context = true;
-                self.skip_section();
-            }
+        self.machine.gaps.context = ty.is_none() || reserved.is_some();
+        // Even without a type, the methods take the context that their callers pass.
+        self.machine.context = name.map(|name| Context {
+            name,
+            ty: ty.unwrap_or_default(),
+        });
+        match ty {
+            Some(_) => self.semicolon("context"),
+            None => self.skip_section(),
         }
     }
 

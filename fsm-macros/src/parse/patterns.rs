@@ -149,6 +149,15 @@ pub fn events<'a>(
         let help = "write it as in `+ Jump`, `+ Hit(damage)`, `+ Jump | Dash` or `+ _`";
         let name = Some(bare_name(input, "an event", help, errors)?);
         let payload = input.parens().or_else(|| input.block());
+        let mut fields = token::split_commas(payload.and_then(Token::braces).unwrap_or_default());
+        let is_other = |field: Code| {
+            token::starts_with(field, "..")
+                || field[0].name().is_none() && field[0].ends_operand()
+                || field[0].is_punct('#')
+        };
+        if !fields.all(|field| is_other(field) || field_pattern(field, errors).is_some()) {
+            return None;
+        }
         Some(vec![EventPattern {
             binding,
             name,

@@ -194,7 +194,12 @@ fn head_expression<'a>(
         input.expected(what, help, errors);
         return None;
     }
-    // `if hp = 0 => ..` is a slip in the guard, which the compiler explains best.
+    // What follows a dangling operator is a slip in the guard, which the compiler explains best.
+    let dangles = |last: &Token| !last.ends_operand() && !last.is_punct('.') && !last.is_punct('>');
+    if input.previous().is_some_and(dangles) {
+        input.take(token::find({ *input }.until(","), "=>").unwrap_or(0));
+    }
+    // So is `if hp = 0 => ..`.
     let rest = *input;
     if input.operator("=").is_some() {
         input.expression(Setting::RowHead);

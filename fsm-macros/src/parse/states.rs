@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use super::attrs::{RawAttrs, Site};
 use super::cursor::Cursor;
-use super::extent::Setting;
-use super::{checked_type, hooks};
+use super::{fields, hooks};
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{Code, Field, HookKind, Machine, State, limit};
-use crate::token::{self, Token};
+use crate::syntax::{Code, HookKind, Machine, State, limit};
+use crate::token::{self, Name, Token};
 
-const ITEMS: [&str; 6] = ["enter", "exit", "update", "pause", "resume", "states"];
+pub const ITEMS: [&str; 6] = ["enter", "exit", "update", "pause", "resume", "states"];
 
 pub fn top_level<'a>(
     keyword: &Token,
@@ -149,7 +148,7 @@ impl Parser<'_> {
             state.has_broken_fields = true;
             return skip_item(input);
         };
-        if input.operator(":").is_some() {
+        if input.sees(":") {
             return self.field(input, attrs, name, state);
         }
         let has_group = input.peek().is_some_and(|token| token.inner().is_some());
@@ -159,14 +158,10 @@ impl Parser<'_> {
             if !name.is_lowercase() && !is_slip {
                 *input = start;
                 return self.stray_child(input, attrs, state, level);
-            } else if has_group {
-                item = self.errors.unknown_word(name.token, "hook", &ITEMS);
-            } else {
-                let help = format!("write `{name}: Type` or `{name}: Type = default`");
-                self.errors
-                    .error(name, format!("the field `{name}` has no type"), help);
-                state.has_broken_fields = true;
+            } else if !has_group {
+                return self.field(input, attrs, name, state);
             }
+            item = self.errors.unknown_word(name.token, "hook", &ITEMS);
         }
         let Some(item) = item else {
             return skip_item(input);
@@ -182,6 +177,27 @@ impl Parser<'_> {
             }
         }
         input.operator(",");
+    }
+
+    fn field<'a>(
+        &mut self,
+        input: &mut Cursor<'a>,
+        attrs: RawAttrs<'a>,
+        name: Name<'a>,
+        state: &mut State<'a>,
+    ) {
+        let field = fields::of_state(input, attrs, name, self.errors);
+        if field.ty.is_empty() {
+            state.has_broken_fields = true;
+            skip_item(input);
+            // More likely a hook with a colon.
+            if ITEMS.contains(&name.text) {
+                return;
+            }
+        } else {
+            input.end_item("field", self.errors);
+        }
+        state.fields.push(field);
     }
 
     fn hook<'a>(
@@ -246,54 +262,6 @@ impl Parser<'_> {
             state.children.extend(self.state(input, attrs, level + 1));
         }
     }
-
-    fn field<'a>(
-        &mut self,
-        input: &mut Cursor<'a>,
-        attrs: RawAttrs<'a>,
-        name: token::Name<'a>,
-        state: &mut State<'a>,
-    ) {
-        let attrs = attrs.read(Site::Field, self.errors);
-        let help = match ITEMS.contains(&name.text) {
-            true => format!("a hook has no colon: `{name} {{ .. }}`"),
-            false => format!("write it as in `{name}: u32` or `{name}: u32 = 0`"),
-        };
-        let Some(ty) = checked_type(input, &help, self.errors) else {
-            state.has_broken_fields = true;
-            return skip_item(input);
-        };
-        if let Some(borrow) = borrow_without_lifetime(ty) {
-            let help =
-                "own the data, or write `&'static`; what a machine borrows goes in its context";
-            self.errors.error(borrow, "a field can't borrow", help);
-            state.has_broken_fields = true;
-            return skip_item(input);
-        }
-        let default = input.operator("=").map(|_| input.expression(Setting::Free));
-        if default.is_some_and(<[_]>::is_empty) {
-            input.expected("a default value", help, self.errors);
-            state.has_broken_fields = true;
-            return skip_item(input);
-        }
-        state.fields.push(Field {
-            attrs,
-            name,
-            ty,
-            default,
-        });
-        input.end_item("field", self.errors);
-    }
-}
-
-fn borrow_without_lifetime(ty: Code<'_>) -> Option<&Token> {
-    // A function type may return what it borrows.
-    let outside_functions = &ty[..token::find(ty, "->").unwrap_or(ty.len())];
-    let mut pairs = outside_functions.windows(2);
-    let is_elided = |pair: &&[Token]| {
-        pair[0].is_punct('&') && !pair[1].is_punct('\'') && pair[1].fragment().is_none()
-    };
-    pairs.find(is_elided).map(|pair| &pair[0])
 }
 
 /// Skips past the next comma or block.

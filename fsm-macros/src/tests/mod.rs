@@ -41,11 +41,15 @@ fn machines_in(path: &Path) -> Vec<TokenStream> {
 /// The messages of the errors in an expansion.
 fn errors_in(expansion: &TokenStream) -> Vec<String> {
     let tokens: Vec<_> = expansion.clone().into_iter().collect();
-    let message = |call: &[TokenTree]| match call {
+    let messages = |call: &[TokenTree]| match call {
         [TokenTree::Ident(name), _, TokenTree::Group(text)] if name == "compile_error" => {
-            Some(syn::parse2::<syn::LitStr>(text.stream()).unwrap().value())
+            vec![syn::parse2::<syn::LitStr>(text.stream()).unwrap().value()]
         }
-        _ => None,
+        // The last error is inside the type that stands for unreadable ones.
+        [_, TokenTree::Punct(sign), TokenTree::Group(array)] if sign.as_char() == '=' => {
+            errors_in(&array.stream())
+        }
+        _ => Vec::new(),
     };
-    tokens.windows(3).filter_map(message).collect()
+    tokens.windows(3).flat_map(messages).collect()
 }

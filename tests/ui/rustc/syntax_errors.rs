@@ -17,6 +17,16 @@ fsm! {
     }
 }
 
+fsm! {
+    machine Aiming;
+    context body: Body;
+    states { Idle, Aim { range: u32 } }
+    transitions {
+        Idle if body.hp == 0 => Aim { range: body.hp * },
+        Aim if body.hp >= == 9 => Idle,
+    }
+}
+
 fn main() {
     Machine::new().send(Event::Noise, &mut Body { hp: 1 });
 }

@@ -1,7 +1,6 @@
 //! What the user's own attributes say about serde.
 
 use crate::expand::Generator;
-use crate::expand::derives::Derives;
 use crate::syntax::{Attr, Attrs, Code};
 use crate::token::{self, Token};
 
@@ -33,10 +32,4 @@ pub fn alias(option: Code<'_>) -> Option<&Token> {
 pub fn has_serde_option(attrs: &Attrs, name: &str) -> bool {
     let mut options = attrs.passed.iter().flat_map(serde_options);
     options.any(|option| option.first().is_some_and(|key| key.is(name)))
-}
-
-/// Whether the user derives this trait for an enum, if only in a `cfg_attr`.
-pub fn is_derived(name: &str, derives: &Derives, section: &Attrs) -> bool {
-    let mut conditional = section.passed.iter().filter(|attr| attr.word == "cfg_attr");
-    derives.has(name) || conditional.any(|attr| token::any_deep(attr.tokens, &|word| word.is(name)))
 }

@@ -5,9 +5,9 @@ mod fields;
 mod schema;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{quote, quote_spanned};
 
-use self::attrs::{has_serde_option, is_derived};
+use self::attrs::has_serde_option;
 use super::code::near;
 use super::storage::{FRAME_PARTS, Part};
 use super::{Generator, number};
@@ -35,9 +35,9 @@ impl Generator<'_> {
         }
         let shape = (!self.has_errors).then(|| self.shape());
         let impls = serde_impls(machine, for_machine);
-        let (states, derives) = (&self.machine.syntax.states_attrs, self.state_derives());
+        let derives = self.state_derives();
         let id_impls = (serde_impls(id, for_id).into_iter().zip(TRAITS))
-            .filter(|(_, name)| !(self.names.id_is_state && is_derived(name, &derives, states)))
+            .filter(|(_, name)| !(self.names.id_is_state && derives.has(name)))
             .map(|(implementation, _)| implementation);
         quote! {
             const _: () = {
@@ -54,21 +54,21 @@ impl Generator<'_> {
     /// which let the events in its queues be saved.
     pub(super) fn event_saving(&self) -> (TokenStream, TokenStream) {
         let (section, derives) = (&self.machine.syntax.events_attrs, self.event_derives());
-        let lacking = TRAITS
-            .into_iter()
-            .filter(|name| !is_derived(name, &derives, section));
-        let lacking: Vec<_> = lacking.map(|name| format_ident!("{name}")).collect();
+        let lacking = TRAITS.into_iter().filter(|name| !derives.has(name));
+        // A payload that lacks one of the traits is reported at the option that asks for them.
+        let option = near(self.machine.syntax.attrs.options.serde);
+        let lacking: Vec<_> = lacking.map(|name| Ident::new(name, option)).collect();
         if !self.machine.saves || !self.layout.queues_events() || lacking.is_empty() {
             return Default::default();
         }
         // `crate = ".."` takes a string, in which the runtime's own path can't be written.
-        let (private, alias) = (&self.private, format_ident!("__{}Serde", self.names.event));
-        let path = alias.to_string();
+        let (private, path) = (&self.private, format!("__{}Serde", self.names.event));
+        let alias = Ident::new(&path, option);
         let location =
             (!has_serde_option(section, "crate")).then(|| quote!(#[serde(crate = #path)]));
         (
             quote!(use #private::serde as #alias;),
-            quote!(#[derive(#(#private::serde::#lacking),*)] #location),
+            quote_spanned!(option=> #[derive(#(#alias::#lacking),*)] #location),
         )
     }
 

@@ -1,0 +1,54 @@
+//! Machines that can't be saved as they are declared.
+
+use crate::diagnostics::Diagnostics;
+use crate::model::Machine;
+use crate::syntax::Code;
+use crate::token::{self, Token};
+
+pub fn check(machine: &Machine, errors: &mut Diagnostics) {
+    derived_saves(machine, errors);
+    if machine.saves {
+        references(machine, errors);
+    }
+}
+
+fn derived_saves(machine: &Machine, errors: &mut Diagnostics) {
+    if let Some(derive) = machine
+        .syntax
+        .attrs
+        .derives
+        .iter()
+        .find(|path| machine.is_stray_serde_derive(path))
+    {
+        let help =
+            "write `#[fsm(serde)]` instead, and turn on the `serde` feature of `fsm-runtime`";
+        errors.error(*derive, "a machine isn't saved by a derive", help);
+    }
+}
+
+/// Serde would report these on the whole macro. With an attribute, the user has told it what to do.
+fn references(machine: &Machine, errors: &mut Diagnostics) {
+    let mut refuse = |ty: Code| {
+        if let Some(at) = token::find(ty, "&") {
+            let help = "own the data, as `String` or `Cow<'static, str>` does, or mark it `#[serde(skip)]`";
+            errors.error(&ty[at], "a reference can't be loaded from a save", help);
+        }
+    };
+    for field in machine.tree.states.iter().flat_map(|state| &state.fields) {
+        if field.attrs.passed.iter().all(|attr| attr.word != "serde") {
+            refuse(field.ty);
+        }
+    }
+    for event in machine
+        .events
+        .iter()
+        .filter(|_| machine.layout.queues_events())
+    {
+        let payload = event.payload.and_then(Token::inner).unwrap_or_default();
+        let has_attr = event.attrs.passed.iter().any(|attr| attr.word == "serde")
+            || token::any_deep(payload, &|token| token.is("serde"));
+        if !has_attr {
+            refuse(payload);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The fields of states and of events.
+
+use quote::quote;
+
+use super::attrs::{RawAttrs, Site};
+use super::checked_type;
+use super::cursor::Cursor;
+use super::extent::Setting;
+use super::states::ITEMS;
+use crate::diagnostics::Diagnostics;
+use crate::syntax::{Code, Field};
+use crate::token::{self, Name, Token};
+
+/// Reads what follows the name of a state's field.
+pub fn of_state<'a>(
+    input: &mut Cursor<'a>,
+    attrs: RawAttrs<'a>,
+    name: Name<'a>,
+    errors: &mut Diagnostics,
+) -> Field<'a> {
+    let attrs = attrs.read(Site::Field, errors);
+    let (ty, default) = type_and_default(input, name, errors).unwrap_or_default();
+    Field {
+        attrs,
+        name,
+        ty,
+        default,
+    }
+}
+
+fn type_and_default<'a>(
+    input: &mut Cursor<'a>,
+    name: Name,
+    errors: &mut Diagnostics,
+) -> Option<(Code<'a>, Option<Code<'a>>)> {
+    let help = match ITEMS.contains(&name.text) {
+        true => format!("a hook has no colon: `{name} {{ .. }}`"),
+        false => format!("write it as in `{name}: u32` or `{name}: u32 = 0`"),
+    };
+    if input.operator(":").is_none() {
+        errors.error(name, format!("the field `{name}` has no type"), help);
+        return None;
+    }
+    let ty = checked_type(input, &help, errors).filter(|ty| is_owned(ty, errors))?;
+    if input.operator("=").is_none() {
+        let lacks_equals = match input.rest() {
+            [_, rest @ ..] if token::starts_with(rest, ":") => false,
+            [next, ..] => next.ends_operand() && !ITEMS.iter().any(|item| next.is(item)),
+            [] => false,
+        };
+        if lacks_equals {
+            input.expected("`=` or `,`", help, errors);
+        }
+        return (!lacks_equals).then_some((ty, None));
+    }
+    let default = input.expression(Setting::Free);
+    if default.is_empty() {
+        input.expected("a default value", help, errors);
+        return None;
+    }
+    Some((ty, Some(default)))
+}
+
+/// Whether the compiler can take these fields of an event. It would lose the whole enum over a broken one.
+pub fn is_sound_payload(payload: &Token, errors: &mut Diagnostics) -> bool {
+    let before = errors.error_count();
+    if syn::parse2::<syn::Variant>(quote!(Variant #payload)).is_err() {
+        let help = "write them as in an enum: `Hit(u32)` or `Noise { from: u32 }`";
+        errors.error(payload, "these are not the fields of a variant", help);
+        return false;
+    }
+    let mut input = Cursor::new(payload.inner().unwrap_or_default());
+    while !input.is_done() {
+        input.attrs().read(Site::Field, errors);
+        input.take(if payload.braces().is_some() { 2 } else { 0 });
+        is_owned(input.ty(), errors);
+        input.skip_past_comma();
+    }
+    errors.error_count() == before
+}
+
+/// The fields that a broken payload seems to have.
+pub fn guess(payload: &Token) -> Vec<Option<Name<'_>>> {
+    let mut input = Cursor::new(payload.inner().unwrap_or_default());
+    let mut fields: Vec<Option<Name>> = Vec::new();
+    while !input.is_done() {
+        input.attrs();
+        if payload.parens().is_some() {
+            fields.push(None);
+        } else if let Some(name) = input.name() {
+            let is_new = fields.iter().flatten().all(|other| other.text != name.text);
+            fields.extend(is_new.then_some(Some(name)));
+            input.operator("=");
+        }
+        input.ty();
+        input.take_if(|next| next.name().is_none());
+    }
+    fields
+}
+
+/// Reports a type that borrows for less than `'static`. True if it doesn't.
+fn is_owned(ty: Code, errors: &mut Diagnostics) -> bool {
+    let borrow = first_borrow(ty);
+    if let Some(borrow) = borrow {
+        let help = "own the data, or write `&'static`; what a machine borrows goes in its context";
+        errors.error(borrow, "a field can't borrow", help);
+    }
+    borrow.is_none()
+}
+
+fn first_borrow(ty: Code<'_>) -> Option<Code<'_>> {
+    for at in 0..ty.len() {
+        match &ty[at..] {
+            // A function type has lifetimes of its own, and a macro may take any tokens.
+            [word, ..] if word.is("for") || word.is_punct('!') => return None,
+            [word, parens, ..] if word.word().is_some() && parens.parens().is_some() => {
+                return None;
+            }
+            // The length of an array is an expression.
+            [semicolon, ..] if semicolon.is_punct(';') => return None,
+            [quote, name, ..] if quote.is_punct('\'') && !name.is("static") => {
+                return Some(&ty[at..at + 2]);
+            }
+            [and, next, ..]
+                if and.is_punct('&') && !next.is_punct('\'') && next.fragment().is_none() =>
+            {
+                return Some(&ty[at..=at]);
+            }
+            [group, ..] if group.braces().is_none() => {
+                if let Some(borrow) = group.inner().and_then(first_borrow) {
+                    return Some(borrow);
+                }
+            }
+            _ => {}
+        }
+    }
+    None
+}
