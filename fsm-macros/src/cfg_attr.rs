@@ -39,13 +39,38 @@ fn conditional(code: Code<'_>) -> Option<(Code<'_>, Code<'_>)> {
     Some((&list[..comma], &list[comma + 1..]))
 }
 
+/// The condition of this `#[cfg_attr(..)]`, if it is malformed. The compiler would keep both calls.
+pub fn broken_condition(attr: Code<'_>) -> Option<Code<'_>> {
+    let (condition, _) = conditional(attr)?;
+    (!is_condition(condition)).then_some(condition)
+}
+
+fn is_condition(code: Code) -> bool {
+    match token::unwrap_fragment(code) {
+        [key] => key.word().is_some(),
+        [key, equals, value] => {
+            let is_string = syn::parse2::<syn::LitStr>(value.to_token_stream()).is_ok();
+            key.name().is_some() && equals.is_punct('=') && is_string
+        }
+        [operator, list] => list.parens().is_some_and(|list| match operator.word() {
+            Some("all" | "any") => token::split_commas(list).all(is_condition),
+            Some("not") => token::split_commas(list).map(is_condition).eq([true]),
+            // These two are unstable, with a syntax of their own.
+            word => matches!(word, Some("target" | "version")),
+        }),
+        _ => false,
+    }
+}
+
 fn first_condition(code: Code<'_>) -> Option<Code<'_>> {
     let is_read = |attr: Code| {
         let word = token::unwrap_fragment(attr).first().and_then(Token::word);
         word.is_some_and(|word| READ_BY_THE_MACRO.contains(&word))
     };
     (0..code.len()).find_map(|at| match conditional(&code[at..]) {
-        Some((condition, attrs)) => token::split_commas(attrs).any(is_read).then_some(condition),
+        Some((condition, attrs)) => (token::split_commas(attrs).any(is_read)
+            && is_condition(condition))
+        .then_some(condition),
         None => code[at].inner().and_then(first_condition),
     })
 }

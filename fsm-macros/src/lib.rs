@@ -1,5 +1,6 @@
 //! The procedural macro behind `fsm!`. Use it through `fsm-runtime`.
 
+mod calls;
 mod cfg_attr;
 mod check;
 mod diagnostics;

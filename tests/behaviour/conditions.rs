@@ -107,7 +107,7 @@ fn a_conditional_machine_hides_its_locals_too() {
         5
     }
     fsm! {
-        #[cfg_attr(test, fsm(limit = 4))]
+        #[cfg_attr(all(test, any(not(target_os = "none"), unix,)), fsm(limit = 4))]
         machine Meter;
         context total: u32;
         states { Running }

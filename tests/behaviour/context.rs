@@ -137,3 +137,34 @@ fn a_context_may_be_a_slice() {
     Machine::new().tick(0.5, &mut scores);
     assert_eq!(scores, [1, 2, 3]);
 }
+
+#[test]
+fn a_context_may_have_lifetimes_that_it_declares_itself() {
+    fsm! {
+        context tools: (&'static str, for<'a> fn(&'a str) -> &'a str);
+        states { Trimming { update { tools.0 = tools.1(tools.0) } } }
+        transitions {}
+    }
+    let mut tools: (_, fn(&str) -> &str) = (" word ", str::trim);
+    Machine::new().tick(0.1, &mut tools);
+    assert_eq!(tools.0, "word");
+}
+
+#[test]
+fn a_variable_named_fsm_can_drive_other_machines() {
+    fsm! {
+        machine Leg;
+        states { Down, Up }
+        events { Lift }
+        transitions { Down + Lift => Up }
+    }
+    fsm! {
+        machine Spider;
+        context legs: [Leg; 2];
+        states { Rearing { enter { for fsm in legs { fsm.send(LegEvent::Lift); } } } }
+        transitions {}
+    }
+    let mut legs = [Leg::new(), Leg::new()];
+    Spider::new().start(&mut legs);
+    assert_eq!(legs.map(|leg| leg.id()), [LegState::Up; 2]);
+}

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::calls::Calls;
 use crate::diagnostics::Diagnostics;
-use crate::model::{Calls, Leaves, Machine, Row, StateId};
+use crate::model::{Leaves, Machine, Row, StateId};
 use crate::syntax::{Attrs, Lint, Trigger};
 use crate::text;
 

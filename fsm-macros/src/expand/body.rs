@@ -6,7 +6,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use super::Generator;
 use super::code::{braced, near, parenthesised};
 use super::editor::is_unfinished;
-use crate::model::{Arm, Calls, Row, StateId, Target};
+use crate::calls::Calls;
+use crate::model::{Arm, Row, StateId, Target};
 use crate::syntax::{self, Entry, Op, Piece};
 
 /// Writes the body of one arm.

@@ -4,7 +4,8 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::{Generator, number};
-use crate::model::{Calls, Level};
+use crate::calls::Calls;
+use crate::model::Level;
 use crate::syntax::Code;
 use crate::token::{self, Token};
 
@@ -49,9 +50,14 @@ impl Generator<'_> {
 
     fn rewrite(&self, code: Code, replace: &dyn Fn(&Token, Calls) -> TokenStream) -> TokenStream {
         let mut output = TokenStream::new();
-        for (at, token) in code.iter().enumerate() {
+        let mut tokens = code.iter().enumerate();
+        while let Some((at, token)) = tokens.next() {
             let calls = Calls::at(code, at);
             match token.inner() {
+                None if self.has_errors && Calls::misplaced_at(code, at).is_some() => {
+                    tokens.nth(2);
+                    output.extend(quote!(::core::unreachable!()));
+                }
                 Some(inner)
                     if at >= 3 && Calls::at(code, at - 3).raise && self.is_bare_event(inner) =>
                 {

@@ -4,7 +4,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Generator;
-use crate::model::{Calls, Level, StateId};
+use crate::calls::Calls;
+use crate::model::{Level, StateId};
 use crate::syntax::{Hook, HookKind};
 
 impl Generator<'_> {

@@ -1,8 +1,8 @@
 //! What a machine stores, and where. It stores only what its declaration uses.
 
-use super::calls::Calls;
 use super::row::Row;
 use super::tree::{Level, StateId, Tree};
+use crate::calls::Calls;
 use crate::syntax::{self, Entry, HookKind, Op, Time, Trigger};
 
 const DEFAULT_CAPACITY: u32 = 4;

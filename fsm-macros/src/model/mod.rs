@@ -1,6 +1,5 @@
 //! Syntax to a model: names become indices, and the machine's storage is worked out.
 
-mod calls;
 mod layout;
 mod leaves;
 mod patterns;
@@ -13,7 +12,6 @@ mod unknown;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-pub use calls::Calls;
 pub use layout::Layout;
 pub use leaves::Leaves;
 pub use patterns::is_irrefutable;

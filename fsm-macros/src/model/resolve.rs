@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Unresolved;
-use super::calls::Calls;
 use super::patterns::{bind_alike, bindings};
 use super::row::{Part, Row, Target};
 use super::tree::{StateId, Tree};
 use super::unknown::Role;
+use crate::calls::Calls;
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{self, Entry, Event, EventPattern, SourcePart, Trigger};
 use crate::text;

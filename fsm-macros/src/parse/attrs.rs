@@ -43,6 +43,11 @@ impl<'a> RawAttrs<'a> {
             let meta = token::unwrap_fragment(tokens[1].inner().unwrap_or_default());
             let word = meta.first().and_then(Token::word).unwrap_or_default();
             let list = meta.get(1).and_then(Token::parens);
+            if let Some(condition) = crate::cfg_attr::broken_condition(tokens) {
+                let help = "write it as in `test`, `feature = \"saves\"` or `not(unix)`";
+                errors.error(condition, "this is not a `cfg` condition", help);
+                continue;
+            }
             match (word, list, site) {
                 ("doc", _, Site::Other(_) | Site::Row) => {}
                 ("fsm", Some(list), _) => {

@@ -130,14 +130,9 @@ impl<'a> Reader<'a, '_> {
         }
         match (last, semicolon) {
             (_, None) => pieces.extend(self.tail(last)),
-            ([name] | [name, _], Some(semicolon)) if self.is_dropped_target(last) => {
-                let wrong = format!("this `;` throws the target `{}` away", name.tree);
-                self.errors.error(
-                    semicolon,
-                    wrong,
-                    "remove it, so that the target is the value of the block",
-                );
-                pieces.push(Piece::Broken);
+            (_, Some(semicolon)) if self.is_dropped_target(last) => {
+                let help = "remove it, so that the target is the value of the block";
+                pieces.push(self.dropped_target(last, semicolon, help));
             }
             _ => {
                 self.can_stay |= !diverges(last);
@@ -176,9 +171,14 @@ impl<'a> Reader<'a, '_> {
                 || input.sees(".")
                 || input.sees("?")
             {
-                input.until(";");
-                input.take(1);
-                pieces.extend(self.plain(input.since(start)));
+                match (input.until(";"), input.take(1)) {
+                    (statement, [semicolon]) if self.is_dropped_target(statement) => {
+                        let help = "move the target to the end of the block, without the `;`";
+                        let broken = self.dropped_target(statement, semicolon, help);
+                        pieces.extend([broken, Piece::Semicolon]);
+                    }
+                    _ => pieces.extend(self.plain(input.since(start))),
+                }
                 continue;
             }
             let (statement, targets_before) = (input.since(start), self.targets.len());
@@ -208,23 +208,6 @@ impl<'a> Reader<'a, '_> {
             }
         }
         pieces
-    }
-
-    fn is_dropped_target(&self, statement: Code<'a>) -> bool {
-        let is_state = |token: &Token| {
-            token
-                .name()
-                .is_some_and(|name| self.states.contains(name.text))
-        };
-        match statement {
-            // A variable may be named as a lowercase state is.
-            [name] => {
-                is_state(name) && name.name().is_some_and(|name| !name.is_lowercase())
-                    || name.is("pop")
-            }
-            [name, group] => is_state(name) && group.braces().is_some(),
-            _ => false,
-        }
     }
 
     /// `if .. { } else if .. { } else { }`

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::body;
 use super::cursor::Cursor;
+use super::{body, misplaced_calls};
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{Hook, HookKind, Machine, State};
 use crate::token::{self, Token};
@@ -69,6 +69,7 @@ fn hook<'a>(
         input.expected("the hook's block", form, errors);
         return None;
     };
+    misplaced_calls::refuse(std::slice::from_ref(block), errors);
     let written: Vec<_> =
         token::split_commas(parens.and_then(Token::inner).unwrap_or_default()).collect();
     let mut hook = Hook {

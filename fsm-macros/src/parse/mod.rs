@@ -6,7 +6,9 @@ mod cursor;
 mod events;
 mod extent;
 mod fields;
+mod header;
 mod hooks;
+mod misplaced_calls;
 mod options;
 mod patterns;
 mod rows;
@@ -17,7 +19,7 @@ use attrs::{RawAttrs, Site};
 use cursor::Cursor;
 
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{Code, Context, Machine};
+use crate::syntax::{Code, Machine};
 use crate::token::{self, Token};
 
 /// In the order that they must come in.
@@ -204,53 +206,6 @@ impl<'a> Parser<'a, '_> {
                 self.input.expected("`;`", help, self.errors);
                 self.skip_section();
             }
-        }
-    }
-
-    fn header(&mut self, attrs: RawAttrs<'a>, visibility: Code<'a>) {
-        self.machine.attrs = attrs.read(Site::Machine, self.errors);
-        if syn::parse2::<syn::Visibility>(token::stream(visibility)).is_ok() {
-            self.machine.visibility = visibility;
-        } else {
-            let help = "write `pub`, `pub(crate)`, `pub(super)` or `pub(in path)`";
-            self.errors
-                .error(visibility, "this is not a visibility", help);
-        }
-        self.machine.name = self.input.name();
-        if self.machine.name.is_some() {
-            self.semicolon("machine");
-        } else {
-            let help = "write it as in `machine Guard;`";
-            self.input.expected("the machine's name", help, self.errors);
-            self.skip_section();
-        }
-    }
-
-    fn context(&mut self, attrs: RawAttrs<'a>, keyword: &'a Token) {
-        const HELP: &str = "write it as in `context body: Body;`";
-        attrs.read(Site::Other("the `context` line"), self.errors);
-        let start = self.input;
-        let (name, ty) = match (self.input.name(), self.input.operator(":")) {
-            (Some(name), Some(_)) => (Some(name), checked_type(&mut self.input, HELP, self.errors)),
-            _ => {
-                start.expected("a name, a colon and a type", HELP, self.errors);
-                (keyword.name(), None)
-            }
-        };
-        let reserved = name.filter(|name| name.text == "fsm");
-        if let Some(name) = reserved {
-            self.errors
-                .error(name, "`fsm` is reserved", "give the context another name");
-        }
-        self.machine.gaps.context = ty.is_none() || reserved.is_some();
-        // Even without a type, the methods take the context that their callers pass.
-        self.machine.context = name.map(|name| Context {
-            name,
-            ty: ty.unwrap_or_default(),
-        });
-        match ty {
-            Some(_) => self.semicolon("context"),
-            None => self.skip_section(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::attrs::Site;
 use super::cursor::Cursor;
 use super::extent::{Setting, is_block_like};
-use super::{body, patterns};
+use super::{body, misplaced_calls, patterns};
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{Body, Code, Gaps, Machine, Piece, Row, Trigger, limit};
 use crate::text;
@@ -63,13 +63,6 @@ fn row<'a>(
     let has_code = guard.is_some() || matches!(trigger, Trigger::After(_));
     let Some(arrow) = arrow(input, errors) else {
         // A row that is being typed is kept for the code in its head to be completed.
-        let body = Body {
-            tokens: &[],
-            pieces: vec![Piece::Broken],
-            targets: Vec::new(),
-            can_stay: false,
-            defer: None,
-        };
         return has_code.then_some(Row {
             attrs,
             head,
@@ -77,7 +70,7 @@ fn row<'a>(
             trigger,
             guard,
             arrow: &[],
-            body,
+            body: broken_body(),
             is_mended: true,
         });
     };
@@ -90,7 +83,15 @@ fn row<'a>(
         );
         return None;
     }
-    let body = body::read(tokens, states, errors);
+    let body = match skip_more_statements(input) {
+        Some(semicolon) => {
+            let help = "write `=> { action(); Target }`";
+            errors.error(semicolon, "a body of several statements needs braces", help);
+            broken_body()
+        }
+        None => body::read(tokens, states, errors),
+    };
+    misplaced_calls::refuse(input.since(start), errors);
     let is_mended = errors.error_count() > errors_before;
     Some(Row {
         attrs,
@@ -102,6 +103,31 @@ fn row<'a>(
         body,
         is_mended,
     })
+}
+
+fn broken_body<'a>() -> Body<'a> {
+    Body {
+        tokens: &[],
+        pieces: vec![Piece::Broken],
+        targets: Vec::new(),
+        can_stay: false,
+        defer: None,
+    }
+}
+
+/// Skips a `;` and what follows it, unless that is another row.
+fn skip_more_statements<'a>(input: &mut Cursor<'a>) -> Option<&'a Token> {
+    let semicolon = input.peek().filter(|token| token.is_punct(';'))?;
+    let more = { *input }.until(",");
+    if more.len() == 1
+        || ["=>", "->"]
+            .iter()
+            .any(|arrow| token::find(more, arrow).is_some())
+    {
+        return None;
+    }
+    input.take(more.len());
+    Some(semicolon)
 }
 
 fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {

@@ -20,9 +20,7 @@ impl<'a> Reader<'a, '_> {
         }
         let target = match (name.word()?, arguments) {
             ("defer", _) => {
-                let help = "write `=> defer`; to defer only sometimes, give that row a guard";
-                self.errors
-                    .error(name, "`defer` must be the whole body of a row", help);
+                self.misplaced_defer(name);
                 None
             }
             ("pop", _) => {
@@ -48,6 +46,44 @@ impl<'a> Reader<'a, '_> {
         }))
     }
 
+    /// Whether a statement is a target, which the `;` after it keeps from being the row's value.
+    pub fn is_dropped_target(&self, statement: Code<'a>) -> bool {
+        let Some((name, group)) = name_and_group(statement) else {
+            return false;
+        };
+        let is_state = name
+            .name()
+            .is_some_and(|name| self.states.contains(name.text));
+        match (name.word(), group.and_then(Token::parens)) {
+            // A variable may be named as a lowercase state is.
+            (word, None) if group.is_none() => {
+                is_state && name.name().is_some_and(|name| !name.is_lowercase())
+                    || matches!(word, Some("pop" | "defer"))
+            }
+            (_, None) => is_state,
+            (Some("defer"), Some(time)) => matches!(time, [only] if only.word().is_none()),
+            (word, Some(inner)) => {
+                word.is_some_and(|word| FORMS.contains(&word)) && self.is_dropped_target(inner)
+            }
+        }
+    }
+
+    pub fn dropped_target(&mut self, target: Code, semicolon: &Token, help: &str) -> Piece<'a> {
+        if target[0].is("defer") {
+            self.misplaced_defer(&target[0]);
+        } else {
+            let wrong = format!("this `;` throws the target `{}` away", target[0].tree);
+            self.errors.error(semicolon, wrong, help);
+        }
+        Piece::Broken
+    }
+
+    fn misplaced_defer(&mut self, word: &Token) {
+        let help = "write `=> defer`; to defer only sometimes, give that row a guard";
+        self.errors
+            .error(word, "`defer` must be the whole body of a row", help);
+    }
+
     /// Reports `psuh(Menu)`, which the compiler would take for a call, with two errors.
     fn misspelt_form(&mut self, name: &Token, arguments: Code<'a>) -> Option<Piece<'a>> {
         name_and_group(arguments).filter(|(state, _)| self.is_variant_like(state))?;
@@ -69,18 +105,19 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    /// Reports the `State::` in `State::Idle`, and returns the rest.
+    /// Reports the path in `State::Idle` or `Combat::Chase`, and returns the rest.
     fn without_path(&mut self, tokens: Code<'a>) -> Option<(&'a Token, Option<&'a Token>)> {
-        let (path, rest) = tokens.split_at_checked(3)?;
-        let owner = path[0]
-            .word()
-            .filter(|_| token::starts_with(&path[1..], "::"))?;
-        let (name, group) = name_and_group(rest)?;
-        let is_state_type =
-            owner == "Self" || owner.ends_with("State") || owner.ends_with("StateId");
-        if !is_state_type || !self.is_variant_like(name) {
-            return None;
-        }
+        let is_owner = |word: &str| {
+            word == "Self"
+                || word.ends_with("State")
+                || word.ends_with("StateId")
+                || self.states.contains(word)
+        };
+        let is_segment = |segment: &Code| {
+            segment[0].word().is_some_and(is_owner) && token::starts_with(&segment[1..], "::")
+        };
+        let (path, rest) = tokens.split_at(3 * tokens.chunks(3).take_while(is_segment).count());
+        let (name, group) = name_and_group(rest).filter(|(name, _)| self.is_variant_like(name))?;
         let help = format!("write `{}` alone", name.tree);
         self.errors
             .error(path, "a row names a state without its path", help);

@@ -16,7 +16,18 @@ use quote::quote;
 use crate::{Features, compile};
 
 fn expand(machine: TokenStream) -> TokenStream {
-    compile(quote!(fsm_runtime #machine), Features { serde: true })
+    expand_call(quote!(fsm_runtime #machine))
+}
+
+/// Where the macro calls itself under a `#[cfg]` and its opposite, this takes the second call.
+fn expand_call(input: TokenStream) -> TokenStream {
+    let output = compile(input, Features { serde: true });
+    match &output.clone().into_iter().collect::<Vec<_>>()[..] {
+        [.., TokenTree::Ident(name), _, TokenTree::Group(input)] if name == "expand" => {
+            expand_call(input.stream())
+        }
+        _ => output,
+    }
 }
 
 /// A path in the repository's `tests` folder.

@@ -93,3 +93,19 @@ fn a_machine_with_mistakes_still_expands_to_rust() {
         assert!(syn::parse2::<syn::File>(expansion).is_ok(), "{machine}");
     }
 }
+
+#[test]
+fn saves_without_the_feature_leave_no_attribute_for_the_compiler_to_refuse() {
+    let machine = quote::quote! {
+        fsm_runtime
+        #[fsm(serde)]
+        machine Lamp;
+        states { #[serde(alias = "Dark")] Off { #[serde(skip)] heat: u8 = 0 } }
+        transitions {}
+    };
+    let expansion = crate::compile(machine, crate::Features { serde: false });
+    let errors = errors_in(&expansion);
+    assert_eq!(errors.len(), 1);
+    assert!(errors[0].starts_with("saves need the runtime's `serde` feature"));
+    assert!(!expansion.to_string().contains("[serde"));
+}
