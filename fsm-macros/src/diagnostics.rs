@@ -35,6 +35,7 @@ impl<'a> From<Name<'a>> for Place<'a> {
 
 #[derive(Default)]
 pub struct Diagnostics {
+    /// Both are in source order.
     errors: Vec<(usize, TokenStream)>,
     warnings: Vec<(usize, TokenStream)>,
 }
@@ -56,7 +57,7 @@ impl Diagnostics {
         message.set_span(end);
         let mut error = quote_spanned!(start=> ::core::compile_error!);
         error.extend(quote_spanned!(end=> { #message }));
-        self.errors.push((order, error));
+        insert_in_order(&mut self.errors, order, error);
     }
 
     /// Stable Rust lets a macro warn only by using something deprecated.
@@ -72,7 +73,7 @@ impl Diagnostics {
                 #used
             };
         };
-        self.warnings.push((at.order, warning));
+        insert_in_order(&mut self.warnings, at.order, warning);
     }
 
     pub fn error_count(&self) -> usize {
@@ -117,9 +118,6 @@ impl Diagnostics {
     /// The last error is the length of the array `unknown_type`. The compiler says nothing
     /// about the uses of a type that holds an error, so it can stand for any that was unreadable.
     pub fn into_tokens(mut self, unknown_type: &Ident) -> TokenStream {
-        for list in [&mut self.errors, &mut self.warnings] {
-            list.sort_by_key(|(order, _)| *order);
-        }
         // Whatever else is said of a token follows from the first thing.
         self.errors
             .dedup_by(|later, first| later.0 == first.0 && first.0 != usize::MAX);
@@ -129,4 +127,9 @@ impl Diagnostics {
         self.errors.append(&mut self.warnings);
         crate::token::join(self.errors.into_iter().map(|(_, tokens)| tokens))
     }
+}
+
+fn insert_in_order(list: &mut Vec<(usize, TokenStream)>, order: usize, tokens: TokenStream) {
+    let place = list.partition_point(|(other, _)| *other <= order);
+    list.insert(place, (order, tokens));
 }

@@ -26,7 +26,9 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     compile(input.into(), Features { serde: false }).into()
 }
 
-/// As `expand`, for a runtime crate that has its `serde` feature on.
+/// As `expand`, for a runtime crate that has its `serde` feature on. This crate's own feature
+/// can't tell: a build script or another macro may have turned it on.
+#[cfg(feature = "serde")]
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand_with_serde(input: proc_macro::TokenStream) -> proc_macro::TokenStream {

@@ -4,24 +4,29 @@
 pub fn nearest<'k>(wrong: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
     let wrong = wrong.to_lowercase();
     let letters: Vec<char> = wrong.chars().collect();
-    let distance_if_close = |name: &str| {
-        let name = name.to_lowercase();
-        let name_letters: Vec<char> = name.chars().collect();
-        let length_gap = letters.len().abs_diff(name_letters.len());
-        let slips_allowed = (letters.len().max(name_letters.len()) + 1) / 3;
-        let is_long_enough = letters.len().min(name_letters.len()) >= 3;
-        if is_long_enough && (name.contains(&wrong) || wrong.contains(&name)) {
-            return Some(length_gap);
+    let (mut nearest, mut least) = (None, usize::MAX);
+    for name in known {
+        match distance_if_close(&wrong, &letters, name) {
+            Some(distance) if distance < least => (nearest, least) = (Some(name), distance),
+            _ => {}
         }
-        (length_gap <= slips_allowed)
-            .then(|| slips(&letters, &name_letters))
-            .filter(|slips| *slips <= slips_allowed)
-    };
-    let close = known.into_iter();
-    let close = close.filter_map(|name| Some((distance_if_close(name)?, name)));
-    close
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, name)| name)
+    }
+    nearest
+}
+
+/// `wrong` is in lowercase, and `letters` are its own.
+fn distance_if_close(wrong: &str, letters: &[char], name: &str) -> Option<usize> {
+    let name = name.to_lowercase();
+    let name_letters: Vec<char> = name.chars().collect();
+    let length_gap = letters.len().abs_diff(name_letters.len());
+    let slips_allowed = (letters.len().max(name_letters.len()) + 1) / 3;
+    let is_long_enough = letters.len().min(name_letters.len()) >= 3;
+    if is_long_enough && (name.contains(wrong) || wrong.contains(&*name)) {
+        return Some(length_gap);
+    }
+    (length_gap <= slips_allowed)
+        .then(|| slips(letters, &name_letters))
+        .filter(|slips| *slips <= slips_allowed)
 }
 
 /// Edit distance, counting a swap of neighbours as one. A crate for this would

@@ -52,6 +52,12 @@ pub struct Attrs<'a> {
     pub options: Options<'a>,
 }
 
+impl Attrs<'_> {
+    pub fn has(&self, word: &str) -> bool {
+        self.passed.iter().any(|attr| attr.word == word)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Attr<'a> {
     pub tokens: Code<'a>,
@@ -299,7 +305,7 @@ pub struct FieldValue<'a> {
     pub value: Vec<Piece<'a>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Op {
     Goto,
     Push,
@@ -308,7 +314,7 @@ pub enum Op {
 }
 
 /// How the children of a target are chosen.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Entry {
     Initial,
     History,

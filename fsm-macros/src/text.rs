@@ -4,6 +4,7 @@
 
 use proc_macro2::Delimiter;
 
+use crate::syntax::{Entry, Op, Target};
 use crate::token::{self, Kind, Token};
 
 pub fn line(tokens: &[Token]) -> String {
@@ -83,8 +84,32 @@ fn write_group(delimiter: Delimiter, inner: &[Token], text: &mut String) {
 
 /// `` `a`, `b` or `c` ``, with the given last word.
 pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>, last_word: &str) -> String {
+    let mut quoted = Vec::new();
+    for item in items {
+        quoted.push(format!("`{item}`"));
+    }
+    join_list(quoted, last_word)
+}
+
+/// A target as it is written, without its fields.
+pub fn target(target: &Target) -> String {
+    let state = target.state.map_or("", |name| name.text);
+    let entry = match target.entry {
+        Entry::Initial => state.to_owned(),
+        Entry::History => format!("history({state})"),
+        Entry::DeepHistory => format!("deep_history({state})"),
+    };
+    match target.op {
+        Op::Goto => entry,
+        Op::Push => format!("push({entry})"),
+        Op::Reset => format!("reset({entry})"),
+        Op::Pop => "pop".to_owned(),
+    }
+}
+
+/// Not generic, so that it is compiled once.
+fn join_list(mut items: Vec<String>, last_word: &str) -> String {
     const MOST: usize = 9;
-    let mut items: Vec<_> = items.into_iter().map(|item| format!("`{item}`")).collect();
     if items.len() > MOST {
         let more = items.len() - (MOST - 1);
         items.truncate(MOST - 1);

@@ -13,10 +13,19 @@ use crate::contender::OURS;
 use crate::table::{Table, Target};
 use crate::work::{RUST_FSM, STATIG};
 
-/// The fastest of several tries, in seconds.
-fn fastest(tries: usize, measure: impl FnMut(usize) -> Result<f64>) -> Result<f64> {
-    let mut times = (1..=tries).map(measure);
-    times.try_fold(f64::INFINITY, |best, time| Ok(best.min(time?)))
+/// Each project's fastest try. They take turns, so that a slow spell of the computer hits them all.
+fn fastest_in_turns(
+    tries: usize,
+    projects: &[Project],
+    mut measure: impl FnMut(&Project, usize) -> Result<f64>,
+) -> Result<Vec<f64>> {
+    let mut best = vec![f64::INFINITY; projects.len()];
+    for turn in 1..=tries {
+        for (project, seconds) in projects.iter().zip(&mut best) {
+            *seconds = seconds.min(measure(project, turn)?);
+        }
+    }
+    Ok(best)
 }
 
 pub fn check_after_edit(report: &mut String) -> Result<()> {
@@ -27,11 +36,15 @@ pub fn check_after_edit(report: &mut String) -> Result<()> {
             ratio: 2.0,
             baselines: &[RUST_FSM],
         });
-        for library in Library::ALL {
-            let project = Project::new(library)?;
-            let check = |edit| project.run(&["check"], &flat::program(library, states, edit));
-            check(0)?;
-            table.add(library.name(), 1e3 * fastest(5, check)?);
+        let projects = Project::for_each_library()?;
+        let check = |project: &Project, edit| {
+            project.run(&["check"], &flat::program(project.library, states, edit))
+        };
+        for project in &projects {
+            check(project, 0)?;
+        }
+        for (project, seconds) in projects.iter().zip(fastest_in_turns(10, &projects, check)?) {
+            table.add(project.library.name(), 1e3 * seconds);
         }
         writeln!(report, "{table}")?;
     }
@@ -44,13 +57,14 @@ pub fn cold_build(report: &mut String) -> Result<()> {
         ratio: 1.0,
         baselines: &[STATIG],
     });
-    for library in Library::ALL {
-        let project = Project::new(library)?.not_incremental();
-        let seconds = fastest(3, |_| {
-            project.clean()?;
-            project.run(&["build"], &flat::program(library, 6, 0))
-        })?;
-        table.add(library.name(), seconds);
+    let projects = Project::for_each_library()?.into_iter();
+    let projects: Vec<_> = projects.map(Project::not_incremental).collect();
+    let build = |project: &Project, _| {
+        project.clean()?;
+        project.run(&["build"], &flat::program(project.library, 6, 0))
+    };
+    for (project, seconds) in projects.iter().zip(fastest_in_turns(5, &projects, build)?) {
+        table.add(project.library.name(), seconds);
     }
     writeln!(report, "{table}")?;
     Ok(())
@@ -79,7 +93,7 @@ pub fn growth(report: &mut String) -> Result<()> {
         build(nested::WITHOUT_A_MACHINE)?;
         let overhead = project.release_code_size()?;
         let program = nested::program(library, states);
-        times.add(name, fastest(2, |_| build(&program))?);
+        times.add(name, build(&program)?.min(build(&program)?));
         sizes.add(name, (project.release_code_size()? - overhead) as f64 / 1e3);
     }
     writeln!(report, "{times}\n{sizes}")?;

@@ -33,6 +33,7 @@ impl Library {
 }
 
 pub struct Project {
+    pub library: Library,
     root: PathBuf,
     is_incremental: bool,
 }
@@ -55,9 +56,14 @@ impl Project {
         fs::write(root.join("Cargo.toml"), manifest)?;
         fs::copy(benchmarks.join("Cargo.lock"), root.join("Cargo.lock"))?;
         Ok(Self {
+            library,
             root,
             is_incremental: true,
         })
+    }
+
+    pub fn for_each_library() -> Result<Vec<Self>> {
+        Library::ALL.into_iter().map(Self::new).collect()
     }
 
     /// Cargo builds a path dependency incrementally, which is slower the first time. This builds

@@ -80,19 +80,24 @@ fn endless_steps<'s>(steps: &'s [Step<'s>], leaf_count: usize) -> Vec<Option<&'s
     let mut step_of = vec![None; leaf_count];
     let mut steps_into = vec![Vec::new(); leaf_count];
     for step in steps {
-        step.from.iter().for_each(|leaf| step_of[leaf] = Some(step));
-        step.to.iter().for_each(|leaf| steps_into[leaf].push(step));
+        for leaf in step.from.iter() {
+            step_of[leaf] = Some(step);
+        }
+        for leaf in step.to.iter() {
+            steps_into[leaf].push(step);
+        }
     }
     let mut restful: Vec<_> = (0..leaf_count)
         .filter(|leaf| step_of[*leaf].is_none())
         .collect();
     while let Some(leaf) = restful.pop() {
         for step in &steps_into[leaf] {
-            restful.extend(
-                step.from
-                    .iter()
-                    .map_while(|from| step_of[from].take().map(|_| from)),
-            );
+            for from in step.from.iter() {
+                if step_of[from].take().is_none() {
+                    break;
+                }
+                restful.push(from);
+            }
         }
     }
     step_of

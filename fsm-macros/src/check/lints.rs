@@ -98,16 +98,16 @@ fn reachable(machine: &Machine, mut pending: Vec<usize>) -> Leaves {
 }
 
 fn unused_events(machine: &Machine, errors: &mut Diagnostics) {
-    let patterns = machine
-        .rows
-        .iter()
-        .flat_map(|row| row.syntax.trigger.event_patterns());
-    let used: HashSet<_> = patterns
-        .map(|pattern| pattern.name.map(|name| name.text))
-        .collect();
+    let mut used = HashSet::new();
+    for row in &machine.rows {
+        for pattern in row.syntax.trigger.event_patterns() {
+            // `+ _` takes them all.
+            let Some(name) = pattern.name else { return };
+            used.insert(name.text);
+        }
+    }
     for event in &machine.events {
-        let is_used = used.contains(&Some(event.name.text)) || used.contains(&None);
-        if !is_used && !allows(&event.attrs, Lint::UnusedEvent) {
+        if !used.contains(event.name.text) && !allows(&event.attrs, Lint::UnusedEvent) {
             let wrong = format!("no row takes the event `{}`", event.name);
             errors.warn(
                 event.name.token,
@@ -155,7 +155,7 @@ fn never_finishing(machine: &Machine, errors: &mut Diagnostics) {
         };
         let idle = row.parts.iter().filter(|part| match part.state {
             Some(state) if state_allows(machine, state, Lint::NeverFinishes) => false,
-            Some(state) if !machine.tree[state].is_leaf() => !parents.contains(&state),
+            Some(state) if !machine.tree[state].is_leaf() => !parents[state],
             _ => !part.leaves.intersects(&leaves),
         });
         let names: Vec<_> = idle.map(|part| part.syntax.state).collect();
@@ -170,13 +170,13 @@ fn never_finishing(machine: &Machine, errors: &mut Diagnostics) {
     }
 }
 
-/// The parents and the leaves that some code finishes.
-fn finishing_states(machine: &Machine) -> (HashSet<StateId>, Leaves) {
+/// For each parent whether some code finishes it, and the leaves that some code does.
+fn finishing_states(machine: &Machine) -> (Vec<bool>, Leaves) {
     let tree = &machine.tree;
     let may_finish = |calls: Calls| calls.finish || calls.unknown;
-    let (mut parents, mut leaves) = (HashSet::new(), Leaves::default());
+    let (mut parents, mut leaves) = (vec![false; tree.states.len()], Leaves::default());
     let mut add = |state: Option<StateId>, own: &Leaves| match state {
-        Some(state) if !tree[state].is_leaf() => _ = parents.insert(state),
+        Some(state) if !tree[state].is_leaf() => parents[state] = true,
         _ => leaves.add(own),
     };
     for (id, state) in tree.states.iter().enumerate() {
@@ -190,8 +190,10 @@ fn finishing_states(machine: &Machine) -> (HashSet<StateId>, Leaves) {
         }
     }
     let finishing_rows = machine.rows.iter().filter(|row| may_finish(row.calls));
-    for part in finishing_rows.flat_map(|row| &row.parts) {
-        add(part.state, &part.leaves);
+    for row in finishing_rows {
+        for part in &row.parts {
+            add(part.state, &part.leaves);
+        }
     }
     let mut on_hooks = machine
         .syntax

@@ -34,9 +34,11 @@ fn references(machine: &Machine, errors: &mut Diagnostics) {
             errors.error(&ty[at], "a reference can't be loaded from a save", help);
         }
     };
-    for field in machine.tree.states.iter().flat_map(|state| &state.fields) {
-        if field.attrs.passed.iter().all(|attr| attr.word != "serde") {
-            refuse(field.ty);
+    for state in &machine.tree.states {
+        for field in &state.fields {
+            if !field.attrs.has("serde") {
+                refuse(field.ty);
+            }
         }
     }
     for event in machine
@@ -45,8 +47,8 @@ fn references(machine: &Machine, errors: &mut Diagnostics) {
         .filter(|_| machine.layout.queues_events())
     {
         let payload = event.payload.and_then(Token::inner).unwrap_or_default();
-        let has_attr = event.attrs.passed.iter().any(|attr| attr.word == "serde")
-            || token::any_deep(payload, &|token| token.is("serde"));
+        let has_attr =
+            event.attrs.has("serde") || token::any_deep(payload, &|token| token.is("serde"));
         if !has_attr {
             refuse(payload);
         }

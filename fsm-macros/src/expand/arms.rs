@@ -22,15 +22,19 @@ pub struct Arms<'g> {
 
 impl<'g> Arms<'g> {
     pub fn new(generator: &'g Generator<'g>, rows: &[&Row]) -> Self {
-        let owners = || {
-            rows.iter()
-                .flat_map(|row| &row.parts)
-                .flat_map(|part| &part.fields)
-        };
+        let (mut binds_fields, mut binds_parents) = (false, false);
+        for row in rows {
+            for part in &row.parts {
+                for (owner, _) in &part.fields {
+                    binds_fields = true;
+                    binds_parents |= !generator.tree[*owner].is_leaf();
+                }
+            }
+        }
         Self {
             generator,
-            binds_fields: owners().next().is_some(),
-            binds_parents: owners().any(|(owner, _)| !generator.tree[*owner].is_leaf()),
+            binds_fields,
+            binds_parents,
             tests_leaf: false,
         }
     }
@@ -112,14 +116,17 @@ impl<'g> Arms<'g> {
         if !self.binds_parents {
             return leaf;
         }
-        let parents = part
-            .state
-            .into_iter()
-            .flat_map(|state| tree.outwards(state));
-        let parents = parents.filter(|state| !tree[*state].is_leaf());
-        let parents: Vec<_> = parents
-            .filter_map(|state| Some((state, fields_of(state)?)))
-            .collect();
+        let mut parents = Vec::new();
+        if let Some(source) = part.state {
+            for state in tree
+                .outwards(source)
+                .filter(|state| !tree[*state].is_leaf())
+            {
+                if let Some(fields) = fields_of(state) {
+                    parents.push((state, fields));
+                }
+            }
+        }
         let parents = if parents.is_empty() {
             quote!(_)
         } else {

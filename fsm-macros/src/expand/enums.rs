@@ -186,6 +186,5 @@ pub fn allows(attrs: &Attrs) -> TokenStream {
 
 /// A doc comment, unless the user wrote one.
 pub fn docs_or(attrs: &Attrs, text: &str) -> Option<TokenStream> {
-    let is_documented = attrs.passed.iter().any(|attr| attr.word == "doc");
-    (!is_documented).then(|| quote!(#[doc = #text]))
+    (!attrs.has("doc")).then(|| quote!(#[doc = #text]))
 }

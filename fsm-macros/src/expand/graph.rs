@@ -16,7 +16,10 @@ impl Generator<'_> {
     pub(super) fn graph(&self) -> TokenStream {
         let (runtime, machine, id) = (&self.runtime, &self.names.machine, &self.names.id);
         let edges = self.plain_table().unwrap_or_else(|| {
-            let edges = self.machine.rows.iter().flat_map(|row| self.edges(row));
+            let mut edges = Vec::new();
+            for row in &self.machine.rows {
+                edges.append(&mut self.edges(row));
+            }
             quote!([#(#edges),*])
         });
         let lints = self.impl_lints();
@@ -83,9 +86,13 @@ impl Generator<'_> {
             .parts
             .iter()
             .filter(|part| is_known(part.state));
-        parts
-            .flat_map(|part| targets.iter().map(|target| edge(part, *target)))
-            .collect()
+        let mut edges = Vec::new();
+        for part in parts {
+            for target in &targets {
+                edges.push(edge(part, *target));
+            }
+        }
+        edges
     }
 
     fn effect(&self, target: &Target) -> TokenStream {
@@ -111,10 +118,9 @@ impl Generator<'_> {
 /// A body's targets, less those that differ from an earlier one only in their fields.
 pub fn distinct_targets<'a>(body: &'a Body<'a>) -> impl Iterator<Item = &'a Target<'a>> {
     let mut seen = HashSet::new();
-    body.targets.iter().filter(move |target| {
-        let state = target.state.map(|name| name.text);
-        body.targets.len() == 1 || seen.insert((target.op, target.entry, state))
-    })
+    body.targets
+        .iter()
+        .filter(move |target| body.targets.len() == 1 || seen.insert(text::target(target)))
 }
 
 /// The two states of an ordinary transition that has no `!` and no priority.

@@ -23,7 +23,9 @@ mod poll;
 mod routes;
 mod row_table;
 mod rules;
+#[cfg_attr(not(any(feature = "serde", test)), path = "save/absent.rs")]
 mod save;
+mod serde_attrs;
 mod storage;
 mod transition;
 mod values;

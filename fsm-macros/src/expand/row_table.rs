@@ -6,7 +6,7 @@ use quote::quote;
 use super::Generator;
 use super::graph::distinct_targets;
 use crate::model::Row;
-use crate::syntax::{Attrs, Body, Entry, Op, Target, Trigger};
+use crate::syntax::{Attrs, Body, Trigger};
 use crate::{text, token};
 
 const HEADINGS: [&str; 6] = ["from", "on", "if", "to", "priority", "only with"];
@@ -53,7 +53,9 @@ fn cells(row: &Row) -> [String; HEADINGS.len()] {
 }
 
 fn outcomes(body: &Body) -> String {
-    let mut outcomes: Vec<_> = distinct_targets(body).map(|it| code(&target(it))).collect();
+    let mut outcomes: Vec<_> = distinct_targets(body)
+        .map(|it| code(&text::target(it)))
+        .collect();
     match body.defer.map(|defer| defer.time) {
         Some(Some(time)) => outcomes.push(code(&format!("defer({})", text::line(time)))),
         Some(None) => outcomes.push(code("defer")),
@@ -61,21 +63,6 @@ fn outcomes(body: &Body) -> String {
         None => {}
     }
     outcomes.join(" or ")
-}
-
-fn target(target: &Target) -> String {
-    let state = target.state.map_or("", |name| name.text);
-    let entry = match target.entry {
-        Entry::Initial => state.to_owned(),
-        Entry::History => format!("history({state})"),
-        Entry::DeepHistory => format!("deep_history({state})"),
-    };
-    match target.op {
-        Op::Goto => entry,
-        Op::Push => format!("push({entry})"),
-        Op::Reset => format!("reset({entry})"),
-        Op::Pop => "pop".to_owned(),
-    }
 }
 
 /// A code span, in which nothing is Markdown, HTML or a link. Only a line break or a `|` could end the cell.

@@ -45,18 +45,19 @@ impl Layout {
         let needs = needs_by_level(syntax, tree, rows);
         let has_clock = options.time.is_some() || needs.iter().any(|needs| needs.elapsed);
         let queue = options.queue.unwrap_or(DEFAULT_CAPACITY) as usize;
-        let targets = || rows.iter().flat_map(Row::known_targets);
         let defers = || rows.iter().filter_map(|row| row.syntax.body.defer);
-        let pushes = targets().any(|target| target.op == Op::Push);
-        let stack = if pushes {
-            options.stack.unwrap_or(DEFAULT_CAPACITY) as usize
-        } else {
-            0
-        };
-        let remembered = targets().filter(|target| target.entry != Entry::Initial);
-        let mut history = Vec::new();
-        for parent in remembered.filter_map(|target| target.state) {
-            crate::sorted::insert(&mut history, parent, |parent| *parent);
+        let (mut stack, mut history) = (None, Vec::new());
+        for target in rows.iter().flat_map(Row::known_targets) {
+            match target.op {
+                Op::Goto => {}
+                Op::Push => stack = Some(options.stack.unwrap_or(DEFAULT_CAPACITY) as usize),
+                Op::Pop | Op::Reset => stack = stack.or(Some(0)),
+            }
+            if let (Some(parent), Entry::History | Entry::DeepHistory) =
+                (target.state, target.entry)
+            {
+                crate::sorted::insert(&mut history, parent, |parent| *parent);
+            }
         }
 
         let mut layout = Self {
@@ -72,9 +73,7 @@ impl Layout {
             raised: needs.iter().any(|needs| needs.raise).then_some(queue),
             deferred: defers().next().map(|_| queue),
             deferrals_expire: defers().any(|defer| defer.time.is_some()),
-            stack: targets()
-                .any(|target| target.op != Op::Goto)
-                .then_some(stack),
+            stack,
             history,
             requests: options.requests,
         };

@@ -36,6 +36,7 @@ impl Leaves {
         self.0.iter().map(Range::len).sum()
     }
 
+    #[cfg(any(feature = "serde", test))]
     pub fn runs(&self) -> &[Range<usize>] {
         &self.0
     }
@@ -56,7 +57,7 @@ impl Leaves {
     pub fn highest_in(&self, table: &[usize]) -> Option<usize> {
         self.0
             .iter()
-            .flat_map(|run| table[run.clone()].iter().copied().max())
+            .filter_map(|run| table[run.clone()].iter().copied().max())
             .max()
     }
 
@@ -81,7 +82,8 @@ impl Leaves {
             if first < end {
                 merged = run.start.min(self.0[first].start)..run.end.max(self.0[end - 1].end);
             }
-            self.0.splice(first..end, [merged]);
+            self.0.drain(first..end);
+            self.0.insert(first, merged);
         }
     }
 

@@ -38,7 +38,7 @@ pub fn bindings(pattern: Code<'_>) -> Vec<Name<'_>> {
                 .name()
                 .filter(|name| name.is_lowercase() && !is_path_or_field),
         );
-        names.extend(token.inner().into_iter().flat_map(bindings));
+        names.append(&mut bindings(token.inner().unwrap_or_default()));
     }
     names
 }

@@ -80,16 +80,15 @@ impl<'a> Resolver<'a, '_> {
 
     /// The compiler would report these too, but on the whole macro.
     fn check_bindings(&mut self, row: &syntax::Row<'a>, faults: &mut Faults) {
-        let of_part = |part: &SourcePart<'a>| {
-            Some((
-                part.state?,
-                part.fields
-                    .iter()
-                    .flat_map(|field| bindings(field.tokens))
-                    .collect(),
-            ))
-        };
-        let sources: Vec<_> = row.source.parts.iter().filter_map(of_part).collect();
+        let mut sources = Vec::new();
+        for part in &row.source.parts {
+            let Some(state) = part.state else { continue };
+            let mut names = Vec::new();
+            for field in &part.fields {
+                names.append(&mut bindings(field.tokens));
+            }
+            sources.push((state, names));
+        }
         let mut is_sound = bind_alike(&sources, self.errors);
         if let Trigger::Event(_, patterns) = &row.trigger {
             let mut events = Vec::new();
@@ -100,13 +99,9 @@ impl<'a> Resolver<'a, '_> {
                     is_sound &= self.fits_payload(payload, event);
                 }
                 let payload = pattern.payload.map_or(&[][..], std::slice::from_ref);
-                events.push((
-                    name,
-                    [pattern.binding, payload]
-                        .into_iter()
-                        .flat_map(bindings)
-                        .collect(),
-                ));
+                let mut names = bindings(pattern.binding);
+                names.append(&mut bindings(payload));
+                events.push((name, names));
             }
             is_sound = is_sound && bind_alike(&events, self.errors);
         }

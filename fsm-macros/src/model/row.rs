@@ -109,8 +109,7 @@ impl<'a> Row<'a> {
 
     /// Whether it has neither a guard nor a `#[cfg]`.
     pub fn is_unconditional(&self) -> bool {
-        let is_cfg = |attr: &syntax::Attr| attr.word == "cfg";
-        self.syntax.guard.is_none() && !self.syntax.attrs.passed.iter().any(is_cfg)
+        self.syntax.guard.is_none() && !self.syntax.attrs.has("cfg")
     }
 
     /// Whether some transition of this row leaves "this state" of the part active.

@@ -29,8 +29,14 @@ pub fn top_level<'a>(
 
 /// The names of these states and of all inside them.
 pub fn names<'a>(states: &[State<'a>]) -> HashSet<&'a str> {
-    let family = |state: &State<'a>| names(&state.children).into_iter().chain([state.name.text]);
-    states.iter().flat_map(family).collect()
+    let (mut names, mut lists) = (HashSet::new(), vec![states]);
+    while let Some(list) = lists.pop() {
+        for state in list {
+            names.insert(state.name.text);
+            lists.push(&state.children);
+        }
+    }
+    names
 }
 
 struct Parser<'e> {

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::attrs::has_serde_option;
+use super::has_serde_option;
 use crate::expand::Generator;
 use crate::expand::code::near;
 use crate::expand::enums::passed;

@@ -1,16 +1,16 @@
 //! `Serialize` and `Deserialize` for a machine. The runtime has the format; this lends it the parts.
 
-mod attrs;
 mod fields;
 mod schema;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
-use self::attrs::has_serde_option;
 use super::code::near;
+use super::serde_attrs::serde_options;
 use super::storage::{FRAME_PARTS, Part};
 use super::{Generator, number};
+use crate::syntax::Attrs;
 
 const TRAITS: [&str; 2] = ["Serialize", "Deserialize"];
 
@@ -156,4 +156,9 @@ fn serde_impls(ty: &Ident, [save, load]: [TokenStream; 2]) -> [TokenStream; 2] {
             }
         },
     ]
+}
+
+fn has_serde_option(attrs: &Attrs, name: &str) -> bool {
+    let mut options = attrs.passed.iter().flat_map(serde_options);
+    options.any(|option| option.first().is_some_and(|key| key.is(name)))
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::attrs::{alias, serde_options};
+use crate::expand::serde_attrs::{alias, serde_options};
 use crate::expand::{Generator, number};
 use crate::model::{Arm, Leaves, Row, StateId};
 use crate::syntax::Trigger;

@@ -1,18 +1,18 @@
 //! What the user's own attributes say about serde.
 
-use crate::expand::Generator;
-use crate::syntax::{Attr, Attrs, Code};
+use super::Generator;
+use crate::syntax::{Attr, Code};
 use crate::token::{self, Token};
 
 impl Generator<'_> {
     /// Even if the runtime lacks the feature, which is an error of its own.
-    pub(in crate::expand) fn asks_for_saves(&self) -> bool {
+    pub(super) fn asks_for_saves(&self) -> bool {
         self.machine.syntax.attrs.options.serde.is_some()
     }
 
     /// Whether this attribute of a state only gives it aliases for the machine's saves.
     /// An enum that doesn't derive serde's traits would refuse it.
-    pub(in crate::expand) fn is_save_alias(&self, attr: &Attr) -> bool {
+    pub(super) fn is_save_alias(&self, attr: &Attr) -> bool {
         let mut options = serde_options(attr);
         self.asks_for_saves()
             && attr.word == "serde"
@@ -34,9 +34,4 @@ pub fn alias(option: Code<'_>) -> Option<&Token> {
         [key, equals, name] if key.is("alias") && equals.is_punct('=') => Some(name),
         _ => None,
     }
-}
-
-pub fn has_serde_option(attrs: &Attrs, name: &str) -> bool {
-    let mut options = attrs.passed.iter().flat_map(serde_options);
-    options.any(|option| option.first().is_some_and(|key| key.is(name)))
 }
