@@ -166,3 +166,23 @@ fn a_field_is_dropped_when_its_state_is_left() {
     });
     assert_eq!(owners, [2, 3, 1]);
 }
+
+#[test]
+fn types_may_be_pieced_together_by_a_macro() {
+    macro_rules! holder {
+        ($visibility:vis, $life:lifetime, $item:ty, $list:ident, $bound:path, $length:expr, #[$attr:meta]) => {
+            fsm! {
+                #[$attr]
+                $visibility machine Holder;
+                context sink: dyn $bound + Send;
+                states { Holding { items: &$life [$item; $length * 2] = &[Some(7); 4] } }
+                events { Show($list<$item>) }
+                transitions { Holding { items } + Show(more) => write!(sink, "{}", items.len() + more.len()).unwrap() }
+            }
+        };
+    }
+    holder!(pub(crate), 'static, Option<u8>, Vec, std::fmt::Write, 1 + 1, #[doc = concat!("A", " holder.")]);
+    let mut text = String::new();
+    Holder::new().send(HolderEvent::Show(vec![None]), &mut text);
+    assert_eq!(text, "5");
+}

@@ -73,7 +73,7 @@ impl<'a> RawAttrs<'a> {
                 ("derive", Some(list), Site::Machine | Site::States | Site::Events) => {
                     attrs.derives.extend(token::split_commas(list));
                 }
-                _ if syn::parse2::<syn::Meta>(token::stream(meta)).is_err() => errors.error(
+                _ if !super::well_formed::is_attribute(meta) => errors.error(
                     tokens,
                     "this is not a well-formed attribute",
                     "write `#[name]`, `#[name(..)]` or `#[name = ..]`",

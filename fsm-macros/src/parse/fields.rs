@@ -1,12 +1,10 @@
 //! The fields of states and of events.
 
-use quote::quote;
-
 use super::attrs::{RawAttrs, Site};
-use super::checked_type;
 use super::cursor::Cursor;
 use super::extent::Setting;
 use super::states::ITEMS;
+use super::{checked_type, well_formed};
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{Code, Field};
 use crate::token::{self, Name, Token};
@@ -64,7 +62,7 @@ fn type_and_default<'a>(
 /// Whether the compiler can take these fields of an event. It would lose the whole enum over a broken one.
 pub fn is_sound_payload(payload: &Token, errors: &mut Diagnostics) -> bool {
     let before = errors.error_count();
-    if syn::parse2::<syn::Variant>(quote!(Variant #payload)).is_err() {
+    if !well_formed::is_payload(payload) {
         let help = "write them as in an enum: `Hit(u32)` or `Noise { from: u32 }`";
         errors.error(payload, "these are not the fields of a variant", help);
         return false;

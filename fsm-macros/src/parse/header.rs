@@ -1,14 +1,15 @@
 //! The `machine` and `context` lines.
 
 use super::attrs::{RawAttrs, Site};
-use super::{Parser, SECTIONS, checked_type};
+use super::{Parser, SECTIONS, checked_type, well_formed};
 use crate::syntax::{Code, Context};
 use crate::token::{self, Token};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn header(&mut self, attrs: RawAttrs<'a>, visibility: Code<'a>) {
         self.machine.attrs = attrs.read(Site::Machine, self.errors);
-        if syn::parse2::<syn::Visibility>(token::stream(visibility)).is_ok() {
+        let restriction = visibility.last().and_then(Token::parens);
+        if restriction.is_none_or(well_formed::is_restriction) {
             self.machine.visibility = visibility;
         } else {
             let help = "write `pub`, `pub(crate)`, `pub(super)` or `pub(in path)`";

@@ -14,6 +14,7 @@ mod patterns;
 mod rows;
 mod states;
 mod targets;
+pub mod well_formed;
 
 use attrs::{RawAttrs, Site};
 use cursor::Cursor;
@@ -312,10 +313,10 @@ fn checked_type<'a>(
     errors: &mut Diagnostics,
 ) -> Option<Code<'a>> {
     let ty = input.ty();
-    let is_plain = matches!(ty, [only] if only.name().is_some());
+
     if ty.is_empty() {
         input.expected("a type", help, errors);
-    } else if is_plain || syn::parse2::<syn::Type>(token::stream(ty)).is_ok() {
+    } else if well_formed::is_type(ty) {
         return Some(ty);
     } else {
         errors.error(ty, "this is not a type", help);

@@ -7,6 +7,7 @@ mod mutation;
 mod recovery;
 mod row_table;
 mod snapshots;
+mod well_formed;
 
 use std::path::{Path, PathBuf};
 

@@ -22,7 +22,7 @@ fn seeds() -> Vec<TokenStream> {
     files.iter().flat_map(|path| machines_in(path)).collect()
 }
 
-fn mutate(stream: TokenStream, strangers: &[TokenStream], rng: &mut Rng) -> TokenStream {
+pub fn mutate(stream: TokenStream, strangers: &[TokenStream], rng: &mut Rng) -> TokenStream {
     let mut tokens: Vec<TokenTree> = stream.into_iter().collect();
     let groups = (0..tokens.len()).filter(|at| matches!(tokens[*at], TokenTree::Group(_)));
     let group = rng
