@@ -149,6 +149,14 @@ pub fn events<'a>(
         let help = "write it as in `+ Jump`, `+ Hit(damage)`, `+ Jump | Dash` or `+ _`";
         let name = Some(bare_name(input, "an event", help, errors)?);
         let payload = input.parens().or_else(|| input.block());
+        if let Some(comma) = payload.and_then(Token::inner).and_then(stray_comma) {
+            errors.error(
+                comma,
+                "expected a pattern before this `,`",
+                "remove it, or write one",
+            );
+            return None;
+        }
         let mut fields = token::split_commas(payload.and_then(Token::braces).unwrap_or_default());
         let is_other = |field: Code| {
             token::starts_with(field, "..")
@@ -164,6 +172,11 @@ pub fn events<'a>(
             payload,
         }])
     })
+}
+
+fn stray_comma(list: Code<'_>) -> Option<&Token> {
+    let is_stray = |at: &usize| list[*at].is_punct(',') && (*at == 0 || list[at - 1].is_punct(','));
+    (0..list.len()).find(is_stray).map(|at| &list[at])
 }
 
 /// A name. The path that habit puts before it is reported and dropped.

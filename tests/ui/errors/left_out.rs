@@ -21,6 +21,7 @@ fsm! {
             if *count > 2 { B }
         }
         B + Hit { damage from } => A,
+        A + Hit { , from: 1 } => B,
     }
 }
 
