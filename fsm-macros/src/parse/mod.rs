@@ -104,6 +104,16 @@ impl<'a> Parser<'a, '_> {
 
     /// The token that starts a section, and which section that is.
     fn keyword(&mut self) -> Option<(&'a Token, &'static str)> {
+        for section in SECTIONS {
+            if let Some(keyword) = self.input.word(section) {
+                return Some((keyword, section));
+            }
+        }
+        self.guess_section()
+    }
+
+    /// Reports a keyword that is missing or misspelt, and goes on with the section that was meant.
+    fn guess_section(&mut self) -> Option<(&'a Token, &'static str)> {
         if let Some((first, section)) = self.input.peek().zip(self.section_without_keyword()) {
             let (what, help) = match section {
                 "on" => ("hook", format!("write `on {}`", first.tree)),
@@ -127,7 +137,7 @@ impl<'a> Parser<'a, '_> {
                     .error(keyword, wrong, format!("did you mean `{meant}`?"));
                 Some(meant)
             }
-            None => self.errors.one_of(keyword, "section", &SECTIONS),
+            None => self.errors.unknown_word(keyword, "section", &SECTIONS),
         };
         self.has_unknown_section |= section.is_none();
         Some((keyword, section?))

@@ -109,3 +109,13 @@ fn saves_without_the_feature_leave_no_attribute_for_the_compiler_to_refuse() {
     assert!(errors[0].starts_with("saves need the runtime's `serde` feature"));
     assert!(!expansion.to_string().contains("[serde"));
 }
+
+#[test]
+fn a_section_is_known_however_many_mistakes_come_before_it() {
+    let states: String = (0..150).map(|number| format!("S{number} ")).collect();
+    let machine = format!("states {{ {states} }} events {{ Go }} transitions {{ S0 + Go => S1 }}");
+    let mut errors = errors_in(&expand(machine.parse().unwrap()));
+    assert_eq!(errors.len(), 149);
+    errors.retain(|error| !error.starts_with("missing comma after this state"));
+    assert_eq!(errors, [""; 0]);
+}
