@@ -82,15 +82,6 @@ fn write_group(delimiter: Delimiter, inner: &[Token], text: &mut String) {
     text.push_str(close);
 }
 
-/// `` `a`, `b` or `c` ``, with the given last word.
-pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>, last_word: &str) -> String {
-    let mut quoted = Vec::new();
-    for item in items {
-        quoted.push(format!("`{item}`"));
-    }
-    join_list(quoted, last_word)
-}
-
 /// A target as it is written, without its fields.
 pub fn target(target: &Target) -> String {
     let state = target.state.map_or("", |name| name.text);
@@ -105,6 +96,15 @@ pub fn target(target: &Target) -> String {
         Op::Reset => format!("reset({entry})"),
         Op::Pop => "pop".to_owned(),
     }
+}
+
+/// `` `a`, `b` or `c` ``, with the given last word.
+pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>, last_word: &str) -> String {
+    let mut quoted = Vec::new();
+    for item in items {
+        quoted.push(format!("`{item}`"));
+    }
+    join_list(quoted, last_word)
 }
 
 /// Not generic, so that it is compiled once.

@@ -53,7 +53,8 @@ fn reasons_for_defaults(machine: &Machine) -> Vec<Option<String>> {
             return Some(format!("is the first child of `{}`", tree[parent].name));
         }
         let remembers = |outer: &StateId| {
-            has_deep_history[*outer] || *outer == parent && machine.layout.history.contains(outer)
+            has_deep_history[*outer]
+                || *outer == parent && machine.layout.history_slot(parent).is_some()
         };
         let outer = tree.outwards(parent).find(remembers)?;
         Some(format!(

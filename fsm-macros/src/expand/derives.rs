@@ -13,7 +13,6 @@ const WITHOUT_DATA: [&str; 3] = ["Copy", "Eq", "Hash"];
 const REACHING: [&str; 5] = ["Copy", "Eq", "Hash", "PartialOrd", "Ord"];
 
 /// The derives of one type: standard ones by name, and the user's as written.
-#[derive(Default)]
 pub struct Derives<'a> {
     standard: Vec<&'static str>,
     written: Vec<Code<'a>>,
@@ -158,7 +157,7 @@ impl<'m> Generator<'m> {
         let is_wanted = |path: &&Code| match last_word(path) {
             "Default" => false,
             "Serialize" | "Deserialize" => {
-                syntax.attrs.options.serde.is_none() && !self.machine.is_stray_serde_derive(path)
+                !self.machine.asks_for_saves() && !self.machine.is_stray_serde_derive(path)
             }
             name => !self.layout.rules_out(name),
         };

@@ -142,7 +142,7 @@ impl Generator<'_> {
             return quote!(#name);
         }
         // `#[serde(..)]` on a field is for the machine's saves, unless the enum itself is serialised.
-        let keeps_serde = !self.asks_for_saves() || derives.has_serde();
+        let keeps_serde = !self.machine.asks_for_saves() || derives.has_serde();
         let fields = state.fields.iter().map(|field| {
             let attrs = passed(&field.attrs, |attr| {
                 attr.word != "serde" || keeps_serde && state.is_leaf()

@@ -102,7 +102,7 @@ impl Generator<'_> {
         });
         let (id, slot) = (
             self.id_path(parent),
-            self.layout.history.binary_search(&parent).ok().map(number),
+            self.layout.history_slot(parent).map(number),
         );
         let exits = self
             .history_meets_stack()

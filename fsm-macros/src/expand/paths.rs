@@ -47,9 +47,7 @@ impl Generator<'_> {
     fn step(&self, kind: HookKind, state: StateId) -> Option<Step> {
         let history_slot = self
             .layout
-            .history
-            .binary_search(&state)
-            .ok()
+            .history_slot(state)
             .filter(|_| kind == HookKind::Exit);
         let has_hook = self.tree[state].hook(kind).is_some();
         (has_hook || history_slot.is_some()).then_some(Step {

@@ -83,12 +83,10 @@ impl Generator<'_> {
         let mut passes: Vec<TokenStream> = Vec::new();
         let mut earliest_pass = vec![0; self.tree.leaves.len()];
         for (row, rank) in rows {
-            let leaves: Leaves = row
-                .arms
-                .iter()
-                .flat_map(|arm| &arm.cases)
-                .map(|(_, leaves)| leaves)
-                .collect();
+            let mut leaves = Leaves::default();
+            for arm in &row.arms {
+                leaves.add(&arm.leaves());
+            }
             let pass = leaves.highest_in(&earliest_pass).unwrap_or(0);
             let goes_on = row.can_stay() || row.is_interrupt() && rank.can_hold;
             leaves.set_in(&mut earliest_pass, pass + usize::from(goes_on));

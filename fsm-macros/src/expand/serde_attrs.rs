@@ -5,16 +5,11 @@ use crate::syntax::{Attr, Code};
 use crate::token::{self, Token};
 
 impl Generator<'_> {
-    /// Even if the runtime lacks the feature, which is an error of its own.
-    pub(super) fn asks_for_saves(&self) -> bool {
-        self.machine.syntax.attrs.options.serde.is_some()
-    }
-
     /// Whether this attribute of a state only gives it aliases for the machine's saves.
     /// An enum that doesn't derive serde's traits would refuse it.
     pub(super) fn is_save_alias(&self, attr: &Attr) -> bool {
         let mut options = serde_options(attr);
-        self.asks_for_saves()
+        self.machine.asks_for_saves()
             && attr.word == "serde"
             && options.all(|option| alias(option).is_some())
     }

@@ -29,7 +29,6 @@ pub struct Layout {
 }
 
 /// The storage that the states of one level share, as only one of them is active at a time.
-#[derive(Clone, Default)]
 pub struct Slots {
     /// Only for parents: a leaf's fields are in the state enum.
     pub data: Option<usize>,
@@ -93,6 +92,10 @@ impl Layout {
             layout.marks = assign_marks(level, layout.marks, tree, rows);
         }
         layout
+    }
+
+    pub fn history_slot(&self, parent: StateId) -> Option<usize> {
+        self.history.binary_search(&parent).ok()
     }
 
     pub fn queues_events(&self) -> bool {

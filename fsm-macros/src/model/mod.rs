@@ -48,6 +48,11 @@ impl Machine<'_> {
         payloads.any(|fields| !fields.is_empty())
     }
 
+    /// Unlike `saves`, even if the runtime lacks the feature, which is an error of its own.
+    pub fn asks_for_saves(&self) -> bool {
+        self.syntax.attrs.options.serde.is_some()
+    }
+
     /// Whether this derive on the machine is serde's, and can't work because the states lack it.
     pub fn is_stray_serde_derive(&self, path: syntax::Code) -> bool {
         let is_serde = |path: &syntax::Code| {
@@ -55,9 +60,7 @@ impl Machine<'_> {
                 .is_some_and(|name| name.is("Serialize") || name.is("Deserialize"))
         };
         let states = &self.syntax.states_attrs;
-        is_serde(&path)
-            && self.syntax.attrs.options.serde.is_none()
-            && !states.derives.iter().any(is_serde)
+        is_serde(&path) && !self.asks_for_saves() && !states.derives.iter().any(is_serde)
     }
 }
 

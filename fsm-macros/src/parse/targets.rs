@@ -14,8 +14,8 @@ impl<'a> Reader<'a, '_> {
         let (name, group) = name_and_group(tokens).or_else(|| self.without_path(tokens))?;
         let tokens = &tokens[tokens.len() - 1 - usize::from(group.is_some())..];
         let arguments = group.and_then(Token::parens);
-        let is_form = FORMS.iter().any(|form| name.is(form));
-        if arguments.is_some() && !is_form && !self.is_variant_like(name) {
+
+        if arguments.is_some() && !is_form(name) && !self.is_variant_like(name) {
             return self.misspelt_form(name, arguments?);
         }
         let target = match (name.word()?, arguments) {
@@ -51,20 +51,17 @@ impl<'a> Reader<'a, '_> {
         let Some((name, group)) = name_and_group(statement) else {
             return false;
         };
-        let is_state = name
-            .name()
-            .is_some_and(|name| self.states.contains(name.text));
-        match (name.word(), group.and_then(Token::parens)) {
+        let state = name.name().filter(|name| self.states.contains(name.text));
+        match group.map(Token::parens) {
             // A variable may be named as a lowercase state is.
-            (word, None) if group.is_none() => {
-                is_state && name.name().is_some_and(|name| !name.is_lowercase())
-                    || matches!(word, Some("pop" | "defer"))
+            None => {
+                state.is_some_and(|state| !state.is_lowercase())
+                    || name.is("pop")
+                    || name.is("defer")
             }
-            (_, None) => is_state,
-            (Some("defer"), Some(time)) => matches!(time, [only] if only.word().is_none()),
-            (word, Some(inner)) => {
-                word.is_some_and(|word| FORMS.contains(&word)) && self.is_dropped_target(inner)
-            }
+            Some(None) => state.is_some(),
+            Some(Some(time)) if name.is("defer") => matches!(time, [only] if only.word().is_none()),
+            Some(Some(inner)) => is_form(name) && self.is_dropped_target(inner),
         }
     }
 
@@ -203,6 +200,10 @@ impl<'a> Reader<'a, '_> {
         }
         Some(fields)
     }
+}
+
+fn is_form(name: &Token) -> bool {
+    FORMS.iter().any(|form| name.is(form))
 }
 
 /// `Name`, `Name { .. }` or `Name(..)`.

@@ -20,20 +20,27 @@ impl Generator<'_> {
             return TokenStream::new();
         }
         let (private, machine, id) = (&self.private, &self.names.machine, &self.names.id);
-        let mut for_machine = [self.save_body(), self.load_body()];
-        let mut for_id = [
-            quote!(__serde::Serializer::serialize_str(
-                __serializer,
-                self.name()
-            )),
-            quote!(__save::load_id::<__Shape, __D>(__deserializer)),
-        ];
         // After a mistake the impls only have to exist, and the real ones could repeat it.
-        if self.has_errors {
-            for_machine.fill(quote!(::core::unreachable!()));
-            for_id.fill(quote!(::core::unreachable!()));
-        }
-        let shape = (!self.has_errors).then(|| self.shape());
+        let (shape, for_machine, for_id) = if self.has_errors {
+            let unwritten = [
+                quote!(::core::unreachable!()),
+                quote!(::core::unreachable!()),
+            ];
+            (None, unwritten.clone(), unwritten)
+        } else {
+            let for_id = [
+                quote!(__serde::Serializer::serialize_str(
+                    __serializer,
+                    self.name()
+                )),
+                quote!(__save::load_id::<__Shape, __D>(__deserializer)),
+            ];
+            (
+                Some(self.shape()),
+                [self.save_body(), self.load_body()],
+                for_id,
+            )
+        };
         let impls = serde_impls(machine, for_machine);
         let derives = self.state_derives();
         let id_impls = (serde_impls(id, for_id).into_iter().zip(TRAITS))
@@ -53,12 +60,15 @@ impl Generator<'_> {
     /// An item to stand before the machine's own event enum, and attributes for that enum,
     /// which let the events in its queues be saved.
     pub(super) fn event_saving(&self) -> (TokenStream, TokenStream) {
+        if !self.machine.saves || !self.layout.queues_events() {
+            return Default::default();
+        }
         let (section, derives) = (&self.machine.syntax.events_attrs, self.event_derives());
         let lacking = TRAITS.into_iter().filter(|name| !derives.has(name));
         // A payload that lacks one of the traits is reported at the option that asks for them.
         let option = near(self.machine.syntax.attrs.options.serde);
         let lacking: Vec<_> = lacking.map(|name| Ident::new(name, option)).collect();
-        if !self.machine.saves || !self.layout.queues_events() || lacking.is_empty() {
+        if lacking.is_empty() {
             return Default::default();
         }
         // `crate = ".."` takes a string, in which the runtime's own path can't be written.
