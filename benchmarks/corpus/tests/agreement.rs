@@ -1,0 +1,31 @@
+//! A baseline means something only while it behaves as the machine does.
+
+use fsm_corpus::{Profile, Workshop, cases, run_all};
+
+/// A small machine of each family, and the examples.
+const SAMPLE: [&str; 11] = [
+    "flat-12",
+    "nested-16",
+    "raise-18",
+    "defer-10",
+    "stack-8",
+    "fighter",
+    "idle-stack-6",
+    "idle-defer-6",
+    "example-cannon",
+    "example-plane",
+    "example-menus",
+];
+
+#[test]
+fn the_contenders_agree_and_most_events_have_an_effect() -> anyhow::Result<()> {
+    let cases = cases(1, |name| SAMPLE.contains(&name));
+    assert_eq!(cases.len(), SAMPLE.len());
+    let workshop = Workshop::new(1, Profile::Release)?;
+    workshop.build(&cases)?;
+    for case in &cases {
+        let (_, run) = run_all(&workshop, case)?[0];
+        assert!(2 * run.effective > run.sends, "{} is idle", case.name);
+    }
+    Ok(())
+}
