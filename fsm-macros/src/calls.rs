@@ -1,21 +1,7 @@
 //! Which methods of `fsm` a piece of the user's code calls.
 
+use crate::rust::token::{self, Token};
 use crate::syntax::{Code, Hook};
-use crate::token::{self, Name, Token};
-
-/// What people try on `fsm` because the machine, a row or another library has it.
-const MISPLACED: [&str; 10] = [
-    "apply",
-    "defer",
-    "force",
-    "goto",
-    "pop",
-    "push",
-    "request",
-    "reset",
-    "send",
-    "transition",
-];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Calls {
@@ -72,18 +58,6 @@ impl Calls {
             raise,
             unknown: !(elapsed || finish || raise),
         }
-    }
-
-    /// The method, if the four tokens from here on are a call such as `fsm.send(..)`.
-    pub fn misplaced_at(code: Code<'_>, at: usize) -> Option<Name<'_>> {
-        let [_, dot, method, arguments, ..] = &code[at..] else {
-            return None;
-        };
-        let is_call =
-            Self::at(code, at).unknown && dot.is_punct('.') && arguments.parens().is_some();
-        method
-            .name()
-            .filter(|name| is_call && MISPLACED.contains(&name.text))
     }
 
     pub fn and(self, other: Self) -> Self {

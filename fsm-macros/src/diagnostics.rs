@@ -5,8 +5,8 @@ use std::fmt::Display;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
+use crate::rust::token::{Name, Token};
 use crate::syntax::Lint;
-use crate::token::{Name, Token};
 
 /// Past this many errors nobody reads on, and looking for near names gets slow.
 const MOST_SUGGESTIONS: usize = 100;
@@ -105,14 +105,22 @@ impl Diagnostics {
         what: &str,
         known: &[&'k str],
     ) -> Option<&'k str> {
-        let wrong = crate::text::line(std::slice::from_ref(at));
+        let wrong = crate::rust::text::line(std::slice::from_ref(at));
         let nearest = self.nearest(&wrong, known.iter().copied());
         let help = match nearest {
             Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => format!("expected {}", crate::text::list(known, "or")),
+            None => format!(
+                "expected {}",
+                crate::rust::text::list_at_most(known.len(), known, "or")
+            ),
         };
         self.error(at, format!("unknown {what} `{wrong}`"), help);
         nearest
+    }
+
+    /// For where no machine is generated.
+    pub fn into_errors(self) -> TokenStream {
+        self.errors.into_iter().map(|(_, tokens)| tokens).collect()
     }
 
     /// The last error is the length of the array `unknown_type`. The compiler says nothing
@@ -125,7 +133,7 @@ impl Diagnostics {
             *last = quote!(#[allow(dead_code)] type #unknown_type = [u8; #last];);
         }
         self.errors.append(&mut self.warnings);
-        crate::token::join(self.errors.into_iter().map(|(_, tokens)| tokens))
+        crate::rust::token::join(self.errors.into_iter().map(|(_, tokens)| tokens))
     }
 }
 

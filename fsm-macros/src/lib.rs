@@ -1,5 +1,7 @@
 //! The procedural macro behind `fsm!`. Use it through `fsm-runtime`.
 
+#![allow(dead_code, unused_imports)]
+
 mod calls;
 mod cfg_attr;
 mod check;
@@ -7,17 +9,17 @@ mod diagnostics;
 mod expand;
 mod model;
 mod parse;
+mod rust;
 mod sorted;
 mod spelling;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod text;
-mod token;
 
 use proc_macro2::TokenStream;
 
 use diagnostics::Diagnostics;
+use rust::token;
 
 /// Expands a machine, given the path of the runtime crate and then the user's tokens.
 #[doc(hidden)]

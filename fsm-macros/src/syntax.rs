@@ -1,9 +1,9 @@
 //! A machine as the user wrote it, before any name is looked up.
 
-use crate::token::{Name, Token};
+use std::collections::HashMap;
 
-/// Rust that the user wrote, to be passed on.
-pub type Code<'a> = &'a [Token];
+pub use crate::rust::Code;
+use crate::rust::token::{Name, Token};
 
 pub mod limit {
     pub const STATES: usize = 4096;
@@ -18,7 +18,12 @@ pub struct Machine<'a> {
     pub attrs: Attrs<'a>,
     pub visibility: Code<'a>,
     pub name: Option<Name<'a>>,
+    pub generics: Generics<'a>,
     pub context: Option<Context<'a>>,
+    /// The type in `error TYPE;`. Empty if it couldn't be read.
+    pub error: Option<Code<'a>>,
+    /// The top level is `regions`, not `states`.
+    pub has_regions: bool,
     pub states_attrs: Attrs<'a>,
     pub states: Vec<State<'a>>,
     pub events_attrs: Attrs<'a>,
@@ -29,6 +34,44 @@ pub struct Machine<'a> {
     pub on_transition: Option<Hook<'a>>,
     pub on_unhandled: Option<Hook<'a>>,
     pub gaps: Gaps<'a>,
+    /// By [`Token::order`].
+    pub edits: HashMap<usize, Edit>,
+}
+
+/// A token in the user's code that can't be passed on as it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Edit {
+    /// A `return` without a value that leaves a hook or a script itself.
+    BareReturn,
+    /// This many tokens from here, such as `fsm.send(..)`, have been reported and are to be blanked.
+    Reported(usize),
+    /// The bare name in `fsm.is(..)` or `fsm.since(..)`: a state's, or one that looks like it.
+    StateName,
+    /// The last segment of the path in `fsm.since(..)`.
+    SincePath,
+}
+
+#[derive(Default)]
+pub struct Generics<'a> {
+    pub params: Vec<Param<'a>>,
+    /// The items of the `where` clause.
+    pub predicates: Vec<Code<'a>>,
+}
+
+pub struct Param<'a> {
+    pub kind: ParamKind,
+    /// A lifetime is two tokens.
+    pub name: Code<'a>,
+    /// What stands between the `+`s. For a constant, its type alone.
+    pub bounds: Vec<Code<'a>>,
+    pub default: Option<Code<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ParamKind {
+    Lifetime,
+    Type,
+    Const,
 }
 
 /// What the parser had to leave out, so that later stages don't report the holes as new mistakes.
@@ -73,6 +116,10 @@ pub struct Options<'a> {
     pub stack: Option<u32>,
     pub requests: bool,
     pub serde: Option<&'a Token>,
+    pub accepts: Option<&'a Token>,
+    pub clock: bool,
+    /// Each item of `id(..)`.
+    pub id_attrs: Vec<Code<'a>>,
     pub priority: i32,
     pub allowed: Vec<Lint>,
     pub skipped_derives: Vec<&'static str>,
@@ -93,14 +140,20 @@ pub enum Lint {
     UnusedEvent,
     NeverFinishes,
     NeverFires,
+    RegionConflict,
+    HoldsBack,
+    NeverDue,
 }
 
 impl Lint {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 7] = [
         Self::UnreachableState,
         Self::UnusedEvent,
         Self::NeverFinishes,
         Self::NeverFires,
+        Self::RegionConflict,
+        Self::HoldsBack,
+        Self::NeverDue,
     ];
 
     pub fn name(self) -> &'static str {
@@ -109,6 +162,9 @@ impl Lint {
             Self::UnusedEvent => "unused_event",
             Self::NeverFinishes => "never_finishes",
             Self::NeverFires => "never_fires",
+            Self::RegionConflict => "region_conflict",
+            Self::HoldsBack => "holds_back",
+            Self::NeverDue => "never_due",
         }
     }
 }
@@ -120,17 +176,95 @@ pub struct Context<'a> {
 }
 
 pub struct State<'a> {
+    /// All of it, with its attributes.
+    pub tokens: Code<'a>,
     pub attrs: Attrs<'a>,
     pub name: Name<'a>,
     pub fields: Vec<Field<'a>>,
     /// Some of the fields couldn't be read.
     pub has_broken_fields: bool,
     pub hooks: Vec<(HookKind, Hook<'a>)>,
+    pub script: Option<Script<'a>>,
+    /// Its children stand in `regions`, not in `states`.
+    pub has_regions: bool,
     pub children: Vec<State<'a>>,
+}
+
+pub struct Script<'a> {
+    pub word: &'a Token,
+    pub block: &'a Token,
+    pub body: Block<'a>,
+    /// It has a mistake that keeps it from being compiled.
+    pub is_broken: bool,
+}
+
+pub type Block<'a> = Vec<Statement<'a>>;
+
+/// A statement of a script. Only those that hold a `wait` are taken apart.
+pub enum Statement<'a> {
+    /// Only at the top level of the script.
+    Item(Code<'a>),
+    /// One statement, with its `;` if it has one, or the expression of a match arm.
+    Plain {
+        code: Code<'a>,
+        binds: Vec<Name<'a>>,
+    },
+    Wait {
+        word: &'a Token,
+        label: Option<Name<'a>>,
+        until: Until<'a>,
+    },
+    /// A label, here and on a loop, is `'a` without the colon, or empty.
+    Block { label: Code<'a>, body: Block<'a> },
+    /// The heads are `if c`, `else if let P = e` and `else`.
+    If(Vec<Branch<'a>>),
+    /// The head is `match e`, and those of the arms are `P if g =>`.
+    Match {
+        head: Code<'a>,
+        arms: Vec<Branch<'a>>,
+    },
+    Loop {
+        label: Code<'a>,
+        keyword: &'a Token,
+        kind: LoopKind<'a>,
+        body: Block<'a>,
+    },
+}
+
+impl Statement<'_> {
+    pub fn has_wait(&self) -> bool {
+        !matches!(self, Self::Item(_) | Self::Plain { .. })
+    }
+}
+
+pub struct Branch<'a> {
+    pub head: Code<'a>,
+    pub binds: Vec<Name<'a>>,
+    pub body: Block<'a>,
+}
+
+pub enum Until<'a> {
+    Update,
+    Time(Code<'a>),
+    Holds(Code<'a>),
+}
+
+pub enum LoopKind<'a> {
+    Always,
+    While {
+        condition: Code<'a>,
+        binds: Vec<Name<'a>>,
+    },
+    /// The counter is `None` for `_`.
+    For {
+        counter: Option<Name<'a>>,
+        range: Code<'a>,
+    },
 }
 
 pub struct Field<'a> {
     pub attrs: Attrs<'a>,
+    pub visibility: Code<'a>,
     pub name: Name<'a>,
     /// Empty if the field couldn't be read past its name.
     pub ty: Code<'a>,
@@ -183,6 +317,8 @@ pub struct Hook<'a> {
 }
 
 pub struct Event<'a> {
+    /// All of it, with its attributes.
+    pub tokens: Code<'a>,
     pub attrs: Attrs<'a>,
     pub name: Name<'a>,
     /// The group with its fields.
@@ -194,6 +330,8 @@ pub struct Event<'a> {
 }
 
 pub struct Row<'a> {
+    /// All of it, with its attributes.
+    pub tokens: Code<'a>,
     pub attrs: Attrs<'a>,
     /// The source and the trigger.
     pub head: Code<'a>,
@@ -218,9 +356,18 @@ pub struct SourcePart<'a> {
     /// A mistake, unless it follows from the same one in the state's declaration.
     pub parens: Option<&'a Token>,
     pub fields: Vec<FieldPattern<'a>>,
-    pub excluded: Vec<Name<'a>>,
+    /// What follows the `&`s. `!A` is a part with no state and one of these.
+    pub conditions: Vec<Condition<'a>>,
 }
 
+#[derive(Clone)]
+pub struct Condition<'a> {
+    pub is_negated: bool,
+    pub state: Name<'a>,
+    pub fields: Vec<FieldPattern<'a>>,
+}
+
+#[derive(Clone, Copy)]
 pub struct FieldPattern<'a> {
     pub name: Name<'a>,
     pub tokens: Code<'a>,
@@ -231,11 +378,22 @@ pub struct FieldPattern<'a> {
 pub enum Trigger<'a> {
     Event(Code<'a>, Vec<EventPattern<'a>>),
     After(Code<'a>),
+    AfterOnce(Code<'a>),
+    /// The `T` of `if C for T`. `C` is the row's guard.
+    For(Code<'a>),
     Done(&'a Token),
     None,
 }
 
 impl<'a> Trigger<'a> {
+    /// The length of a timer of any kind.
+    pub fn time(&self) -> Option<Code<'a>> {
+        match *self {
+            Self::After(time) | Self::AfterOnce(time) | Self::For(time) => Some(time),
+            _ => None,
+        }
+    }
+
     /// Empty for a polled row.
     pub fn event_patterns(&self) -> &[EventPattern<'a>] {
         match self {
@@ -273,6 +431,7 @@ impl Body<'_> {
 #[derive(Clone, Copy)]
 pub struct Defer<'a> {
     pub time: Option<Code<'a>>,
+    pub retries: bool,
 }
 
 /// A body, cut up around the places that the generator rewrites.
@@ -291,9 +450,35 @@ pub enum Piece<'a> {
 
 pub struct Target<'a> {
     pub op: Op,
+    /// None for `pop`, and several for a tuple.
+    pub places: Vec<Place<'a>>,
+}
+
+impl Target<'_> {
+    /// As it is written, without its fields.
+    pub fn text(&self) -> String {
+        let place = |Place { entry, state, .. }: &Place| match entry {
+            Entry::Initial => state.to_string(),
+            Entry::History => format!("history({state})"),
+            Entry::DeepHistory => format!("deep_history({state})"),
+        };
+        let places = match &self.places.iter().map(place).collect::<Vec<_>>()[..] {
+            [only] => only.clone(),
+            several => format!("({})", several.join(", ")),
+        };
+        match self.op {
+            Op::Goto => places,
+            Op::Push => format!("push({places})"),
+            Op::Reset => format!("reset({places})"),
+            Op::Pop => "pop".to_owned(),
+        }
+    }
+}
+
+/// A state that a target names.
+pub struct Place<'a> {
     pub entry: Entry,
-    /// `None` for `pop`.
-    pub state: Option<Name<'a>>,
+    pub state: Name<'a>,
     /// The group after the name: braces, or parentheses by mistake.
     pub group: Option<&'a Token>,
     pub fields: Vec<FieldValue<'a>>,
@@ -301,8 +486,10 @@ pub struct Target<'a> {
 
 pub struct FieldValue<'a> {
     pub name: Name<'a>,
-    /// Empty for the shorthand.
+    /// Empty for the shorthand, and for a field that is moved.
     pub value: Vec<Piece<'a>>,
+    /// The `x` of `move x` or `name: move x`.
+    pub moved: Option<Name<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -319,4 +506,22 @@ pub enum Entry {
     Initial,
     History,
     DeepHistory,
+}
+
+// For the generator that knows no tuples and no conditions.
+impl<'a> Target<'a> {
+    pub fn state(&self) -> Option<Name<'a>> {
+        self.places.first().map(|place| place.state)
+    }
+    pub fn entry(&self) -> Entry {
+        self.places
+            .first()
+            .map_or(Entry::Initial, |place| place.entry)
+    }
+    pub fn group(&self) -> Option<&'a Token> {
+        self.places.first()?.group
+    }
+    pub fn fields(&self) -> &[FieldValue<'a>] {
+        self.places.first().map_or(&[], |place| &place.fields)
+    }
 }

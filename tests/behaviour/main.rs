@@ -12,6 +12,7 @@ mod deferral;
 mod done;
 mod equality;
 mod events;
+mod fragments;
 mod graph;
 mod guards;
 mod history;

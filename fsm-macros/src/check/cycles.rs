@@ -2,8 +2,8 @@
 
 use crate::diagnostics::Diagnostics;
 use crate::model::{Leaves, Machine, Row, Tree};
+use crate::rust::text;
 use crate::syntax::{Entry, Trigger};
-use crate::text;
 
 /// A row that surely leaves some leaves at the next poll.
 struct Step<'m> {

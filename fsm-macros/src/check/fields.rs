@@ -2,8 +2,8 @@
 
 use crate::diagnostics::Diagnostics;
 use crate::model::{Machine, Row, StateId, Tree};
+use crate::rust::text;
 use crate::syntax::{self, Entry};
-use crate::text;
 
 pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     let tree = &machine.tree;
@@ -67,16 +67,16 @@ fn reasons_for_defaults(machine: &Machine) -> Vec<Option<String>> {
 
 fn missing_fields(target: &syntax::Target, state: StateId, tree: &Tree, errors: &mut Diagnostics) {
     let state = &tree[state];
-    let is_given = |name: &str| target.fields.iter().any(|field| field.name.text == name);
+    let is_given = |name: &str| target.fields().iter().any(|field| field.name.text == name);
     let has_stray = target
-        .fields
+        .fields()
         .iter()
         .any(|field| state.field(field.name.text).is_none());
     let missing: Vec<_> = (state.fields.iter())
         .filter(|field| field.lacks_default() && !is_given(field.name.text))
         .map(|field| field.name)
         .collect();
-    if let (Some(name), Some(first), false) = (target.state, missing.first(), has_stray) {
+    if let (Some(name), Some(first), false) = (target.state(), missing.first(), has_stray) {
         let wrong = format!("`{name}` needs a value for {}", text::list(&missing, "and"));
         let help =
             format!("write `{name} {{ {first}: .. }}`, or give the field a default in `states`");

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::diagnostics::Diagnostics;
 use crate::model::{Leaves, Level, Machine, Part, Row, is_irrefutable};
+use crate::rust::text;
 use crate::syntax::{EventPattern, Trigger};
-use crate::text;
 
 /// The occasions on which a row runs.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -74,7 +74,9 @@ impl<'m> Covers<'m> {
                 Trigger::None if row.is_interrupt() => {
                     is_taken(&[Occasion::Poll, Occasion::Interrupt])
                 }
-                Trigger::None | Trigger::After(_) => is_taken(&[Occasion::Poll]),
+                Trigger::None | Trigger::After(_) | Trigger::AfterOnce(_) | Trigger::For(_) => {
+                    is_taken(&[Occasion::Poll])
+                }
             }
         })
     }
@@ -150,7 +152,7 @@ impl<'m> Covers<'m> {
                     );
                 }
                 Trigger::None => take(Occasion::Poll, part.leaves.clone()),
-                Trigger::Done(_) | Trigger::After(_) => {}
+                Trigger::Done(_) | Trigger::After(_) | Trigger::AfterOnce(_) | Trigger::For(_) => {}
             }
         }
     }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use crate::calls::Calls;
 use crate::diagnostics::Diagnostics;
 use crate::model::{Leaves, Machine, Row, StateId};
+use crate::rust::text;
 use crate::syntax::{Attrs, Lint, Trigger};
-use crate::text;
 
 pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     let is_on = |lint| !allows(&machine.syntax.attrs, lint);

@@ -2,8 +2,8 @@
 
 use crate::diagnostics::Diagnostics;
 use crate::model::Machine;
+use crate::rust::token::{self, Token};
 use crate::syntax::Code;
-use crate::token::{self, Token};
 
 pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     derived_saves(machine, errors);

@@ -6,8 +6,7 @@ use quote::quote;
 use super::Generator;
 use super::enums::passed;
 use crate::model::{Arm, Leaves, Part, Row, StateId};
-use crate::syntax::Code;
-use crate::token::{self, Token};
+use crate::rust::token;
 
 /// `!A` lists the other states up to this many, and tests the leaf in a guard past it.
 const MOST_LISTED: usize = 8;
@@ -147,19 +146,13 @@ impl<'g> Arms<'g> {
             let guard = token::unwrap_fragment(guard);
             let code = self.generator.head_code(guard, row, arm);
             let is_joined = !tests.is_empty() || last.is_some();
-            let is_wrapped = is_joined && !has_let(guard);
+            let is_wrapped = is_joined && !crate::rust::has_let(guard);
             let wrapped = super::code::parenthesised(guard, code.clone());
             tests.push(if is_wrapped { quote!(#wrapped) } else { code });
         }
         tests.extend(last);
         (!tests.is_empty()).then(|| quote!(if #(#tests)&&*))
     }
-}
-
-/// A guard with `let` can't be put in parentheses, and needs none, as it can't have a bare `||`.
-fn has_let(guard: Code) -> bool {
-    let follows_and = |pair: &[Token]| pair[0].is_punct('&') && pair[1].is("let");
-    guard.first().is_some_and(|first| first.is("let")) || guard.windows(2).any(follows_and)
 }
 
 /// `=>` where the user's is, so that an unfinished guard is reported there.

@@ -59,7 +59,7 @@ impl Body<'_> {
     }
 
     fn has_return(&self) -> bool {
-        crate::token::any_deep(self.row.syntax.body.tokens, &|token| token.is("return"))
+        crate::rust::token::any_deep(self.row.syntax.body.tokens, &|token| token.is("return"))
     }
 
     fn declare_fsm(&self) -> Option<TokenStream> {
@@ -101,7 +101,7 @@ impl Body<'_> {
     }
 
     fn pieces(&self, pieces: &[Piece], tail: Tail) -> TokenStream {
-        crate::token::join(pieces.iter().map(|piece| self.piece(piece, tail)))
+        crate::rust::token::join(pieces.iter().map(|piece| self.piece(piece, tail)))
     }
 
     fn piece(&self, piece: &Piece, tail: Tail) -> TokenStream {
@@ -200,7 +200,7 @@ impl Body<'_> {
             names,
             ..
         } = self.generator;
-        let (Some(state), Some(name)) = (target.state, syntax.state) else {
+        let (Some(state), Some(name)) = (target.state, syntax.state()) else {
             return quote!(#private::StackOp::Pop);
         };
         let id = &names.id;
@@ -225,13 +225,13 @@ impl Body<'_> {
 
     /// The state with the fields that the row gives, and defaults for the rest.
     fn value(&self, syntax: &syntax::Target, state: StateId) -> TokenStream {
-        let (owner, name) = (self.generator.enum_of(state), syntax.state);
+        let (owner, name) = (self.generator.enum_of(state), syntax.state());
         let mut missing = self.generator.tree[state].fields.clone();
         if missing.is_empty() {
             return quote!(#owner::#name);
         }
         let mut fields = Vec::new();
-        for given in &syntax.fields {
+        for given in syntax.fields() {
             // Unknown and repeated fields have been reported.
             if let Some(at) = missing
                 .iter()
@@ -256,7 +256,7 @@ impl Body<'_> {
                 .map(|field| self.generator.defaulted(state, field)),
         );
         let fields = braced(
-            syntax.group.map_or(&[], std::slice::from_ref),
+            syntax.group().map_or(&[], std::slice::from_ref),
             quote!(#(#fields),*),
         );
         quote!(#owner::#name #fields)

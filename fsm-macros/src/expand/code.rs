@@ -6,8 +6,8 @@ use quote::{ToTokens, quote};
 use super::{Generator, number};
 use crate::calls::Calls;
 use crate::model::Level;
+use crate::rust::token::{self, Token};
 use crate::syntax::Code;
-use crate::token::{self, Token};
 
 impl Generator<'_> {
     /// Declares `fsm` for code that makes these calls about a state on this level.
@@ -54,7 +54,9 @@ impl Generator<'_> {
         while let Some((at, token)) = tokens.next() {
             let calls = Calls::at(code, at);
             match token.inner() {
-                None if self.has_errors && Calls::misplaced_at(code, at).is_some() => {
+                None if self.machine.syntax.edits.get(&token.order)
+                    == Some(&crate::syntax::Edit::Reported(4)) =>
+                {
                     tokens.nth(2);
                     output.extend(quote!(::core::unreachable!()));
                 }

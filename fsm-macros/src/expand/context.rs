@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
+use crate::rust::token::{self, Token};
 use crate::syntax::{self, Code};
-use crate::token::{self, Token};
 
 /// The other parameters of generated methods.
 const TAKEN_NAMES: [&str; 9] = [

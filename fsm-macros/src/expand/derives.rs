@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Generator;
+use crate::rust::token::{self, Token};
 use crate::syntax::{Attrs, Code};
-use crate::token::{self, Token};
 
 const ALWAYS: [&str; 3] = ["Debug", "Clone", "PartialEq"];
 const WITHOUT_DATA: [&str; 3] = ["Copy", "Eq", "Hash"];
@@ -50,7 +50,8 @@ impl<'a> Derives<'a> {
         for path in paths {
             let name = last_word(path);
             let is_standard = ALWAYS.contains(&name) || REACHING.contains(&name);
-            let is_same = |earlier: &Code| crate::text::line(earlier) == crate::text::line(path);
+            let is_same =
+                |earlier: &Code| crate::rust::text::line(earlier) == crate::rust::text::line(path);
             // The user's own path stays, so that its import is used and its errors point at it.
             self.standard.retain(|standard| *standard != name);
             if !(is_standard && self.has(name) || self.written.iter().any(is_same)) {

@@ -8,8 +8,8 @@ use super::arms::Arms;
 use super::body::Body;
 use super::code::near;
 use crate::model::{Arm, Row};
+use crate::rust::token::{self, Token};
 use crate::syntax::{Defer, EventPattern, Trigger};
-use crate::token::{self, Token};
 
 impl Generator<'_> {
     pub(super) fn handle_event(&self) -> TokenStream {

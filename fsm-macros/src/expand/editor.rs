@@ -6,8 +6,8 @@ use quote::quote;
 
 use super::Generator;
 use crate::model::{Arm, Row};
+use crate::rust::token::Name;
 use crate::syntax::{Code, Target};
-use crate::token::Name;
 
 /// Needs `#[allow(unexpected_cfgs)]` on an item around it.
 pub fn only() -> TokenStream {
@@ -42,7 +42,7 @@ impl Generator<'_> {
     /// A lowercase word is more likely the start of an expression, so it is completed where it stands.
     pub(super) fn unknown_target(&self, target: &Target) -> TokenStream {
         let (id, only) = (self.unaliased_id(), only());
-        match target.state.filter(Name::is_lowercase) {
+        match target.state().filter(Name::is_lowercase) {
             Some(name) => quote!({
                 #only
                 { use #id::*; #name; }

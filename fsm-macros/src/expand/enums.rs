@@ -6,8 +6,8 @@ use quote::{ToTokens, quote};
 use super::Generator;
 use super::derives::Derives;
 use crate::model::State;
+use crate::rust::token::{self, Name};
 use crate::syntax::{Attr, Attrs, Event};
-use crate::token::{self, Name};
 
 impl Generator<'_> {
     pub(super) fn enums(&self) -> TokenStream {

@@ -8,9 +8,9 @@ use quote::quote;
 use super::Generator;
 use super::enums::passed;
 use crate::model::Row;
+use crate::rust::text;
+use crate::rust::token::Name;
 use crate::syntax::{Body, Entry, Op, SourcePart, Target, Trigger};
-use crate::text;
-use crate::token::Name;
 
 impl Generator<'_> {
     pub(super) fn graph(&self) -> TokenStream {
@@ -69,14 +69,18 @@ impl Generator<'_> {
             let from = part
                 .state
                 .map_or(quote!(None), |from| quote!(Some(#id::#from)));
-            let except = part.excluded.iter().filter(|name| self.is_state(name));
+            let except = part
+                .conditions
+                .iter()
+                .map(|it| &it.state)
+                .filter(|name| self.is_state(name));
             let priority = Literal::i32_unsuffixed(row.priority());
             let effect = target.map_or_else(|| no_target(&syntax.body), |it| self.effect(it));
             quote!(#cfg Edge::new(#from, &[#(#id::#except),*], #trigger, #guard, #priority, #effect))
         };
 
         let is_known = |name: Option<Name>| name.is_none_or(|name| self.is_state(&name));
-        let known = distinct_targets(&syntax.body).filter(|target| is_known(target.state));
+        let known = distinct_targets(&syntax.body).filter(|target| is_known(target.state()));
         let mut targets: Vec<_> = known.map(Some).collect();
         if targets.is_empty() {
             targets.push(None);
@@ -96,8 +100,8 @@ impl Generator<'_> {
     }
 
     fn effect(&self, target: &Target) -> TokenStream {
-        let (id, state) = (self.unaliased_id(), target.state);
-        let entry = match target.entry {
+        let (id, state) = (self.unaliased_id(), target.state());
+        let entry = match target.entry() {
             Entry::Initial => quote!(Entry::State(#id::#state)),
             Entry::History => quote!(Entry::History(#id::#state)),
             Entry::DeepHistory => quote!(Entry::DeepHistory(#id::#state)),
@@ -120,7 +124,7 @@ pub fn distinct_targets<'a>(body: &'a Body<'a>) -> impl Iterator<Item = &'a Targ
     let mut seen = HashSet::new();
     body.targets
         .iter()
-        .filter(move |target| body.targets.len() == 1 || seen.insert(text::target(target)))
+        .filter(move |target| body.targets.len() == 1 || seen.insert(target.text()))
 }
 
 /// The two states of an ordinary transition that has no `!` and no priority.
@@ -129,9 +133,9 @@ fn plain_ends<'a>(
     part: &SourcePart<'a>,
     target: Option<&Target<'a>>,
 ) -> Option<(Name<'a>, Name<'a>)> {
-    let target = target.filter(|it| it.op == Op::Goto && it.entry == Entry::Initial)?;
-    let is_plain = part.excluded.is_empty() && row.priority() == 0;
-    part.state.zip(target.state).filter(|_| is_plain)
+    let target = target.filter(|it| it.op == Op::Goto && it.entry() == Entry::Initial)?;
+    let is_plain = part.conditions.is_empty() && row.priority() == 0;
+    part.state.zip(target.state()).filter(|_| is_plain)
 }
 
 fn trigger(trigger: &Trigger) -> TokenStream {
@@ -140,7 +144,7 @@ fn trigger(trigger: &Trigger) -> TokenStream {
             let pattern = text::line(pattern);
             quote!(Trigger::Event(#pattern))
         }
-        Trigger::After(time) => {
+        Trigger::After(time) | Trigger::AfterOnce(time) | Trigger::For(time) => {
             let time = text::line(time);
             quote!(Trigger::After(#time))
         }

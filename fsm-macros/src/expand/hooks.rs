@@ -137,7 +137,7 @@ impl Generator<'_> {
                 let #pattern = &mut self.#place else { return };
             }
         };
-        crate::token::join(parents.into_iter().chain(own).map(bind))
+        crate::rust::token::join(parents.into_iter().chain(own).map(bind))
     }
 
     /// Calls an `on` hook with as many of the arguments as it takes.

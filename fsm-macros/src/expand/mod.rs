@@ -77,7 +77,7 @@ pub fn machine<'m>(
         generator.id_impls(),
         generator.graph(),
     ];
-    crate::token::join(pieces)
+    crate::rust::token::join(pieces)
 }
 
 impl Generator<'_> {
@@ -110,7 +110,7 @@ impl Generator<'_> {
     }
 
     fn visibility(&self) -> TokenStream {
-        crate::token::stream(self.machine.syntax.visibility)
+        crate::rust::token::stream(self.machine.syntax.visibility)
     }
 }
 

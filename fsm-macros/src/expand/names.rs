@@ -120,7 +120,7 @@ impl Generator<'_> {
     pub(super) fn field_type(&self, ty: Code) -> TokenStream {
         match ty {
             [] => unknown_type(self.machine.syntax).into_token_stream(),
-            _ => crate::token::stream(ty),
+            _ => crate::rust::token::stream(ty),
         }
     }
 

@@ -76,7 +76,7 @@ impl Generator<'_> {
     ) -> TokenStream {
         let steps = self.steps(kind, leaf).into_iter();
         let steps = steps.filter(|step| self.tree[step.state].depth >= kept);
-        crate::token::join(steps.map(|step| self.take_step(kind, &step, argument)))
+        crate::rust::token::join(steps.map(|step| self.take_step(kind, &step, argument)))
     }
 
     /// One `match` on the leaf, with each leaf's path written out.

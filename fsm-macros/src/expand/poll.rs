@@ -138,7 +138,7 @@ impl Generator<'_> {
                     .map(number)
                     .map(|bit| quote!(self.marks.get(#bit))),
             ),
-            Trigger::After(length) => {
+            Trigger::After(length) | Trigger::AfterOnce(length) | Trigger::For(length) => {
                 let (clock, code) = (slots.clock.map(number), self.head_code(length, row, arm));
                 let arguments = parenthesised(length, quote!(self.clocks[#clock], #code));
                 let keyword = near(row.syntax.head.get(row.syntax.source.tokens.len()));

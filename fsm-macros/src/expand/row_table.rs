@@ -6,8 +6,8 @@ use quote::quote;
 use super::Generator;
 use super::graph::distinct_targets;
 use crate::model::Row;
+use crate::rust::{text, token};
 use crate::syntax::{Attrs, Body, Trigger};
-use crate::{text, token};
 
 const HEADINGS: [&str; 6] = ["from", "on", "if", "to", "priority", "only with"];
 
@@ -36,7 +36,9 @@ fn cells(row: &Row) -> [String; HEADINGS.len()] {
     let syntax = row.syntax;
     let trigger = match syntax.trigger {
         Trigger::Event(pattern, _) => text::line(pattern),
-        Trigger::After(time) => format!("after {}", text::line(time)),
+        Trigger::After(time) | Trigger::AfterOnce(time) | Trigger::For(time) => {
+            format!("after {}", text::line(time))
+        }
         Trigger::Done(_) => "done".to_owned(),
         Trigger::None => String::new(),
     };
@@ -53,9 +55,7 @@ fn cells(row: &Row) -> [String; HEADINGS.len()] {
 }
 
 fn outcomes(body: &Body) -> String {
-    let mut outcomes: Vec<_> = distinct_targets(body)
-        .map(|it| code(&text::target(it)))
-        .collect();
+    let mut outcomes: Vec<_> = distinct_targets(body).map(|it| code(&it.text())).collect();
     match body.defer.map(|defer| defer.time) {
         Some(Some(time)) => outcomes.push(code(&format!("defer({})", text::line(time)))),
         Some(None) => outcomes.push(code("defer")),

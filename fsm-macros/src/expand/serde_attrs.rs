@@ -1,8 +1,8 @@
 //! What the user's own attributes say about serde.
 
 use super::Generator;
+use crate::rust::token::{self, Token};
 use crate::syntax::{Attr, Code};
-use crate::token::{self, Token};
 
 impl Generator<'_> {
     /// Whether this attribute of a state only gives it aliases for the machine's saves.

@@ -214,7 +214,7 @@ impl Generator<'_> {
 
     fn restore_frame(&self) -> TokenStream {
         let names = self.frame_parts().into_iter().map(|part| part.name);
-        crate::token::join(names.map(|name| quote!(self.#name = __frame.#name;)))
+        crate::rust::token::join(names.map(|name| quote!(self.#name = __frame.#name;)))
     }
 
     fn pop(&self) -> TokenStream {

@@ -12,16 +12,16 @@ mod unknown;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+pub use crate::rust::patterns::is_irrefutable;
 pub use layout::Layout;
 pub use leaves::Leaves;
-pub use patterns::is_irrefutable;
 pub use row::{Arm, Part, Row, Target};
 pub use tree::{Level, State, StateId, Tree};
 
 use crate::Features;
 use crate::diagnostics::Diagnostics;
+use crate::rust::token::Name;
 use crate::syntax::{self, Event};
-use crate::token::Name;
 
 pub struct Machine<'a> {
     pub syntax: &'a syntax::Machine<'a>,

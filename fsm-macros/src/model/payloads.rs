@@ -1,10 +1,10 @@
 //! Whether an event pattern has the shape of the event's payload.
 
-use super::patterns::is_rest;
 use super::resolve::Resolver;
+use crate::rust::patterns::is_rest;
+use crate::rust::text;
+use crate::rust::token::{self, Name, Token};
 use crate::syntax::{Code, Event};
-use crate::text;
-use crate::token::{self, Name, Token};
 
 impl<'a> Resolver<'a, '_> {
     /// Reports a pattern that doesn't have the shape of the event's payload. True if it has.

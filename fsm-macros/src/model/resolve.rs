@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Unresolved;
-use super::patterns::{bind_alike, bindings};
+use super::patterns::bind_alike;
 use super::row::{Part, Row, Target};
 use super::tree::{StateId, Tree};
 use super::unknown::Role;
 use crate::calls::Calls;
 use crate::diagnostics::Diagnostics;
+use crate::rust::patterns::bindings;
+use crate::rust::text;
+use crate::rust::token::{Name, Token};
 use crate::syntax::{self, Entry, Event, EventPattern, SourcePart, Trigger};
-use crate::text;
-use crate::token::{Name, Token};
 
 pub struct Resolver<'a, 'r> {
     pub syntax: &'a syntax::Machine<'a>,
@@ -168,7 +169,7 @@ impl<'a> Resolver<'a, '_> {
         if part.fields.len() < syntax.fields.len() || syntax.parens.is_some() {
             (faults.any, faults.in_bindings) = (true, true);
         }
-        for name in &syntax.excluded {
+        for name in syntax.conditions.iter().map(|it| &it.state) {
             match (self.state(*name, Role::Source), state) {
                 (Some(excluded), Some(state)) if !self.tree.is_inside(excluded, state) => {
                     let parent = self.tree[state].name;
@@ -206,15 +207,15 @@ impl<'a> Resolver<'a, '_> {
     fn target(&mut self, syntax: &syntax::Target<'a>) -> Option<Target> {
         let mut target = Target {
             op: syntax.op,
-            entry: syntax.entry,
+            entry: syntax.entry(),
             state: None,
         };
-        let Some(name) = syntax.state else {
+        let Some(name) = syntax.state() else {
             return Some(target);
         };
         let state = self.state(name, Role::Target)?;
         target.state = Some(state);
-        if syntax.entry != Entry::Initial && self.tree[state].is_leaf() {
+        if syntax.entry() != Entry::Initial && self.tree[state].is_leaf() {
             let help = match self.tree[state].parent {
                 Some(parent) => format!(
                     "write `{name}` alone, or ask for the history of `{}`",
@@ -231,13 +232,16 @@ impl<'a> Resolver<'a, '_> {
             );
             return None;
         }
-        if self.refuse_tuple(state, syntax.group.filter(|group| group.parens().is_some())) {
+        if self.refuse_tuple(
+            state,
+            syntax.group().filter(|group| group.parens().is_some()),
+        ) {
             return None;
         }
-        for (at, field) in syntax.fields.iter().enumerate() {
+        for (at, field) in syntax.fields().iter().enumerate() {
             if self.tree[state].field(field.name.text).is_none() {
                 self.unknown_field(state, field.name, Role::Target);
-            } else if syntax.fields[..at]
+            } else if syntax.fields()[..at]
                 .iter()
                 .any(|earlier| earlier.name.text == field.name.text)
             {

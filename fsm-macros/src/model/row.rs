@@ -1,9 +1,9 @@
 //! A row with its names looked up.
 
 use super::leaves::Leaves;
-use super::patterns::is_irrefutable;
 use super::tree::{Level, StateId, Tree};
 use crate::calls::Calls;
+use crate::rust::patterns::is_irrefutable;
 use crate::syntax::{self, Code, Entry, FieldPattern, Op, Trigger};
 
 pub struct Row<'a> {

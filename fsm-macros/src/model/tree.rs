@@ -5,8 +5,8 @@ use std::ops::Index;
 
 use super::leaves::Leaves;
 use crate::diagnostics::Diagnostics;
+use crate::rust::token::Name;
 use crate::syntax::{self, Field, Hook, HookKind};
-use crate::token::Name;
 
 /// An index into [`Tree::states`].
 pub type StateId = usize;

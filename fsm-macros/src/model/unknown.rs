@@ -2,8 +2,8 @@
 
 use super::resolve::Resolver;
 use super::tree::StateId;
-use crate::text;
-use crate::token::{self, Name};
+use crate::rust::text;
+use crate::rust::token::{self, Name};
 
 /// Where in a row a state is named.
 #[derive(Clone, Copy, PartialEq)]

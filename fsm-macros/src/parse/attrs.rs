@@ -1,10 +1,10 @@
 //! Attributes, sorted into options, derives and those that pass through.
 
-use super::cursor::Cursor;
 use super::options;
 use crate::diagnostics::Diagnostics;
+use crate::rust::token::{self, Token};
+use crate::rust::{Cursor, cfg, types};
 use crate::syntax::{Attr, Attrs, Code};
-use crate::token::{self, Token};
 
 /// What attributes stand on.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,12 +26,7 @@ pub struct RawAttrs<'a>(Code<'a>);
 
 impl<'a> Cursor<'a> {
     pub fn attrs(&mut self) -> RawAttrs<'a> {
-        let start = *self;
-        while matches!(self.rest(), [hash, group, ..] if hash.is_punct('#') && group.brackets().is_some())
-        {
-            self.take(2);
-        }
-        RawAttrs(self.since(start))
+        RawAttrs(self.attributes())
     }
 }
 
@@ -43,7 +38,17 @@ impl<'a> RawAttrs<'a> {
             let meta = token::unwrap_fragment(tokens[1].inner().unwrap_or_default());
             let word = meta.first().and_then(Token::word).unwrap_or_default();
             let list = meta.get(1).and_then(Token::parens);
-            if let Some(condition) = crate::cfg_attr::broken_condition(tokens) {
+            // The compiler would keep both of the calls that a broken condition is split into.
+            let condition = match cfg::conditional(tokens) {
+                Some((condition, _)) => Some(condition),
+                None if word == "cfg" && site != Site::Row => Some(
+                    cfg::condition(tokens)
+                        .filter(|it| !it.is_empty())
+                        .unwrap_or(tokens),
+                ),
+                None => None,
+            };
+            if let Some(condition) = condition.filter(|it| !cfg::is_condition(it)) {
                 let help = "write it as in `test`, `feature = \"saves\"` or `not(unix)`";
                 errors.error(condition, "this is not a `cfg` condition", help);
                 continue;
@@ -65,15 +70,16 @@ impl<'a> RawAttrs<'a> {
                     format!("an attribute can't stand on {what}"),
                     "put it on a row, on a statement, or on the `machine` line",
                 ),
-                ("cfg", _, _) if site != Site::Row => errors.error(
-                    tokens,
-                    "`#[cfg]` works only on rows",
-                    "put it on the rows that use this, or on the whole `fsm!`",
-                ),
+                ("cfg", _, _) if !matches!(site, Site::Row | Site::State | Site::Event) => errors
+                    .error(
+                        tokens,
+                        "`#[cfg]` works only on states, events and rows",
+                        "put it on those that use this, or on the whole `fsm!`",
+                    ),
                 ("derive", Some(list), Site::Machine | Site::States | Site::Events) => {
                     attrs.derives.extend(token::split_commas(list));
                 }
-                _ if !super::well_formed::is_attribute(meta) => errors.error(
+                _ if !types::is_attribute(meta) => errors.error(
                     tokens,
                     "this is not a well-formed attribute",
                     "write `#[name]`, `#[name(..)]` or `#[name = ..]`",

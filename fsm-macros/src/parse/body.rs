@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::cursor::Cursor;
-use super::extent::{Setting, is_block_like};
 use crate::diagnostics::Diagnostics;
+use crate::rust::Cursor;
+use crate::rust::extent::{Setting, is_block_like};
+use crate::rust::tails::{diverges, last_statement, skip_other_scope};
+use crate::rust::token::{self, Name, Token};
 use crate::syntax::{Body, Code, Defer, Piece, Target};
-use crate::token::{self, Name, Token};
-
-/// Macros that never return, so that a tail with one neither stays nor moves.
-const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
 
 pub fn read<'a>(tokens: Code<'a>, states: &HashSet<&str>, errors: &mut Diagnostics) -> Body<'a> {
     let defer = whole_defer(tokens, errors);
@@ -43,22 +41,42 @@ pub fn states_named<'a>(code: Code<'a>, states: &HashSet<&str>) -> Vec<Name<'a>>
     let body = read(code, &HashSet::new(), &mut Diagnostics::default());
     body.targets
         .iter()
-        .filter_map(|target| target.state)
+        .flat_map(|target| &target.places)
+        .map(|place| place.state)
         .filter(is_state)
         .collect()
 }
 
 fn whole_defer<'a>(tokens: Code<'a>, errors: &mut Diagnostics) -> Option<Defer<'a>> {
     match tokens {
-        [word] if word.is("defer") => Some(Defer { time: None }),
+        [word] if word.is("defer") => Some(Defer {
+            time: None,
+            retries: false,
+        }),
         [word, parens] if word.is("defer") => {
-            let time = parens.parens()?;
+            let mut input = Cursor::new(parens.parens()?);
+            let mut time = input.expression(Setting::Free);
+            let mut retries = false;
+            if input.operator(",").is_none() {
+                time = parens.parens()?;
+            } else if let Some(option) = input.take_if(|token| token.word().is_some()) {
+                retries = errors.one_of(option, "option", &["retry"]).is_some();
+                input.operator(",");
+            }
             if time.is_empty() {
                 let help = "write `defer(0.1)`, or `defer` alone to keep the event for ever";
                 errors.error(parens, "expected a time", help);
+            } else if !input.is_done() && time.len() < parens.parens()?.len() {
+                let help = "write `defer(0.1)` or `defer(0.1, retry)`";
+                errors.error(
+                    input.rest(),
+                    "`defer` takes a time, and then only `retry`",
+                    help,
+                );
             }
             Some(Defer {
                 time: Some(time).filter(|time| !time.is_empty()),
+                retries,
             })
         }
         _ => None,
@@ -186,7 +204,8 @@ impl<'a> Reader<'a, '_> {
             let is_returned = |name: &Name| {
                 let mut returned = self.targets[targets_before..]
                     .iter()
-                    .filter_map(|target| target.state);
+                    .flat_map(|target| &target.places)
+                    .map(|place| place.state);
                 returned.any(|returned| returned.token.order == name.token.order)
             };
             match states_named(statement, self.states)
@@ -277,78 +296,5 @@ impl<'a> Reader<'a, '_> {
             }
         }
         pieces
-    }
-}
-
-/// Skips a closure, function, macro or `async` block, whose `return` is its own; or else one token.
-fn skip_other_scope(input: &mut Cursor<'_>) {
-    let follows_operand = input.previous().is_some_and(Token::ends_operand);
-    match input.rest() {
-        [bar, ..] if bar.is_punct('|') && !follows_operand => _ = input.expression(Setting::Free),
-        [word, ..] if word.is("async") => _ = input.expression(Setting::Free),
-        [word, next, ..] if word.is("fn") && next.name().is_some() || word.is("macro_rules") => {
-            while input.block().is_none() && !input.take(1).is_empty() {}
-        }
-        rest => _ = input.take(token::operator(rest).len().max(1)),
-    }
-}
-
-/// Where the last statement of a block starts.
-fn last_statement(statements: Code<'_>) -> usize {
-    let after_semicolon = statements.iter().rposition(|token| token.is_punct(';'));
-    let mut input = Cursor::new(statements);
-    input.take(after_semicolon.map_or(0, |at| at + 1));
-    loop {
-        let start = statements.len() - input.rest().len();
-        input.attrs();
-        let statement = if starts_item(input.rest()) {
-            let block = input
-                .rest()
-                .iter()
-                .position(|token| token.braces().is_some());
-            input.take(block.map_or(usize::MAX, |at| at + 1))
-        } else {
-            input.statement()
-        };
-        let ends_itself = statement.last().is_some_and(|last| last.braces().is_some());
-        let is_let_else = input.peek().is_some_and(|token| token.is("else"));
-        if !ends_itself || is_let_else || input.is_done() {
-            return start;
-        }
-    }
-}
-
-fn starts_item(code: Code<'_>) -> bool {
-    const ITEMS: [&str; 9] = [
-        "enum",
-        "extern",
-        "fn",
-        "impl",
-        "macro_rules",
-        "mod",
-        "pub",
-        "struct",
-        "trait",
-    ];
-    match code {
-        [word, rest @ ..] if word.is("const") || word.is("async") || word.is("unsafe") => rest
-            .first()
-            .is_some_and(|next| next.is_keyword() && !next.is("move")),
-        [word, name, ..] if word.is("union") => name.name().is_some(),
-        [word, ..] => ITEMS.iter().any(|item| word.is(item)),
-        [] => false,
-    }
-}
-
-fn diverges(expression: Code<'_>) -> bool {
-    match expression {
-        [word, ..] if word.is("return") => true,
-        [word, block] if word.is("loop") => {
-            !token::any_deep(block.inner().unwrap_or_default(), &|token| {
-                token.is("break")
-            })
-        }
-        [name, bang, _] => bang.is_punct('!') && DIVERGING.iter().any(|known| name.is(known)),
-        _ => false,
     }
 }

@@ -1,15 +1,16 @@
 //! The variants of the event enum.
 
 use super::attrs::Site;
-use super::cursor::Cursor;
-use super::extent::Setting;
 use super::fields;
 use crate::diagnostics::Diagnostics;
+use crate::rust::Cursor;
+use crate::rust::extent::Setting;
 use crate::syntax::{Code, Event, Machine, limit};
 
 pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) {
     let mut input = Cursor::new(contents);
     while !input.is_done() {
+        let item = input;
         let attrs = input.attrs().read(Site::Event, errors);
         let Some(name) = input.name() else {
             input.expected(
@@ -28,7 +29,8 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
             return;
         }
         let payload = input.parens().or_else(|| input.block());
-        let broken = payload.filter(|payload| !fields::is_sound_payload(payload, errors));
+        let broken =
+            payload.filter(|payload| !fields::is_sound_payload(payload, &machine.generics, errors));
         let start = input;
         if input.operator("=").is_some() && input.expression(Setting::Free).is_empty() {
             input.expected(
@@ -38,6 +40,7 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
             );
         }
         machine.events.push(Event {
+            tokens: input.since(item),
             attrs,
             name,
             payload,

@@ -1,25 +1,29 @@
 //! The fields of states and of events.
 
 use super::attrs::{RawAttrs, Site};
-use super::cursor::Cursor;
-use super::extent::Setting;
+use super::checked_type;
 use super::states::ITEMS;
-use super::{checked_type, well_formed};
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{Code, Field};
-use crate::token::{self, Name, Token};
+use crate::rust::Cursor;
+use crate::rust::extent::Setting;
+use crate::rust::token::{self, Name, Token};
+use crate::rust::types;
+use crate::syntax::{Code, Field, Generics};
 
 /// Reads what follows the name of a state's field.
 pub fn of_state<'a>(
     input: &mut Cursor<'a>,
     attrs: RawAttrs<'a>,
+    visibility: Code<'a>,
     name: Name<'a>,
+    generics: &Generics,
     errors: &mut Diagnostics,
 ) -> Field<'a> {
     let attrs = attrs.read(Site::Field, errors);
-    let (ty, default) = type_and_default(input, name, errors).unwrap_or_default();
+    let (ty, default) = type_and_default(input, name, generics, errors).unwrap_or_default();
     Field {
         attrs,
+        visibility: super::header::checked_visibility(visibility, errors),
         name,
         ty,
         default,
@@ -29,6 +33,7 @@ pub fn of_state<'a>(
 fn type_and_default<'a>(
     input: &mut Cursor<'a>,
     name: Name,
+    generics: &Generics,
     errors: &mut Diagnostics,
 ) -> Option<(Code<'a>, Option<Code<'a>>)> {
     let help = match ITEMS.contains(&name.text) {
@@ -39,7 +44,7 @@ fn type_and_default<'a>(
         errors.error(name, format!("the field `{name}` has no type"), help);
         return None;
     }
-    let ty = checked_type(input, &help, errors).filter(|ty| is_owned(ty, errors))?;
+    let ty = checked_type(input, &help, errors).filter(|ty| is_owned(ty, generics, errors))?;
     if input.operator("=").is_none() {
         let lacks_equals = match input.rest() {
             [_, rest @ ..] if token::starts_with(rest, ":") => false,
@@ -60,9 +65,9 @@ fn type_and_default<'a>(
 }
 
 /// Whether the compiler can take these fields of an event. It would lose the whole enum over a broken one.
-pub fn is_sound_payload(payload: &Token, errors: &mut Diagnostics) -> bool {
+pub fn is_sound_payload(payload: &Token, generics: &Generics, errors: &mut Diagnostics) -> bool {
     let before = errors.error_count();
-    if !well_formed::is_payload(payload) {
+    if !types::is_payload(payload) {
         let help = "write them as in an enum: `Hit(u32)` or `Noise { from: u32 }`";
         errors.error(payload, "these are not the fields of a variant", help);
         return false;
@@ -71,7 +76,7 @@ pub fn is_sound_payload(payload: &Token, errors: &mut Diagnostics) -> bool {
     while !input.is_done() {
         input.attrs().read(Site::Field, errors);
         input.take(if payload.braces().is_some() { 2 } else { 0 });
-        is_owned(input.ty(), errors);
+        is_owned(input.ty(), generics, errors);
         input.skip_past_comma();
     }
     errors.error_count() == before
@@ -96,17 +101,22 @@ pub fn guess(payload: &Token) -> Vec<Option<Name<'_>>> {
     fields
 }
 
-/// Reports a type that borrows for less than `'static`. True if it doesn't.
-fn is_owned(ty: Code, errors: &mut Diagnostics) -> bool {
-    let borrow = first_borrow(ty);
+/// Reports a type that borrows for a lifetime that the machine lacks. True if it doesn't.
+fn is_owned(ty: Code, generics: &Generics, errors: &mut Diagnostics) -> bool {
+    let borrow = first_borrow(ty, generics);
     if let Some(borrow) = borrow {
-        let help = "own the data, or write `&'static`; what a machine borrows goes in its context";
-        errors.error(borrow, "a field can't borrow", help);
+        let help =
+            "own the data, write `&'static`, or declare a lifetime as in `machine Name<'a>;`";
+        errors.error(
+            borrow,
+            "a field can borrow only for a lifetime of the machine",
+            help,
+        );
     }
     borrow.is_none()
 }
 
-fn first_borrow(ty: Code<'_>) -> Option<Code<'_>> {
+fn first_borrow<'a>(ty: Code<'a>, generics: &Generics) -> Option<Code<'a>> {
     for at in 0..ty.len() {
         match &ty[at..] {
             // A function type has lifetimes of its own, and a macro may take any tokens.
@@ -116,7 +126,7 @@ fn first_borrow(ty: Code<'_>) -> Option<Code<'_>> {
             }
             // The length of an array is an expression.
             [semicolon, ..] if semicolon.is_punct(';') => return None,
-            [quote, name, ..] if quote.is_punct('\'') && !name.is("static") => {
+            [quote, name, ..] if quote.is_punct('\'') && !generics.has_lifetime(name) => {
                 return Some(&ty[at..at + 2]);
             }
             [and, next, ..]
@@ -125,7 +135,10 @@ fn first_borrow(ty: Code<'_>) -> Option<Code<'_>> {
                 return Some(&ty[at..=at]);
             }
             [group, ..] if group.braces().is_none() => {
-                if let Some(borrow) = group.inner().and_then(first_borrow) {
+                if let Some(borrow) = group
+                    .inner()
+                    .and_then(|inner| first_borrow(inner, generics))
+                {
                     return Some(borrow);
                 }
             }

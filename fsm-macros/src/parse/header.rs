@@ -1,27 +1,19 @@
-//! The `machine` and `context` lines.
+//! The `machine`, `context` and `error` lines.
 
 use super::attrs::{RawAttrs, Site};
-use super::{Parser, SECTIONS, checked_type, well_formed};
-use crate::syntax::{Code, Context};
-use crate::token::{self, Token};
+use super::{Parser, checked_type, generics, starts_section};
+use crate::diagnostics::Diagnostics;
+use crate::rust::token::{self, Token};
+use crate::rust::types;
+use crate::syntax::{Code, Context, Generics};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn header(&mut self, attrs: RawAttrs<'a>, visibility: Code<'a>) {
         self.machine.attrs = attrs.read(Site::Machine, self.errors);
-        let restriction = visibility.last().and_then(Token::parens);
-        if restriction.is_none_or(well_formed::is_restriction) {
-            self.machine.visibility = visibility;
-        } else {
-            let help = "write `pub`, `pub(crate)`, `pub(super)` or `pub(in path)`";
-            self.errors
-                .error(visibility, "this is not a visibility", help);
-        }
+        self.machine.visibility = checked_visibility(visibility, self.errors);
         self.machine.name = self.input.name();
-        if let Some(open) = self.input.operator("<") {
-            let help = "only the context can vary: write `'_` or `impl Trait` in its type";
-            self.errors.error(open, "a machine can't be generic", help);
-            self.skip_section();
-        } else if self.machine.name.is_some() {
+        if self.machine.name.is_some() {
+            self.machine.generics = generics::read(&mut self.input, self.errors);
             self.semicolon("machine");
         } else {
             let help = "write it as in `machine Guard;`";
@@ -59,19 +51,39 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Reports a context that names a lifetime, or that another follows. True for any other.
+    pub(super) fn error_type(&mut self, attrs: RawAttrs<'a>) {
+        attrs.read(Site::Other("the `error` line"), self.errors);
+        let ty = checked_type(
+            &mut self.input,
+            "write it as in `error NetError;`",
+            self.errors,
+        );
+        let lifetime = ty.and_then(|ty| undeclared_lifetime(ty, &self.machine.generics));
+        if let Some(lifetime) = lifetime {
+            let help = "declare it, as in `machine Name<'a>;`";
+            self.errors
+                .error(lifetime, "the machine has no such lifetime", help);
+        }
+        self.machine.error = Some(ty.filter(|_| lifetime.is_none()).unwrap_or_default());
+        match ty {
+            Some(_) => self.semicolon("error"),
+            None => self.skip_section(),
+        }
+    }
+
+    /// Reports a context that names an unknown lifetime, or that another follows. True for any other.
     fn is_usable_context(&mut self, ty: Code) -> bool {
-        if let Some(lifetime) = undeclared_lifetime(ty) {
+        if let Some(lifetime) = undeclared_lifetime(ty, &self.machine.generics) {
             let help = "write `'_`: the context is borrowed anew for each call";
             self.errors
-                .error(lifetime, "a context can't name a lifetime", help);
+                .error(lifetime, "the machine has no such lifetime", help);
             return false;
         }
         match self.input.rest() {
             [comma, name, rest @ ..]
                 if comma.is_punct(',')
                     && token::starts_with(rest, ":")
-                    && !SECTIONS.iter().any(|section| name.is(section)) =>
+                    && !starts_section(name) =>
             {
                 let help = "put both in a struct or a tuple; its fields may borrow";
                 self.errors.error(name, "a machine has one context", help);
@@ -82,15 +94,29 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-fn undeclared_lifetime(ty: Code<'_>) -> Option<Code<'_>> {
+/// The visibility, or none if it is broken.
+pub fn checked_visibility<'a>(visibility: Code<'a>, errors: &mut Diagnostics) -> Code<'a> {
+    if visibility.is_empty() || types::is_visibility(visibility) {
+        return visibility;
+    }
+    let help = "write `pub`, `pub(crate)`, `pub(super)` or `pub(in path)`";
+    errors.error(visibility, "this is not a visibility", help);
+    &[]
+}
+
+fn undeclared_lifetime<'a>(ty: Code<'a>, generics: &Generics) -> Option<Code<'a>> {
     // `for<'a>` declares one, and so may a macro.
     if token::any_deep(ty, &|token| token.is("for") || token.is_punct('!')) {
         return None;
     }
     (0..ty.len()).find_map(|at| match &ty[at..] {
-        [quote, name, ..] if quote.is_punct('\'') && !name.is("static") && !name.is("_") => {
+        [quote, name, ..]
+            if quote.is_punct('\'') && !generics.has_lifetime(name) && !name.is("_") =>
+        {
             Some(&ty[at..at + 2])
         }
-        _ => ty[at].inner().and_then(undeclared_lifetime),
+        _ => ty[at]
+            .inner()
+            .and_then(|inner| undeclared_lifetime(inner, generics)),
     })
 }

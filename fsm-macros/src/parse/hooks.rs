@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::cursor::Cursor;
-use super::{body, misplaced_calls};
+use super::body;
 use crate::diagnostics::Diagnostics;
+use crate::rust::Cursor;
+use crate::rust::token::{self, Token};
 use crate::syntax::{Hook, HookKind, Machine, State};
-use crate::token::{self, Token};
 
 /// Reads what follows `on`. False if there is no block to end it.
 pub fn on<'a>(input: &mut Cursor<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) -> bool {
@@ -69,7 +69,6 @@ fn hook<'a>(
         input.expected("the hook's block", form, errors);
         return None;
     };
-    misplaced_calls::refuse(std::slice::from_ref(block), errors);
     let written: Vec<_> =
         token::split_commas(parens.and_then(Token::inner).unwrap_or_default()).collect();
     let mut hook = Hook {
@@ -111,21 +110,31 @@ pub fn refuse_targets(machine: &mut Machine, errors: &mut Diagnostics) {
         .iter_mut()
         .chain(&mut machine.on_unhandled)
     {
-        refuse_target(hook, &names, errors);
+        hook.is_broken |= refuse_target("hook", hook.block, &names, errors);
     }
     while let Some(state) = states.pop() {
         for (_, hook) in &mut state.hooks {
-            refuse_target(hook, &names, errors);
+            hook.is_broken |= refuse_target("hook", hook.block, &names, errors);
+        }
+        if let Some(script) = &mut state.script {
+            script.is_broken |= refuse_target("script", script.block, &names, errors);
         }
         states.extend(&mut state.children);
     }
 }
 
-fn refuse_target(hook: &mut Hook, states: &HashSet<&str>, errors: &mut Diagnostics) {
-    for name in body::states_named(std::slice::from_ref(hook.block), states) {
+/// True if the block names one.
+fn refuse_target(
+    what: &str,
+    block: &Token,
+    states: &HashSet<&str>,
+    errors: &mut Diagnostics,
+) -> bool {
+    let names = body::states_named(std::slice::from_ref(block), states);
+    for name in &names {
         let help =
             format!("call `fsm.finish()` or `fsm.raise(..)` here, and let a row lead to `{name}`");
-        errors.error(name, "a hook can't change the state", help);
-        hook.is_broken = true;
+        errors.error(*name, format!("a {what} can't change the state"), help);
     }
+    !names.is_empty()
 }

@@ -3,30 +3,34 @@
 mod attrs;
 mod body;
 mod cursor;
+mod edits;
 mod events;
-mod extent;
 mod fields;
+mod generics;
 mod header;
 mod hooks;
-mod misplaced_calls;
+mod lost_locals;
 mod options;
 mod patterns;
 mod rows;
+mod scripts;
 mod states;
 mod targets;
-pub mod well_formed;
+
+pub use states::all as all_states;
 
 use attrs::{RawAttrs, Site};
-use cursor::Cursor;
 
 use crate::diagnostics::Diagnostics;
+use crate::rust::token::{self, Token};
+use crate::rust::{Cursor, types};
 use crate::syntax::{Code, Machine};
-use crate::token::{self, Token};
 
 /// In the order that they must come in.
-const SECTIONS: [&str; 6] = [
+const SECTIONS: [&str; 7] = [
     "machine",
     "context",
+    "error",
     "states",
     "events",
     "transitions",
@@ -50,6 +54,7 @@ pub fn machine<'a>(tokens: Code<'a>, stand_in: Code<'a>, errors: &mut Diagnostic
         parser.machine.gaps.states = true;
     }
     hooks::refuse_targets(&mut parser.machine, parser.errors);
+    edits::find(&mut parser.machine, parser.errors);
     parser.finish()
 }
 
@@ -64,11 +69,7 @@ struct Parser<'a, 'e> {
 impl<'a> Parser<'a, '_> {
     fn section(&mut self) {
         let attrs = self.input.attrs();
-        let start = self.input;
-        if self.input.word("pub").is_some() {
-            self.input.parens();
-        }
-        let visibility = self.input.since(start);
+        let visibility = self.input.visibility();
         let Some((keyword, section)) = self.keyword() else {
             return self.skip_section();
         };
@@ -81,6 +82,7 @@ impl<'a> Parser<'a, '_> {
         match section {
             "machine" if is_first => self.header(attrs, visibility),
             "context" if is_first => self.context(attrs, keyword),
+            "error" if is_first => self.error_type(attrs),
             "states" => self.states(attrs, keyword),
             "events" => self.events(attrs),
             "transitions" => self.transitions(attrs),
@@ -109,7 +111,10 @@ impl<'a> Parser<'a, '_> {
                 return Some((keyword, section));
             }
         }
-        self.guess_section()
+        match self.input.word("regions") {
+            Some(keyword) => Some((keyword, "states")),
+            None => self.guess_section(),
+        }
     }
 
     /// Reports a keyword that is missing or misspelt, and goes on with the section that was meant.
@@ -129,7 +134,11 @@ impl<'a> Parser<'a, '_> {
             self.has_unknown_section = true;
             return None;
         };
-        let is_slip = self.errors.nearest(keyword.word()?, SECTIONS).is_some();
+        let known = [&SECTIONS[..], &["regions"]].concat();
+        let is_slip = self
+            .errors
+            .nearest(keyword.word()?, known.iter().copied())
+            .is_some();
         let section = match self.section_without_keyword().filter(|_| !is_slip) {
             Some(meant) => {
                 let wrong = format!("unknown section `{}`", keyword.tree);
@@ -137,10 +146,18 @@ impl<'a> Parser<'a, '_> {
                     .error(keyword, wrong, format!("did you mean `{meant}`?"));
                 Some(meant)
             }
-            None => self.errors.unknown_word(keyword, "section", &SECTIONS),
+            None => self.errors.unknown_word(keyword, "section", &known),
         };
         self.has_unknown_section |= section.is_none();
-        Some((keyword, section?))
+        self.machine.has_regions |= section == Some("regions");
+        Some((
+            keyword,
+            if section? == "regions" {
+                "states"
+            } else {
+                section?
+            },
+        ))
     }
 
     /// The section that the next tokens look like the rest of, unless the machine has it.
@@ -152,7 +169,7 @@ impl<'a> Parser<'a, '_> {
         };
         let next = rest.first();
         let section = match (first.name(), first.braces()) {
-            (Some(name), _) if SECTIONS.contains(&name.text) => return None,
+            (Some(name), _) if starts_section(name.token) => return None,
             (Some(name), _) if next?.parens().is_some() => {
                 return matches!(name.text, "transition" | "unhandled").then_some("on");
             }
@@ -180,7 +197,7 @@ impl<'a> Parser<'a, '_> {
             );
         } else if rank(previous) > rank(section) {
             let wrong = format!("`{section}` must come before `{previous}`");
-            let help = format!("the order is {}", crate::text::list(SECTIONS, "and"));
+            let help = format!("the order is {}", crate::rust::text::list(SECTIONS, "and"));
             self.errors.error(keyword, wrong, help);
         }
         self.seen.push(section);
@@ -188,7 +205,6 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn skip_section(&mut self) {
-        let starts_section = |token: &Token| SECTIONS.iter().any(|section| token.is(section));
         while let Some(token) = self.input.take_if(|token| !starts_section(token)) {
             if token.braces().is_some() || token.is_punct(';') {
                 self.input.operator(",");
@@ -251,8 +267,13 @@ impl<'a> Parser<'a, '_> {
         let attrs = attrs.read(Site::States, self.errors);
         if self.machine.states.is_empty() {
             self.machine.states_attrs = attrs;
+            self.machine.has_regions |= keyword.is("regions");
         }
-        match self.contents("states") {
+        match self.contents(if keyword.is("regions") {
+            "regions"
+        } else {
+            "states"
+        }) {
             Some(contents) => states::top_level(keyword, contents, &mut self.machine, self.errors),
             None => self.machine.gaps.states = true,
         }
@@ -308,12 +329,19 @@ impl<'a> Parser<'a, '_> {
             let missing = ["states", "transitions"]
                 .into_iter()
                 .filter(|name| lacks(name));
-            let wrong = format!("this machine has no {}", crate::text::list(missing, "or"));
+            let wrong = format!(
+                "this machine has no {}",
+                crate::rust::text::list(missing, "or")
+            );
             let help = "the smallest machine is `states { Idle } transitions {}`";
             self.errors.error(self.input.place(), wrong, help);
         }
         self.machine
     }
+}
+
+fn starts_section(token: &Token) -> bool {
+    token.is("regions") || SECTIONS.iter().any(|section| token.is(section))
 }
 
 /// A type that is known to parse: a broken one would take the generated items down with it.
@@ -326,7 +354,7 @@ fn checked_type<'a>(
 
     if ty.is_empty() {
         input.expected("a type", help, errors);
-    } else if well_formed::is_type(ty) {
+    } else if types::is_type(ty) {
         return Some(ty);
     } else {
         errors.error(ty, "this is not a type", help);

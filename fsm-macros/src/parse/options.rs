@@ -2,17 +2,20 @@
 
 use super::attrs::Site;
 use crate::diagnostics::Diagnostics;
+use crate::rust::text;
+use crate::rust::token::{self, Token};
 use crate::syntax::{Code, Lint, Options, Time, limit};
-use crate::text;
-use crate::token::{self, Token};
 
-const OPTIONS: [&str; 9] = [
+const OPTIONS: [&str; 12] = [
     "time",
     "limit",
     "queue",
     "stack",
     "requests",
     "serde",
+    "accepts",
+    "clock",
+    "id",
     "priority",
     "allow",
     "skip_derive",
@@ -53,7 +56,7 @@ pub fn read<'a>(
         let wrong = format!("the option `{name}` can't stand here");
         return errors.error(key, wrong, format!("put it on {home}"));
     }
-    if seen.contains(&name) && !matches!(name, "allow" | "skip_derive") {
+    if seen.contains(&name) && !matches!(name, "allow" | "skip_derive" | "id") {
         return errors.error(key, format!("`{name}` is set twice"), "remove one");
     }
     seen.push(name);
@@ -89,6 +92,7 @@ pub fn read<'a>(
             let names = value.words("default derive", &DEFAULT_DERIVES, errors);
             options.skipped_derives.extend(names);
         }
+        "id" => options.id_attrs.extend(value.attributes(errors)),
         _ => {
             if !rest.is_empty() {
                 let help = format!("write `{name}` alone");
@@ -96,6 +100,8 @@ pub fn read<'a>(
             }
             match name {
                 "serde" => options.serde = Some(key),
+                "accepts" => options.accepts = Some(key),
+                "clock" => options.clock = true,
                 _ => options.requests = true,
             }
         }
@@ -114,6 +120,8 @@ fn likely_time(value: Code) -> Time {
 fn proper_site(option: &str, site: Site) -> Option<&'static str> {
     let (sites, home): (&[Site], _) = match option {
         "priority" => (&[Site::Row], "a row"),
+        "clock" => (&[Site::State], "a state"),
+        "id" => (&[Site::States], "the outer `states`"),
         "skip_derive" => (
             &[Site::States, Site::Events],
             "the outer `states` or on `events`",
@@ -185,6 +193,24 @@ impl<'a> Value<'a> {
             errors.error(value, wrong, range);
         }
         number
+    }
+
+    fn attributes(&self, errors: &mut Diagnostics) -> Vec<Code<'a>> {
+        const HELP: &str = "write it as in `id(derive(Reflect), repr(u16))`";
+        let [list] = self.rest else {
+            errors.error(self.option, "`id` takes a list of attributes", HELP);
+            return Vec::new();
+        };
+        let items = token::split_commas(list.parens().unwrap_or(self.rest));
+        let mut attributes: Vec<_> = items.map(token::unwrap_fragment).collect();
+        attributes.retain(|attribute| {
+            let is_sound = crate::rust::types::is_attribute(attribute);
+            if !is_sound {
+                errors.error(*attribute, "this is not a well-formed attribute", HELP);
+            }
+            is_sound
+        });
+        attributes
     }
 
     fn words(

@@ -1,11 +1,11 @@
 //! The source of a row and its event pattern.
 
-use super::cursor::Cursor;
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{Code, EventPattern, FieldPattern, Source, SourcePart};
-use crate::token::{self, Name, Token};
+use crate::rust::Cursor;
+use crate::rust::token::{self, Name, Token};
+use crate::syntax::{Code, Condition, EventPattern, FieldPattern, Source, SourcePart};
 
-const SOURCE_HELP: &str = "a row starts with `A`, `A | B`, `_`, `!A` or `Parent & !A`";
+const SOURCE_HELP: &str = "a row starts with `A`, `A | B`, `_`, `!A`, `A & B` or `A & !B`";
 
 pub fn source<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Source<'a>> {
     if let Some(star) = input.operator("*") {
@@ -32,35 +32,30 @@ fn source_parts<'a>(
     errors: &mut Diagnostics,
 ) -> Option<Vec<SourcePart<'a>>> {
     alternatives(input, errors, |input, errors| {
-        let any = |excluded| {
+        let any = |conditions| {
             vec![SourcePart {
                 state: None,
                 parens: None,
                 fields: Vec::new(),
-                excluded,
+                conditions,
             }]
         };
         let mut parts = if input.word("_").is_some() {
             any(Vec::new())
         } else if input.operator("!").is_some() {
-            any(names(input, errors)?)
+            any(negated(input, errors)?)
         } else if let Some(group) = input.take_if(is_grouping) {
             whole(group, errors, source_parts)?
         } else {
             vec![named_part(input, errors)?]
         };
-        while input.operator("&").is_some() {
-            if input.operator("!").is_none() {
-                input.expected(
-                    "`!`",
-                    "`Parent & !A` is every state in `Parent` but `A`",
-                    errors,
-                );
-                return None;
-            }
-            let excluded = names(input, errors)?;
+        while and(input, errors) {
+            let conditions = match input.operator("!") {
+                Some(_) => negated(input, errors)?,
+                None => required(input, errors)?,
+            };
             for part in &mut parts {
-                part.excluded.extend(&excluded);
+                part.conditions.extend_from_slice(&conditions);
             }
         }
         Some(parts)
@@ -70,16 +65,31 @@ fn source_parts<'a>(
 fn named_part<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<SourcePart<'a>> {
     let state = bare_name(input, "a state", SOURCE_HELP, errors)?;
     let parens = input.parens();
-    let fields = token::split_commas(input.take_map(Token::braces).unwrap_or_default())
-        .filter(|field| !token::starts_with(field, ".."))
-        .map(|field| field_pattern(field, errors))
-        .collect::<Option<_>>()?;
     Some(SourcePart {
         state: Some(state),
         parens,
-        fields,
-        excluded: Vec::new(),
+        fields: field_patterns(input, errors)?,
+        conditions: Vec::new(),
     })
+}
+
+/// Takes the `&` before a condition.
+fn and(input: &mut Cursor, errors: &mut Diagnostics) -> bool {
+    if let Some(double) = input.operator("&&") {
+        errors.error(double, "states are joined with one `&`", "write `&`");
+        return true;
+    }
+    input.operator("&").is_some()
+}
+
+fn field_patterns<'a>(
+    input: &mut Cursor<'a>,
+    errors: &mut Diagnostics,
+) -> Option<Vec<FieldPattern<'a>>> {
+    token::split_commas(input.take_map(Token::braces).unwrap_or_default())
+        .filter(|field| !token::starts_with(field, ".."))
+        .map(|field| field_pattern(field, errors))
+        .collect()
 }
 
 fn field_pattern<'a>(tokens: Code<'a>, errors: &mut Diagnostics) -> Option<FieldPattern<'a>> {
@@ -106,18 +116,44 @@ fn field_pattern<'a>(tokens: Code<'a>, errors: &mut Diagnostics) -> Option<Field
 }
 
 /// What follows `!`: `A` or `(A | B)`.
-fn names<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Vec<Name<'a>>> {
-    match input.take_if(is_grouping) {
-        Some(group) => whole(group, errors, |input, errors| {
-            alternatives(input, errors, names)
-        }),
-        None => Some(vec![bare_name(
-            input,
-            "a state",
-            "write `!A` or `!(A | B)`",
-            errors,
-        )?]),
+fn negated<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Vec<Condition<'a>>> {
+    if let Some(group) = input.take_if(is_grouping) {
+        return whole(group, errors, |input, errors| {
+            alternatives(input, errors, negated)
+        });
     }
+    let state = bare_name(input, "a state", "write `!A` or `!(A | B)`", errors)?;
+    let fields = field_patterns(input, errors)?;
+    Some(vec![Condition {
+        is_negated: true,
+        state,
+        fields,
+    }])
+}
+
+/// What follows an `&` without a `!`.
+fn required<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Vec<Condition<'a>>> {
+    let Some(group) = input.take_if(is_grouping) else {
+        let state = bare_name(input, "a state", "write `A & B` or `A & !B`", errors)?;
+        let fields = field_patterns(input, errors)?;
+        return Some(vec![Condition {
+            is_negated: false,
+            state,
+            fields,
+        }]);
+    };
+    let choices = whole(group, errors, |input, errors| {
+        alternatives(input, errors, required)
+    })?;
+    if choices.len() > 1 {
+        errors.error(
+            group,
+            "`&` takes one state, not a choice",
+            "write `A & B | A & C`",
+        );
+        return None;
+    }
+    Some(choices)
 }
 
 pub fn events<'a>(

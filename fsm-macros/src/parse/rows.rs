@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::attrs::Site;
-use super::cursor::Cursor;
-use super::extent::{Setting, is_block_like};
-use super::{body, misplaced_calls, patterns};
+use super::{body, patterns};
 use crate::diagnostics::Diagnostics;
+use crate::rust::Cursor;
+use crate::rust::extent::{Setting, is_block_like};
+use crate::rust::text;
+use crate::rust::token::{self, Token};
 use crate::syntax::{Body, Code, Gaps, Machine, Piece, Row, Trigger, limit};
-use crate::text;
-use crate::token::{self, Token};
 
 const ROW_HELP: &str =
     "a row is `Source + Event if guard => Target`; the event and the guard are optional";
@@ -54,16 +54,19 @@ fn row<'a>(
     errors: &mut Diagnostics,
 ) -> Option<Row<'a>> {
     let errors_before = errors.error_count();
+    let item = *input;
     let attrs = input.attrs().read(Site::Row, errors);
     let start = *input;
     let source = patterns::source(input, errors)?;
     let trigger = trigger(input, errors)?;
     let head = input.since(start);
     let guard = guard(input, errors)?;
-    let has_code = guard.is_some() || matches!(trigger, Trigger::After(_));
+    let trigger = stretch(input, trigger, guard, errors)?;
+    let has_code = guard.is_some() || trigger.time().is_some();
     let Some(arrow) = arrow(input, errors) else {
         // A row that is being typed is kept for the code in its head to be completed.
         return has_code.then_some(Row {
+            tokens: input.since(item),
             attrs,
             head,
             source,
@@ -91,9 +94,9 @@ fn row<'a>(
         }
         None => body::read(tokens, states, errors),
     };
-    misplaced_calls::refuse(input.since(start), errors);
     let is_mended = errors.error_count() > errors_before;
     Some(Row {
+        tokens: input.since(item),
         attrs,
         head,
         source,
@@ -143,17 +146,7 @@ fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigg
         });
         match meant {
             Some("done") => Trigger::Done(word.token),
-            Some(_)
-                if input.peek().is_some_and(|token| token.is("if"))
-                    && !{ *input }
-                        .expression(Setting::RowHead)
-                        .iter()
-                        .any(|token| token.is("else")) =>
-            {
-                input.expected("a time", AFTER_HELP, errors);
-                return None;
-            }
-            Some(_) => Trigger::After(head_expression(input, "a time", AFTER_HELP, errors)?),
+            Some(_) => timer(input, errors)?,
             None => {
                 let help = "write `+ Event`, `after TIME`, `done`, `if GUARD` or `=>` here";
                 errors.error(
@@ -177,6 +170,60 @@ fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigg
         return None;
     }
     Some(trigger)
+}
+
+/// What follows `after`.
+fn timer<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {
+    let mut after_once = *input;
+    // Wherever `once` could be the start of an expression, it is.
+    let starts_time = |next: &Token| {
+        next.word().is_some() && !next.is("as")
+            || next.is_literal()
+            || next.fragment().or(next.braces()).is_some()
+    };
+    if after_once.word("once").is_some()
+        && after_once.peek().is_some_and(starts_time)
+        && !sees_guard(after_once)
+    {
+        *input = after_once;
+        return head_expression(input, "a time", AFTER_HELP, errors).map(Trigger::AfterOnce);
+    }
+    if sees_guard(*input) {
+        input.expected("a time", AFTER_HELP, errors);
+        return None;
+    }
+    head_expression(input, "a time", AFTER_HELP, errors).map(Trigger::After)
+}
+
+/// Whether an `if` stands here that isn't an expression with a value.
+fn sees_guard(mut input: Cursor) -> bool {
+    if !input.peek().is_some_and(|token| token.is("if")) {
+        return false;
+    }
+    input.skip_condition(0);
+    input.block().is_none() || input.word("else").is_none()
+}
+
+/// The row's trigger, given any `for TIME` after its guard.
+fn stretch<'a>(
+    input: &mut Cursor<'a>,
+    trigger: Trigger<'a>,
+    guard: Option<Code>,
+    errors: &mut Diagnostics,
+) -> Option<Trigger<'a>> {
+    const HELP: &str = "write it as in `Watching if !seen for 3.0 => Idle`";
+    let Some(word) = input.word("for") else {
+        return Some(trigger);
+    };
+    if !matches!(trigger, Trigger::None) {
+        errors.error(word, "a row with `for` takes no other trigger", HELP);
+    } else if guard.is_none() {
+        let help = "write `if GUARD for TIME`, or `after TIME` for the time in a state";
+        errors.error(word, "`for` follows a guard", help);
+    } else {
+        return head_expression(input, "a time", HELP, errors).map(Trigger::For);
+    }
+    None
 }
 
 fn event<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {

@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 
 use super::attrs::{RawAttrs, Site};
-use super::cursor::Cursor;
-use super::{fields, hooks};
+use super::{fields, hooks, scripts};
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{Code, HookKind, Machine, State, limit};
-use crate::token::{self, Name, Token};
+use crate::rust::Cursor;
+use crate::rust::token::{self, Name, Token};
+use crate::syntax::{Code, Generics, HookKind, Machine, State, limit};
 
-pub const ITEMS: [&str; 6] = ["enter", "exit", "update", "pause", "resume", "states"];
+pub const ITEMS: [&str; 8] = [
+    "enter", "exit", "update", "pause", "resume", "script", "states", "regions",
+];
 
 pub fn top_level<'a>(
     keyword: &Token,
@@ -19,6 +21,7 @@ pub fn top_level<'a>(
 ) {
     let mut parser = Parser {
         errors,
+        generics: &machine.generics,
         count: 0,
         has_gaps: false,
         is_too_deep: false,
@@ -27,20 +30,20 @@ pub fn top_level<'a>(
     machine.gaps.states |= parser.has_gaps;
 }
 
+/// These states and all inside them, each before its children.
+pub fn all<'s, 'a>(states: &'s [State<'a>]) -> Vec<&'s State<'a>> {
+    let family = |state: &'s State<'a>| std::iter::once(state).chain(all(&state.children));
+    states.iter().flat_map(family).collect()
+}
+
 /// The names of these states and of all inside them.
 pub fn names<'a>(states: &[State<'a>]) -> HashSet<&'a str> {
-    let (mut names, mut lists) = (HashSet::new(), vec![states]);
-    while let Some(list) = lists.pop() {
-        for state in list {
-            names.insert(state.name.text);
-            lists.push(&state.children);
-        }
-    }
-    names
+    all(states).iter().map(|state| state.name.text).collect()
 }
 
 struct Parser<'e> {
     errors: &'e mut Diagnostics,
+    generics: &'e Generics<'e>,
     count: usize,
     has_gaps: bool,
     is_too_deep: bool,
@@ -53,15 +56,23 @@ impl Parser<'_> {
                 1 => "a machine needs at least one, as in `states { Idle }`",
                 _ => "name the children, or remove this to make a leaf",
             };
-            self.errors.error(keyword, "`states` is empty", help);
+            let block = if keyword.is("regions") {
+                "regions"
+            } else {
+                "states"
+            };
+            self.errors
+                .error(keyword, format!("`{block}` is empty"), help);
             self.has_gaps |= level == 1;
         }
         let mut input = Cursor::new(contents);
         let mut states = Vec::new();
         while !input.is_done() && self.count <= limit::STATES {
+            let start = input;
             let attrs = input.attrs();
             match self.state(&mut input, attrs, level) {
-                Some(state) => {
+                Some(mut state) => {
+                    state.tokens = input.since(start);
                     states.push(state);
                     input.end_item("state", self.errors);
                 }
@@ -96,16 +107,19 @@ impl Parser<'_> {
             return None;
         }
         let mut state = State {
+            tokens: &[],
             attrs: attrs.read(Site::State, self.errors),
             name,
             fields: Vec::new(),
             has_broken_fields: false,
             hooks: Vec::new(),
+            script: None,
+            has_regions: false,
             children: Vec::new(),
         };
         if let Some(parens) = input.parens() {
             let ty = token::split_commas(parens.inner().unwrap_or_default()).next();
-            let ty = ty.map_or("Type".to_owned(), crate::text::line);
+            let ty = ty.map_or("Type".to_owned(), crate::rust::text::line);
             let help = format!("write `{name} {{ name: {ty} }}`");
             self.errors
                 .error(parens, "the data of a state has named fields", help);
@@ -140,9 +154,15 @@ impl Parser<'_> {
 
     fn item<'a>(&mut self, input: &mut Cursor<'a>, state: &mut State<'a>, level: usize) {
         let attrs = input.attrs();
-        if let Some(keyword) = input.word("pub").or_else(|| input.word("fn")) {
-            input.parens();
-            let wrong = format!("`{}` isn't written inside a state", keyword.tree);
+        let visibility = input.visibility();
+        let is_field = matches!(input.rest(), [_, next, ..] if next.inner().is_none())
+            || input.rest().len() < 2;
+        let function = input.word("fn");
+        if let Some(keyword) = visibility.first().filter(|_| !is_field).or(function) {
+            let wrong = match function {
+                Some(_) => "`fn` isn't written inside a state",
+                None => "only a field can be `pub`",
+            };
             self.errors.error(keyword, wrong, "remove it");
         }
         let start = *input;
@@ -155,7 +175,7 @@ impl Parser<'_> {
             return skip_item(input);
         };
         if input.sees(":") {
-            return self.field(input, attrs, name, state);
+            return self.field(input, attrs, visibility, name, state);
         }
         let has_group = input.peek().is_some_and(|token| token.inner().is_some());
         let mut item = ITEMS.into_iter().find(|item| name.token.is(item));
@@ -165,7 +185,7 @@ impl Parser<'_> {
                 *input = start;
                 return self.stray_child(input, attrs, state, level);
             } else if !has_group {
-                return self.field(input, attrs, name, state);
+                return self.field(input, attrs, visibility, name, state);
             }
             item = self.errors.unknown_word(name.token, "hook", &ITEMS);
         }
@@ -177,9 +197,18 @@ impl Parser<'_> {
                 attrs.read(Site::Other("a hook"), self.errors);
                 self.hook(input, name.token, kind, state);
             }
+            None if item == "script" => {
+                attrs.read(Site::Other("a script"), self.errors);
+                self.script(input, name.token, state);
+            }
             None => {
-                attrs.read(Site::Other("an inner `states`"), self.errors);
-                self.children(input, name.token, state, level);
+                let site = if item == "states" {
+                    "an inner `states`"
+                } else {
+                    "an inner `regions`"
+                };
+                attrs.read(Site::Other(site), self.errors);
+                self.children(input, name.token, item, state, level);
             }
         }
         input.operator(",");
@@ -189,10 +218,11 @@ impl Parser<'_> {
         &mut self,
         input: &mut Cursor<'a>,
         attrs: RawAttrs<'a>,
+        visibility: Code<'a>,
         name: Name<'a>,
         state: &mut State<'a>,
     ) {
-        let field = fields::of_state(input, attrs, name, self.errors);
+        let field = fields::of_state(input, attrs, visibility, name, self.generics, self.errors);
         if field.ty.is_empty() {
             state.has_broken_fields = true;
             skip_item(input);
@@ -224,21 +254,48 @@ impl Parser<'_> {
         }
     }
 
+    fn script<'a>(&mut self, input: &mut Cursor<'a>, word: &'a Token, state: &mut State<'a>) {
+        const HELP: &str = "write `script { .. }`";
+        let parens = input.parens();
+        if let Some(parens) = parens {
+            self.errors
+                .error(parens, "`script` takes no parameters", HELP);
+        }
+        let Some(block) = input.block() else {
+            input.expected("the script's block", HELP, self.errors);
+            return skip_item(input);
+        };
+        if state.script.is_some() {
+            let wrong = format!("`{}` has two scripts", state.name);
+            let help = "join them, or give each a region to run them side by side";
+            return self.errors.error(word, wrong, help);
+        }
+        let script = state.script.insert(scripts::read(word, block, self.errors));
+        script.is_broken |= parens.is_some();
+    }
+
     fn children<'a>(
         &mut self,
         input: &mut Cursor<'a>,
         word: &Token,
+        block: &str,
         state: &mut State<'a>,
         level: usize,
     ) {
         let Some(contents) = input.take_map(Token::braces) else {
-            input.expected("`{`", "write `states { .. }`", self.errors);
+            input.expected("`{`", format!("write `{block} {{ .. }}`"), self.errors);
             self.has_gaps = true;
             return skip_item(input);
         };
-        if !state.children.is_empty() {
-            let wrong = format!("`{}` has two `states` blocks", state.name);
+        if state.children.is_empty() {
+            state.has_regions = block == "regions" && !contents.is_empty();
+        } else if state.has_regions == (block == "regions") {
+            let wrong = format!("`{}` has two `{block}` blocks", state.name);
             self.errors.error(word, wrong, "join the two blocks");
+        } else {
+            let wrong = format!("`{}` has both `states` and `regions`", state.name);
+            self.errors
+                .error(word, wrong, "put the states in a region of their own");
         }
         state.children.extend(self.list(word, contents, level + 1));
     }
@@ -256,7 +313,9 @@ impl Parser<'_> {
             "the children of a state go in a `states` block",
             help,
         );
-        state.children.extend(self.state(input, attrs, level + 1));
+        state
+            .children
+            .extend(self.stray_state(input, attrs, level + 1));
         // Its siblings are the same mistake.
         while input.operator(",").is_some()
             && input
@@ -265,8 +324,22 @@ impl Parser<'_> {
                 .is_some_and(|name| !name.is_lowercase())
         {
             let attrs = input.attrs();
-            state.children.extend(self.state(input, attrs, level + 1));
+            state
+                .children
+                .extend(self.stray_state(input, attrs, level + 1));
         }
+    }
+
+    /// A state whose `#[cfg]` can't be resolved where it stands.
+    fn stray_state<'a>(
+        &mut self,
+        input: &mut Cursor<'a>,
+        attrs: RawAttrs<'a>,
+        level: usize,
+    ) -> Option<State<'a>> {
+        let mut state = self.state(input, attrs, level)?;
+        state.attrs.passed.retain(|attr| attr.word != "cfg");
+        Some(state)
     }
 }
 

@@ -1,16 +1,20 @@
 //! The forms that name a next state.
 
 use super::body::Reader;
-use super::cursor::Cursor;
-use super::extent::Setting;
-use crate::syntax::{Code, Entry, FieldValue, Op, Piece, Target};
-use crate::token::{self, Token};
+use crate::rust::Cursor;
+use crate::rust::extent::Setting;
+use crate::rust::token::{self, Token};
+use crate::syntax::{Code, Entry, FieldValue, Op, Piece, Place, Target};
 
 const FORMS: [&str; 6] = ["push", "reset", "history", "deep_history", "pop", "defer"];
 
 impl<'a> Reader<'a, '_> {
     /// The piece for a tail that has the shape of a target, and `None` for other code.
     pub fn target(&mut self, tokens: Code<'a>) -> Option<Piece<'a>> {
+        if self.is_tuple(tokens) {
+            let target = self.destination(Op::Goto, tokens, tokens);
+            return Some(self.piece(target));
+        }
         let (name, group) = name_and_group(tokens).or_else(|| self.without_path(tokens))?;
         let tokens = &tokens[tokens.len() - 1 - usize::from(group.is_some())..];
         let arguments = group.and_then(Token::parens);
@@ -30,24 +34,41 @@ impl<'a> Reader<'a, '_> {
                 }
                 Some(Target {
                     op: Op::Pop,
-                    entry: Entry::Initial,
-                    state: None,
-                    group: None,
-                    fields: Vec::new(),
+                    places: Vec::new(),
                 })
             }
             ("push", Some(inner)) => self.destination(Op::Push, inner, tokens),
             ("reset", Some(inner)) => self.destination(Op::Reset, inner, tokens),
             _ => self.destination(Op::Goto, tokens, tokens),
         };
-        Some(target.map_or(Piece::Broken, |target| {
+        Some(self.piece(target))
+    }
+
+    fn piece(&mut self, target: Option<Target<'a>>) -> Piece<'a> {
+        target.map_or(Piece::Broken, |target| {
             self.targets.push(target);
             Piece::Target(self.targets.len() - 1)
-        }))
+        })
+    }
+
+    /// A tail is a target or `()`, so a tuple with a state in it can only be meant as a target.
+    fn is_tuple(&self, tokens: Code<'a>) -> bool {
+        let may_be_state = |token: &Token| {
+            is_form(token)
+                || token
+                    .name()
+                    .is_some_and(|name| !name.is_lowercase() || self.states.contains(name.text))
+        };
+        tuple_items(tokens).is_some_and(|items| {
+            token::split_commas(items).any(|item| may_be_state(&token::unwrap_fragment(item)[0]))
+        })
     }
 
     /// Whether a statement is a target, which the `;` after it keeps from being the row's value.
     pub fn is_dropped_target(&self, statement: Code<'a>) -> bool {
+        if let Some(items) = tuple_items(statement) {
+            return token::split_commas(items).any(|item| self.is_dropped_target(item));
+        }
         let Some((name, group)) = name_and_group(statement) else {
             return false;
         };
@@ -69,7 +90,10 @@ impl<'a> Reader<'a, '_> {
         if target[0].is("defer") {
             self.misplaced_defer(&target[0]);
         } else {
-            let wrong = format!("this `;` throws the target `{}` away", target[0].tree);
+            let wrong = format!(
+                "this `;` throws the target `{}` away",
+                crate::rust::text::line(&target[..1])
+            );
             self.errors.error(semicolon, wrong, help);
         }
         Piece::Broken
@@ -121,10 +145,29 @@ impl<'a> Reader<'a, '_> {
         Some((name, group))
     }
 
-    /// `A`, `A { .. }`, `history(A)` or `deep_history(A)`, as all or part of `whole`.
+    /// One place or a tuple of them, as all or part of `whole`.
     fn destination(&mut self, op: Op, tokens: Code<'a>, whole: Code<'a>) -> Option<Target<'a>> {
         let tokens = token::unwrap_fragment(tokens);
-        let parts = name_and_group(tokens);
+        let items = match tokens {
+            [group] => group.parens().unwrap_or(tokens),
+            _ => tokens,
+        };
+        let mut items: Vec<_> = token::split_commas(items).collect();
+        if items.is_empty() {
+            items.push(&[]);
+        }
+        let places: Vec<_> = items
+            .into_iter()
+            .map(|item| self.place(item, whole))
+            .collect();
+        let places = places.into_iter().collect::<Option<_>>()?;
+        Some(Target { op, places })
+    }
+
+    /// `A`, `A { .. }`, `history(A)` or `deep_history(A)`.
+    fn place(&mut self, tokens: Code<'a>, whole: Code<'a>) -> Option<Place<'a>> {
+        let tokens = token::unwrap_fragment(tokens);
+        let parts = name_and_group(tokens).or_else(|| self.without_path(tokens));
         let parts = parts.filter(|(name, _)| {
             !["push", "pop", "reset", "defer"]
                 .iter()
@@ -144,10 +187,9 @@ impl<'a> Reader<'a, '_> {
             "deep_history" => Entry::DeepHistory,
             _ => {
                 let fields = self.fields(group.and_then(Token::braces).unwrap_or_default())?;
-                return Some(Target {
-                    op,
+                return Some(Place {
                     entry: Entry::Initial,
-                    state: name.name(),
+                    state: name.name()?,
                     group,
                     fields,
                 });
@@ -165,10 +207,9 @@ impl<'a> Reader<'a, '_> {
             );
             self.errors.error(group.unwrap_or(name), wrong, help);
         }
-        Some(Target {
-            op,
+        Some(Place {
             entry,
-            state: Some(state?),
+            state: state?,
             group: None,
             fields: Vec::new(),
         })
@@ -178,28 +219,58 @@ impl<'a> Reader<'a, '_> {
         let mut input = Cursor::new(tokens);
         let mut fields = Vec::new();
         while !input.is_done() {
+            let is_moved = input.word("move").is_some();
             let Some(name) = input.name() else {
                 let help = "write `field: value`; a field that is left out takes its default";
                 input.expected("a field", help, self.errors);
                 return None;
             };
             let mut value = Vec::new();
-            if input.operator(":").is_some() {
+            let mut moved = is_moved.then_some(name);
+            if is_moved && input.sees(":") {
+                let help = format!(
+                    "write `move {name}`, or `{name}: move other` to take a field of another name"
+                );
+                input.expected("`,`", help, self.errors);
+                return None;
+            } else if input.operator(":").is_some() {
                 let code = input.expression(Setting::Free);
                 if code.is_empty() {
                     input.expected("a value", format!("write `{name}: value`"), self.errors);
                     return None;
                 }
-                value = self.plain(code);
+                match code {
+                    [word, field] if word.is("move") && field.name().is_some() => {
+                        moved = field.name()
+                    }
+                    [word, rest @ ..]
+                        if word.is("move") && rest.first().is_none_or(|bar| !bar.is_punct('|')) =>
+                    {
+                        let help =
+                            "write `move field`, with a field of a state that this row leaves";
+                        self.errors
+                            .error(code, "`move` takes the name of a field", help);
+                        return None;
+                    }
+                    _ => value = self.plain(code),
+                }
             } else if !input.is_done() && !input.sees(",") {
                 input.expected("`:` or `,`", format!("write `{name}: value`"), self.errors);
                 return None;
             }
-            fields.push(FieldValue { name, value });
+            fields.push(FieldValue { name, value, moved });
             input.end_item("field", self.errors);
         }
         Some(fields)
     }
+}
+
+/// What stands in the parentheses of `(A, B)`.
+fn tuple_items(tokens: Code<'_>) -> Option<Code<'_>> {
+    let [group] = tokens else { return None };
+    let mut input = Cursor::new(group.parens()?);
+    input.expression(Setting::Free);
+    group.parens().filter(|_| input.sees(","))
 }
 
 fn is_form(name: &Token) -> bool {

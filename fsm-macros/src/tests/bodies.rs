@@ -1,7 +1,8 @@
 //! The parser cuts the user's Rust up without parsing it. These are the shapes that could mislead it.
 
 use crate::diagnostics::Diagnostics;
-use crate::{parse, text, token};
+use crate::parse;
+use crate::rust::{text, token};
 
 /// The targets that are found in a body, and `stay` if some way through it names none.
 fn tails(body: &str) -> String {
@@ -16,10 +17,12 @@ fn tails(body: &str) -> String {
     let machine = parse::machine(&tokens, &[], &mut errors);
     assert_eq!((errors.error_count(), machine.rows.len()), (0, 2), "{body}");
     let body = &machine.rows[0].body;
-    let names = body
-        .targets
-        .iter()
-        .map(|target| target.state.map_or("pop", |name| name.text));
+    let names = body.targets.iter().map(|target| {
+        target
+            .places
+            .first()
+            .map_or("pop", |place| place.state.text)
+    });
     names
         .chain(body.can_stay.then_some("stay"))
         .collect::<Vec<_>>()

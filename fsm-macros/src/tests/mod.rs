@@ -7,7 +7,7 @@ mod mutation;
 mod recovery;
 mod row_table;
 mod snapshots;
-mod well_formed;
+mod syntax;
 
 use std::path::{Path, PathBuf};
 
@@ -23,12 +23,28 @@ fn expand(machine: TokenStream) -> TokenStream {
 /// Where the macro calls itself under a `#[cfg]` and its opposite, this takes the second call.
 fn expand_call(input: TokenStream) -> TokenStream {
     let output = compile(input, Features { serde: true });
-    match &output.clone().into_iter().collect::<Vec<_>>()[..] {
-        [.., TokenTree::Ident(name), _, TokenTree::Group(input)] if name == "expand" => {
-            expand_call(input.stream())
-        }
-        _ => output,
-    }
+    let tokens: Vec<_> = output.clone().into_iter().collect();
+    let call = tokens
+        .windows(3)
+        .enumerate()
+        .rev()
+        .find_map(|(at, call)| match call {
+            [TokenTree::Ident(name), _, TokenTree::Group(input)] if name == "expand" => {
+                Some((at, input.stream()))
+            }
+            _ => None,
+        });
+    let Some((at, input)) = call else {
+        return output;
+    };
+    expand_call(input)
+        .into_iter()
+        .chain(tokens[at + 3..].iter().cloned())
+        .collect()
+}
+
+fn tokens(code: &str) -> Vec<crate::rust::token::Token> {
+    crate::rust::token::read(code.parse::<TokenStream>().unwrap().into_iter())
 }
 
 /// A path in the repository's `tests` folder.

@@ -5,7 +5,7 @@ use fsm_runtime::fsm;
 struct Senses<'a>(&'a u32);
 
 fsm! {
-    machine Generic<'a>;
+    machine Generic;
     context senses: Senses<'a>;
     states { A, B }
     transitions { A if *senses.0 == 0 => B }

@@ -7,8 +7,8 @@ fsm! {
     #[fsm(allow(unused_events), colour)]
     machine Options;
     #[fsm(skip_derive(Serialize))]
-    states { A { #[cfg(test)] hp: u32 = 0, #[inline] enter {} }, #[cfg(test)] B }
-    events { #[cfg(test)] Go, #[fsm] Stop }
+    states { A { #[cfg(test)] hp: u32 = 0, #[inline] enter {} }, B }
+    events { #[cfg(a b)] Go, #[fsm] Stop }
     transitions {
         #[fsm(priority)]
         A + Go => B,

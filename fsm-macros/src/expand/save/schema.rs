@@ -8,8 +8,8 @@ use quote::quote;
 use crate::expand::serde_attrs::{alias, serde_options};
 use crate::expand::{Generator, number};
 use crate::model::{Arm, Leaves, Row, StateId};
+use crate::rust::text;
 use crate::syntax::Trigger;
-use crate::text;
 
 /// Whose row it is: a state's, or with `None` any leaf's.
 type Owner = Option<StateId>;
@@ -64,7 +64,9 @@ impl Generator<'_> {
         let mut marked = Vec::new();
         for row in &self.machine.rows {
             let trigger = match row.syntax.trigger {
-                Trigger::After(length) => format!("after {}", text::line(length)),
+                Trigger::After(length) | Trigger::AfterOnce(length) | Trigger::For(length) => {
+                    format!("after {}", text::ungrouped_line(length))
+                }
                 Trigger::Done(_) => "done".to_owned(),
                 Trigger::Event(..) | Trigger::None => continue,
             };

@@ -3,10 +3,16 @@
 //! The user's Rust is kept as tokens rather than parsed, because it must reach
 //! the output even when it is half typed.
 
+mod fragments;
+
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt};
 
+/// Rust that the user wrote, to be passed on.
+pub type Code<'a> = &'a [Token];
+
 pub struct Token {
+    /// What is passed on. A fragment has parentheses here if it needs them where it stands.
     pub tree: TokenTree,
     /// Position in the input. Spans can't be compared on stable Rust.
     pub order: usize,
@@ -58,22 +64,12 @@ fn read_from(
             TokenTree::Group(_) if depth == MOST_NESTING => Kind::Literal,
             TokenTree::Group(group) => {
                 let inner = read_from(group.stream().into_iter(), count, depth + 1);
-                if group.delimiter() == Delimiter::None && has_no_operator(&inner) {
-                    tokens.extend(inner);
-                    continue;
-                }
                 Kind::Group(group.delimiter(), inner)
             }
         };
         tokens.push(Token { tree, order, kind });
     }
-    tokens
-}
-
-/// Whether a `macro_rules!` fragment means the same without its invisible brackets.
-fn has_no_operator(fragment: &[Token]) -> bool {
-    let is_operator = |token: &Token| matches!(token.kind, Kind::Punct(..)) || token.is("as");
-    !fragment.iter().any(is_operator)
+    fragments::keep_grouping(tokens)
 }
 
 impl Token {
@@ -106,6 +102,10 @@ impl Token {
 
     pub fn is_punct(&self, wanted: char) -> bool {
         matches!(self.kind, Kind::Punct(found, _) if found == wanted)
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(self.kind, Kind::Literal)
     }
 
     pub fn name(&self) -> Option<Name<'_>> {
@@ -153,8 +153,8 @@ impl Token {
 
     /// This group's brackets and span around other contents.
     pub fn around(&self, contents: TokenStream) -> Group {
-        let delimiter = match self.kind {
-            Kind::Group(delimiter, _) => delimiter,
+        let delimiter = match &self.tree {
+            TokenTree::Group(group) => group.delimiter(),
             _ => Delimiter::None,
         };
         let mut group = Group::new(delimiter, contents);

@@ -2,18 +2,24 @@
 //!
 //! The compiler's own printing differs between versions, and keeps line breaks.
 
-use proc_macro2::Delimiter;
+use proc_macro2::{Delimiter, TokenTree};
 
-use crate::syntax::{Entry, Op, Target};
-use crate::token::{self, Kind, Token};
+use super::token::{self, Kind, Token};
 
 pub fn line(tokens: &[Token]) -> String {
     let mut text = String::new();
-    write(tokens, &mut text);
+    write(token::unwrap_fragment(tokens), true, &mut text);
     text
 }
 
-fn write(tokens: &[Token], text: &mut String) {
+/// As [`line`], without the parentheses that keep a fragment whole. Saves name a timer by this text.
+pub fn ungrouped_line(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    write(tokens, false, &mut text);
+    text
+}
+
+fn write(tokens: &[Token], groups_fragments: bool, text: &mut String) {
     let mut at = 0;
     let mut glued = true;
     let mut after_operand = false;
@@ -62,57 +68,48 @@ fn write(tokens: &[Token], text: &mut String) {
             Kind::Word(word) => text.push_str(word),
             Kind::Punct(..) => text.push_str(&symbol),
             Kind::Literal => text.push_str(&token.tree.to_string().replace('\n', "\\n")),
-            Kind::Group(delimiter, inner) => write_group(*delimiter, inner, text),
+            Kind::Group(delimiter, inner) => {
+                let (open, close) = match &token.tree {
+                    TokenTree::Group(group) if groups_fragments => {
+                        brackets(group.delimiter(), inner)
+                    }
+                    _ => brackets(*delimiter, inner),
+                };
+                text.push_str(open);
+                write(inner, groups_fragments, text);
+                text.push_str(close);
+            }
         }
         glued = glue_after;
         after_operand = token.ends_operand() || closes_angle;
     }
 }
 
-fn write_group(delimiter: Delimiter, inner: &[Token], text: &mut String) {
-    let (open, close) = match delimiter {
+fn brackets(delimiter: Delimiter, inner: &[Token]) -> (&'static str, &'static str) {
+    match delimiter {
         Delimiter::Parenthesis => ("(", ")"),
         Delimiter::Bracket => ("[", "]"),
         Delimiter::Brace if inner.is_empty() => ("{", "}"),
         Delimiter::Brace => ("{ ", " }"),
         Delimiter::None => ("", ""),
-    };
-    text.push_str(open);
-    write(inner, text);
-    text.push_str(close);
-}
-
-/// A target as it is written, without its fields.
-pub fn target(target: &Target) -> String {
-    let state = target.state.map_or("", |name| name.text);
-    let entry = match target.entry {
-        Entry::Initial => state.to_owned(),
-        Entry::History => format!("history({state})"),
-        Entry::DeepHistory => format!("deep_history({state})"),
-    };
-    match target.op {
-        Op::Goto => entry,
-        Op::Push => format!("push({entry})"),
-        Op::Reset => format!("reset({entry})"),
-        Op::Pop => "pop".to_owned(),
     }
 }
 
 /// `` `a`, `b` or `c` ``, with the given last word.
 pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>, last_word: &str) -> String {
-    let mut quoted = Vec::new();
-    for item in items {
-        quoted.push(format!("`{item}`"));
-    }
-    join_list(quoted, last_word)
+    list_at_most(9, items, last_word)
 }
 
-/// Not generic, so that it is compiled once.
-fn join_list(mut items: Vec<String>, last_word: &str) -> String {
-    const MOST: usize = 9;
-    if items.len() > MOST {
-        let more = items.len() - (MOST - 1);
-        items.truncate(MOST - 1);
+/// As [`list`]. The items past the most are only counted.
+pub fn list_at_most(
+    most: usize,
+    items: impl IntoIterator<Item = impl std::fmt::Display>,
+    last_word: &str,
+) -> String {
+    let mut items: Vec<_> = items.into_iter().map(|item| format!("`{item}`")).collect();
+    if items.len() > most {
+        let more = items.len() - (most - 1);
+        items.truncate(most - 1);
         items.push(format!("{more} more"));
     }
     match items.split_last() {

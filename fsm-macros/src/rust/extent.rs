@@ -4,8 +4,7 @@
 //! machine is cut up just as the finished one will be.
 
 use super::cursor::Cursor;
-use crate::syntax::Code;
-use crate::token::{self, Kind, Token};
+use super::token::{self, Code, Kind, Token};
 
 /// What an expression stands in, which decides what ends it.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +31,114 @@ impl<'a> Cursor<'a> {
             self.skip_expression(Setting::Free, 0);
         }
         self.since(start)
+    }
+
+    /// A statement of a block, with its attributes and its `;`. Never empty, but at the end.
+    pub fn whole_statement(&mut self) -> Code<'a> {
+        let start = *self;
+        self.attributes();
+        let is_declaration = |first: &Token| {
+            first
+                .fragment()
+                .is_some_and(|inner| starts_item(inner) || is_block_like(inner))
+        };
+        match self.rest() {
+            rest if ends_with_block(rest) => {
+                while self.block().is_none() && self.operator(";").is_none() && !self.is_done() {
+                    match self.sees("<") {
+                        true => self.skip_angles(),
+                        false => _ = self.take(1),
+                    }
+                }
+                return self.since(start);
+            }
+            [first, next, ..] if is_declaration(first) && !next.is_punct('.') => _ = self.take(1),
+            _ => {
+                let mut after = *self;
+                let ends_itself = (after.skip_block_like(0) || after.skip_braced_macro())
+                    && !after.sees(".")
+                    && !after.sees("?");
+                match ends_itself {
+                    true => *self = after,
+                    false => {
+                        _ = self.take(
+                            self.rest()
+                                .iter()
+                                .take_while(|it| !it.is_punct(';'))
+                                .count(),
+                        )
+                    }
+                }
+            }
+        }
+        self.take_if(|token| token.is_punct(';'));
+        self.since(start)
+    }
+
+    /// Takes `name!(..)`, with any brackets, and gives the name and the group.
+    pub fn macro_call(&mut self) -> Option<(&'a Token, &'a Token)> {
+        let [name, bang, group, ..] = self.rest() else {
+            return None;
+        };
+        (name.name().is_some() && bang.is_punct('!') && group.inner().is_some()).then(|| {
+            self.take(3);
+            (name, group)
+        })
+    }
+
+    /// Whether the bars of a closure start here.
+    pub fn sees_closure(&self) -> bool {
+        self.peek().is_some_and(|bar| bar.is_punct('|'))
+            && !self.previous().is_some_and(Token::ends_operand)
+    }
+
+    /// Skips `path! { .. }`, which needs no `;`.
+    fn skip_braced_macro(&mut self) -> bool {
+        let is_path = |token: &&Token| token.word().is_some() || token.is_punct(':');
+        let length = self.rest().iter().take_while(is_path).count();
+        let is_macro = matches!(
+            self.rest().split_at(length),
+            ([.., name], [bang, block, ..]) if name.name().is_some() && bang.is_punct('!') && block.braces().is_some()
+        ) && self.rest()[..length]
+            .windows(2)
+            .all(|pair| pair.iter().any(|it| it.is_punct(':')));
+        if is_macro {
+            self.take(length + 2);
+        }
+        is_macro
+    }
+
+    /// The pattern and guard of a match arm, with the `=>`.
+    pub fn arm_head(&mut self) -> Code<'a> {
+        let start = *self;
+        self.until("=>");
+        self.operator("=>");
+        self.since(start)
+    }
+
+    /// A pattern, with its alternatives.
+    pub fn pattern(&mut self) -> Code<'a> {
+        let start = *self;
+        while let Some(token) = self.peek() {
+            let is_end = [",", ";", ":", "=", "=>"].iter().any(|end| self.sees(end));
+            if is_end || token.is("if") || token.is("in") {
+                break;
+            } else if token.is_punct('<') {
+                self.skip_angles();
+            } else {
+                self.take(token::operator(self.rest()).len().max(1));
+            }
+        }
+        self.since(start)
+    }
+
+    /// The pattern after a `let`. Any type that follows it is skipped.
+    pub fn typed_pattern(&mut self) -> Code<'a> {
+        let pattern = self.pattern();
+        if self.operator(":").is_some() {
+            self.ty();
+        }
+        pattern
     }
 
     fn skip_expression(&mut self, setting: Setting, depth: usize) {
@@ -139,9 +246,7 @@ impl<'a> Cursor<'a> {
     /// Skips a block, `if`, `match` or loop. False, and nothing skipped, for anything else.
     pub fn skip_block_like(&mut self, depth: usize) -> bool {
         let mut after = *self;
-        if after.sees("'") && token::starts_with(after.rest().get(2..).unwrap_or_default(), ":") {
-            after.take(3);
-        }
+        after.label();
         match after.peek().and_then(Token::word) {
             Some("if" | "match" | "while" | "for") if depth < token::MOST_NESTING => loop {
                 after.skip_condition(depth + 1);
@@ -181,7 +286,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Skips `|a, b|` and any return type.
-    fn skip_closure_head(&mut self) {
+    pub fn skip_closure_head(&mut self) {
         self.take(1);
         let is_end = |token: &Token| token.is_punct('|');
         while !self.is_done() && !self.sees("=>") && self.take_if(is_end).is_none() {
@@ -192,11 +297,16 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn skip_angles(&mut self) {
+    pub fn skip_angles(&mut self) {
+        self.skip_closed_angles();
+    }
+
+    /// Skips `<..>`. False if it breaks off.
+    pub fn skip_closed_angles(&mut self) -> bool {
         let mut depth = 0;
         while let Some(token) = self.peek() {
             if self.sees("=>") || token.is_punct(';') {
-                return;
+                return false;
             }
             if self.operator("->").is_some() {
                 continue;
@@ -204,9 +314,10 @@ impl<'a> Cursor<'a> {
             self.take(1);
             depth += i32::from(token.is_punct('<')) - i32::from(token.is_punct('>'));
             if depth <= 0 {
-                return;
+                return true;
             }
         }
+        false
     }
 
     /// In a cast `+` and `*` are arithmetic again once the type is complete.
@@ -255,4 +366,32 @@ impl<'a> Cursor<'a> {
 pub fn is_block_like(code: Code) -> bool {
     let mut input = Cursor::new(code);
     input.skip_block_like(0) && input.is_done()
+}
+
+/// Whether a statement, after its attributes, is an item.
+pub fn starts_item(code: Code) -> bool {
+    let mut input = Cursor::new(code);
+    input.visibility();
+    match input.rest() {
+        [word, next, ..] if word.is("const") || word.is("static") => {
+            next.word().is_some() && !next.is("move")
+        }
+        [word, ..] if word.is("use") || word.is("type") => true,
+        _ => ends_with_block(code),
+    }
+}
+
+/// Whether this starts an item that a block can end.
+fn ends_with_block(code: Code) -> bool {
+    const ITEMS: [&str; 7] = ["enum", "extern", "fn", "impl", "mod", "struct", "trait"];
+    let mut input = Cursor::new(code);
+    input.visibility();
+    let is_qualifier = |word: &Token| word.is("const") || word.is("async") || word.is("unsafe");
+    while input.take_if(is_qualifier).is_some() {}
+    match input.rest() {
+        [word, name, ..] if word.is("union") => name.name().is_some(),
+        [word, bang, ..] if word.is("macro_rules") => bang.is_punct('!'),
+        [word, ..] => ITEMS.iter().any(|item| word.is(item)),
+        [] => false,
+    }
 }

@@ -1,0 +1,123 @@
+//! The places in the user's code that can't be passed on as they are.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::diagnostics::Diagnostics;
+use crate::rust::token::{self, Name, Token};
+use crate::rust::{scopes, tails};
+use crate::syntax::{Code, Edit, Machine};
+
+/// What people try on `fsm` because the machine, a row or another library has it.
+const MISPLACED: [&str; 10] = [
+    "apply",
+    "defer",
+    "force",
+    "goto",
+    "pop",
+    "push",
+    "request",
+    "reset",
+    "send",
+    "transition",
+];
+/// `fsm`, the dot, the method and its arguments.
+const CALL: Edit = Edit::Reported(4);
+
+pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
+    let mut finder = Finder {
+        states: super::states::names(&machine.states),
+        edits: &mut machine.edits,
+        errors,
+    };
+    for hook in machine.on_transition.iter().chain(&machine.on_unhandled) {
+        finder.block(hook.block);
+    }
+    for state in super::states::all(&machine.states) {
+        let hooks = state.hooks.iter().map(|(_, hook)| hook.block);
+        for block in hooks.chain(state.script.as_ref().map(|script| script.block)) {
+            finder.block(block);
+        }
+    }
+    for row in &mut machine.rows {
+        let errors_before = finder.errors.error_count();
+        for code in [row.trigger.time(), row.guard, Some(row.body.tokens)] {
+            finder.calls(code.unwrap_or_default());
+        }
+        row.is_mended |= finder.errors.error_count() > errors_before;
+    }
+}
+
+struct Finder<'f> {
+    states: HashSet<&'f str>,
+    edits: &'f mut HashMap<usize, Edit>,
+    errors: &'f mut Diagnostics,
+}
+
+impl Finder<'_> {
+    fn block(&mut self, block: &Token) {
+        let code = block.inner().unwrap_or_default();
+        for word in tails::bare_returns(code) {
+            self.edits.insert(word.order, Edit::BareReturn);
+        }
+        self.calls(code);
+    }
+
+    fn calls(&mut self, code: Code) {
+        for call in scopes::uses(code, "fsm") {
+            let [fsm, dot, method, parens, ..] = call else {
+                continue;
+            };
+            let (Some(method), Some(arguments)) = (method.name(), parens.parens()) else {
+                continue;
+            };
+            let argument = token::unwrap_fragment(match arguments {
+                [argument @ .., comma] if comma.is_punct(',') => argument,
+                _ => arguments,
+            });
+            match method.text {
+                _ if !dot.is_punct('.') => {}
+                "is" => _ = self.mark_bare_state(argument),
+                "since" if self.mark_bare_state(argument) || self.mark_path(argument) => {}
+                "since" => {
+                    let help = "write it as in `fsm.since(Dash)`; a time is kept only for the states that are named so";
+                    self.errors
+                        .error(parens, "`fsm.since` takes the name of a state", help);
+                    self.edits.insert(fsm.order, CALL);
+                }
+                name if MISPLACED.contains(&name) => {
+                    let help = match name {
+                        "send" => "write `fsm.raise(..)` to queue an event for this machine",
+                        _ => {
+                            "it has `elapsed`, `finish`, `raise`, `is` and `since`; only a row's target changes the state"
+                        }
+                    };
+                    self.errors
+                        .error(method, format!("`fsm` has no method `{method}`"), help);
+                    self.edits.insert(fsm.order, CALL);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn mark_bare_state(&mut self, argument: Code) -> bool {
+        matches!(argument, [name] if self.mark(name, Edit::StateName))
+    }
+
+    fn mark_path(&mut self, argument: Code) -> bool {
+        let is_path = argument
+            .iter()
+            .all(|token| token.word().is_some() || token.is_punct(':'));
+        matches!(argument, [_, .., colon, name] if is_path && colon.is_punct(':') && self.mark(name, Edit::SincePath))
+    }
+
+    /// False if the token can't be meant as a state.
+    fn mark(&mut self, token: &Token, edit: Edit) -> bool {
+        let is_state = |name: Name| self.states.contains(name.text) || name.is_camel_case();
+        let is_state = token.name().is_some_and(is_state);
+        if is_state {
+            self.edits.insert(token.order, edit);
+        }
+        is_state
+    }
+}

@@ -1,0 +1,342 @@
+//! A script, taken apart around its waits.
+
+use std::collections::HashSet;
+
+use super::lost_locals;
+use crate::diagnostics::{Diagnostics, Place};
+use crate::rust::extent::{Setting, is_block_like, starts_item};
+use crate::rust::patterns::{arm_bindings, let_bindings};
+use crate::rust::token::{self, Token};
+use crate::rust::{Cursor, is_range};
+use crate::syntax::{Block, Branch, Code, LoopKind, Script, Statement, Until};
+
+const WAIT_HELP: &str = "write `wait;`, `wait 0.5;` or `wait until body.on_ground;`";
+
+pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> Script<'a> {
+    let mut reader = Reader {
+        errors,
+        labels: HashSet::new(),
+        is_broken: false,
+    };
+    let body = reader.statements(block);
+    let is_broken = reader.is_broken || lost_locals::report(&body, errors);
+    Script {
+        word,
+        block,
+        body,
+        is_broken,
+    }
+}
+
+struct Reader<'a, 'e> {
+    errors: &'e mut Diagnostics,
+    /// Those of the waits so far.
+    labels: HashSet<&'a str>,
+    is_broken: bool,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// Reports a mistake that keeps the script from being compiled.
+    fn refuse(&mut self, at: impl Into<Place<'a>>, wrong: &str, help: &str) {
+        self.errors.error(at, wrong, help);
+        self.is_broken = true;
+    }
+
+    fn statements(&mut self, block: &'a Token) -> Block<'a> {
+        let mut input = Cursor::new(block.inner().unwrap_or_default());
+        let mut body = Vec::new();
+        while !input.is_done() {
+            if input.operator(";").is_some() {
+                continue;
+            }
+            body.push(match self.wait(&mut input) {
+                Some(wait) => {
+                    self.end_wait(&mut input);
+                    wait
+                }
+                None => self.statement(input.whole_statement()),
+            });
+        }
+        body
+    }
+
+    /// The statements of a block inside the script, whose items can't be lifted out of it.
+    fn inner_block(&mut self, block: &'a Token) -> Block<'a> {
+        let mut body = self.statements(block);
+        let has_wait = body.iter().any(Statement::has_wait);
+        for statement in &mut body {
+            if let Statement::Item(code) = *statement {
+                if has_wait {
+                    let help = "move it to the top level of the script";
+                    self.refuse(code, "an item can't stand in a block that waits", help);
+                }
+                *statement = Statement::Plain {
+                    code,
+                    binds: Vec::new(),
+                };
+            }
+        }
+        body
+    }
+
+    fn wait(&mut self, input: &mut Cursor<'a>) -> Option<Statement<'a>> {
+        let mut after = *input;
+        let attributes = after.attributes();
+        let label = after.label().last().and_then(Token::name);
+        let word = after.word("wait")?;
+        *input = after;
+        self.refuse_attributes(attributes);
+        if let Some(label) = label.filter(|label| !self.labels.insert(label.text)) {
+            let wrong = format!("two waits have the label `'{label}`");
+            self.errors
+                .error(label, wrong, "rename one: a save names a wait by its label");
+        }
+        let is_condition = input.word("until").is_some();
+        let code = input.expression(Setting::Free);
+        let is_ended = input.is_done() || input.sees(";") || input.sees(",");
+        if code.is_empty() && (is_condition || !is_ended) {
+            let what = if is_condition {
+                "a condition"
+            } else {
+                "a time"
+            };
+            input.expected(what, WAIT_HELP, self.errors);
+            input.until(";");
+        }
+        self.refuse_waits(code);
+        let until = match code {
+            [] => Until::Update,
+            _ if is_condition => Until::Holds(code),
+            _ => Until::Time(code),
+        };
+        Some(Statement::Wait { word, label, until })
+    }
+
+    fn end_wait(&mut self, input: &mut Cursor<'a>) {
+        if input.is_done() || input.operator(";").is_some() {
+            return;
+        }
+        match (input.previous(), input.peek().and_then(Token::word)) {
+            (Some(last), Some(_)) => {
+                self.errors
+                    .error(last, "missing `;` after this wait", "add `;` after this")
+            }
+            _ => {
+                input.expected("`;`", WAIT_HELP, self.errors);
+                input.until(";");
+            }
+        }
+    }
+
+    fn refuse_attributes(&mut self, attributes: Code<'a>) {
+        if !attributes.is_empty() {
+            let help = "put it on the state; for a `cfg`, write `if cfg!(..) { .. }`";
+            self.errors.error(
+                attributes,
+                "an attribute can't stand on a statement that waits",
+                help,
+            );
+        }
+    }
+
+    /// Any statement but a wait.
+    fn statement(&mut self, code: Code<'a>) -> Statement<'a> {
+        let mut input = Cursor::new(match code {
+            [statement @ .., semicolon] if semicolon.is_punct(';') => statement,
+            _ => code,
+        });
+        let attributes = input.attributes();
+        let bare = token::unwrap_fragment(input.rest());
+        if starts_item(bare) {
+            return Statement::Item(code);
+        }
+        if token::any_deep(bare, &|token| token.is("wait")) {
+            match is_block_like(bare).then(|| self.compound(bare)).flatten() {
+                Some(statement) if holds_wait(&statement) => {
+                    self.refuse_attributes(attributes);
+                    return statement;
+                }
+                Some(_) => {}
+                None => self.refuse_waits(bare),
+            }
+        }
+        let is_let = bare.first().is_some_and(|first| first.is("let"));
+        let binds = if is_let {
+            let_bindings(Cursor::new(bare).until("="))
+        } else {
+            Vec::new()
+        };
+        Statement::Plain { code, binds }
+    }
+
+    /// A block, `if`, `match` or loop. `None` if it is half typed, or another kind of block.
+    fn compound(&mut self, code: Code<'a>) -> Option<Statement<'a>> {
+        let mut input = Cursor::new(code);
+        let label = input.label();
+        let (block, head) = input
+            .rest()
+            .split_last()
+            .filter(|(last, _)| last.braces().is_some())?;
+        let Some((keyword, rest)) = head.split_first() else {
+            return Some(Statement::Block {
+                label,
+                body: self.inner_block(block),
+            });
+        };
+        match keyword.word()? {
+            "if" => self.branches(input).map(Statement::If),
+            "match" => {
+                self.refuse_waits(head);
+                Some(Statement::Match {
+                    head,
+                    arms: self.arms(block),
+                })
+            }
+            word @ ("loop" | "while" | "for") => {
+                self.refuse_waits(head);
+                let body = self.inner_block(block);
+                let kind = match word {
+                    "while" => LoopKind::While {
+                        condition: rest,
+                        binds: let_bindings(rest),
+                    },
+                    "for" if body.iter().any(Statement::has_wait) => self.counted(head),
+                    _ => LoopKind::Always,
+                };
+                Some(Statement::Loop {
+                    label,
+                    keyword,
+                    kind,
+                    body,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn branches(&mut self, mut input: Cursor<'a>) -> Option<Vec<Branch<'a>>> {
+        let mut branches = Vec::new();
+        while !input.is_done() {
+            let start = input;
+            input.word("else");
+            if input.peek()?.is("if") {
+                input.skip_condition(0);
+            }
+            let head = input.since(start);
+            self.refuse_waits(head);
+            let body = self.inner_block(input.block()?);
+            branches.push(Branch {
+                head,
+                binds: let_bindings(head),
+                body,
+            });
+        }
+        Some(branches)
+    }
+
+    fn arms(&mut self, block: &'a Token) -> Vec<Branch<'a>> {
+        let mut input = Cursor::new(block.inner().unwrap_or_default());
+        let mut arms = Vec::new();
+        while !input.is_done() {
+            let head = input.arm_head();
+            self.refuse_waits(head);
+            let body = match self.wait(&mut input) {
+                Some(wait) => vec![wait],
+                None => match input.statement() {
+                    [block] if block.braces().is_some() => self.inner_block(block),
+                    code => vec![self.statement(code)],
+                },
+            };
+            input.operator(",");
+            arms.push(Branch {
+                head,
+                binds: arm_bindings(head),
+                body,
+            });
+        }
+        arms
+    }
+
+    /// `for i in a..b`, around a wait.
+    fn counted(&mut self, head: Code<'a>) -> LoopKind<'a> {
+        let mut input = Cursor::new(&head[1..]);
+        let pattern = input.pattern();
+        input.word("in");
+        let mut range = input.rest();
+        while let Some(inner) = range
+            .first()
+            .filter(|_| range.len() == 1)
+            .and_then(|it| it.parens().or(it.fragment()))
+        {
+            range = inner;
+        }
+        if !is_range(range) {
+            let help =
+                "count with `for i in 0..list.len()`: only a number can be kept across a wait";
+            self.refuse(
+                if range.is_empty() { head } else { range },
+                "a `for` that waits must go over a range `a..b` or `a..=b`",
+                help,
+            );
+        } else if !matches!(pattern, [only] if only.is("_") || only.name().is_some()) {
+            let help = "write `for i in ..` or `for _ in ..`";
+            self.refuse(
+                head,
+                "the counter of a `for` that waits is a plain name",
+                help,
+            );
+        }
+        LoopKind::For {
+            counter: pattern.first().and_then(Token::name),
+            range,
+        }
+    }
+
+    /// Reports the waits in code that can't be taken apart.
+    fn refuse_waits(&mut self, code: Code<'a>) {
+        for word in waits_in(code, false) {
+            let help = "make it a statement of the script, or of a block, `if`, `match` or loop that is one";
+            self.refuse(word, "a script can't wait inside an expression", help);
+        }
+    }
+}
+
+fn holds_wait(statement: &Statement) -> bool {
+    let waits = |body: &Block| body.iter().any(Statement::has_wait);
+    match statement {
+        Statement::Block { body, .. } | Statement::Loop { body, .. } => waits(body),
+        Statement::If(branches) | Statement::Match { arms: branches, .. } => {
+            branches.iter().any(|branch| waits(&branch.body))
+        }
+        other => other.has_wait(),
+    }
+}
+
+/// Each `wait` that is surely meant as one. `is_block` if the code is a list of statements.
+fn waits_in(code: Code<'_>, is_block: bool) -> Vec<&Token> {
+    let mut input = Cursor::new(code);
+    let mut found = Vec::new();
+    while let Some(token) = input.peek() {
+        let ends_statement = |last: &Token| last.is_punct(';') || last.braces().is_some();
+        let starts_statement = is_block && input.previous().is_none_or(ends_statement);
+        if input.macro_call().is_some() {
+            continue;
+        } else if starts_statement && starts_item(input.rest()) {
+            input.whole_statement();
+            continue;
+        }
+        input.take(1);
+        let is_wait = token.is("wait")
+            && input.peek().is_some_and(|next| {
+                next.is_literal()
+                    || next.name().is_some()
+                    || starts_statement && (next.is_punct(';') || next.parens().is_some())
+            });
+        found.extend(is_wait.then_some(token));
+        found.extend(waits_in(
+            token.inner().unwrap_or_default(),
+            token.braces().is_some(),
+        ));
+    }
+    found
+}

@@ -1,0 +1,72 @@
+//! What can be told of an expression from its tokens.
+
+use super::Cursor;
+use super::token::{self, Code, Kind, Token};
+
+/// A guard with `let` can't be put in parentheses, and needs none, as it can't have a bare `||`.
+pub fn has_let(guard: Code) -> bool {
+    let follows_and = |pair: &[Token]| pair[0].is_punct('&') && pair[1].is("let");
+    guard.first().is_some_and(|first| first.is("let")) || guard.windows(2).any(follows_and)
+}
+
+/// Whether it is `a..b` or `a..=b`.
+pub fn is_range(code: Code) -> bool {
+    ["..", "..="].into_iter().any(|dots| {
+        token::find(code, dots).is_some_and(|at| at > 0 && at + dots.len() < code.len())
+    })
+}
+
+/// Whether it surely has the same value each time, and no effect.
+pub fn is_constant(code: Code) -> bool {
+    let mut input = Cursor::new(code);
+    loop {
+        while input.operator("-").is_some() {}
+        if !skip_constant_operand(&mut input) {
+            return false;
+        }
+        while input.word("as").is_some() {
+            path(&mut input);
+        }
+        if input.is_done() {
+            return true;
+        }
+        let arithmetic = ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^"];
+        if !arithmetic.iter().any(|sign| input.operator(sign).is_some()) {
+            return false;
+        }
+    }
+}
+
+fn skip_constant_operand(input: &mut Cursor) -> bool {
+    if let Some(inner) = input.take_map(|token| token.parens().or(token.fragment())) {
+        return is_constant(inner);
+    }
+    // What is nested too deeply to be read is filed as a literal too.
+    let is_literal = |token: &Token| matches!(token.tree, proc_macro2::TokenTree::Literal(_));
+    if input.take_if(is_literal).is_some() {
+        return true;
+    }
+    match (path(input), input.take_map(Token::parens)) {
+        ([.., owner, _, _, function], Some(arguments)) => {
+            let makes_one = |word: &str| word == "new" || word.starts_with("from_");
+            owner.is("Duration")
+                && function.word().is_some_and(makes_one)
+                && token::split_commas(arguments).all(is_constant)
+        }
+        ([.., last], None) => last
+            .name()
+            .is_some_and(|name| name.text.starts_with(char::is_uppercase)),
+        _ => false,
+    }
+}
+
+fn path<'a>(input: &mut Cursor<'a>) -> Code<'a> {
+    let start = *input;
+    input.operator("::");
+    while input
+        .take_if(|token| matches!(token.kind, Kind::Word(_)))
+        .is_some()
+        && input.operator("::").is_some()
+    {}
+    input.since(start)
+}

@@ -1,0 +1,16 @@
+//! All that the macro knows of Rust's own grammar.
+
+pub mod cfg;
+mod cursor;
+mod expressions;
+pub mod extent;
+pub mod patterns;
+pub mod scopes;
+pub mod tails;
+pub mod text;
+pub mod token;
+pub mod types;
+
+pub use cursor::Cursor;
+pub use expressions::{has_let, is_constant, is_range};
+pub use token::Code;
