@@ -1,30 +1,32 @@
-//! Counts the instructions of a `send` by running this program again under callgrind.
+//! Counts the instructions of some work by running this program again under callgrind.
 
 use std::process::{self, Command};
 use std::{env, fs, io};
 
-use crate::contender::{Contenders, EVENTS, assert_agreement};
+use crate::contender::{Contenders, assert_agreement};
 use crate::table::{Table, Target};
 
 /// Tells the child which contender of which work to run.
 const REQUEST: &str = "FSM_BENCH_COUNT";
 
 /// A machine that several contenders implement, and what `fsm!` may cost on it.
-pub struct SendWork {
+pub struct CountedWork {
     pub title: &'static str,
+    /// How many calls one run of a contender stands for.
+    pub calls: usize,
     pub target: Target,
     pub contenders: fn() -> Contenders,
 }
 
-impl SendWork {
-    /// The instructions that each contender takes for an event.
+impl CountedWork {
+    /// The instructions that each contender takes for a call.
     pub fn count(&self) -> io::Result<Table> {
         let mut contenders = (self.contenders)();
         assert_agreement(&mut contenders);
-        let mut table = Table::new(self.title, "instructions per event").target(self.target);
+        let mut table = Table::new(self.title, "instructions per call").target(self.target);
         for contender in &contenders {
             let total = count_in_child(&self.request(contender.name()))?;
-            table.add(contender.name(), total / EVENTS as f64);
+            table.add(contender.name(), total / self.calls as f64);
         }
         Ok(table)
     }
@@ -35,7 +37,7 @@ impl SendWork {
 }
 
 /// If this process is callgrind's child, runs what it was asked to and returns `true`.
-pub fn serve(works: &[SendWork]) -> bool {
+pub fn serve(works: &[CountedWork]) -> bool {
     let Ok(request) = env::var(REQUEST) else {
         return false;
     };
@@ -53,7 +55,7 @@ fn count_in_child(request: &str) -> io::Result<f64> {
     let program = env::current_exe()?;
     let profile = program.with_file_name(format!("callgrind.out.{}", process::id()));
     let child = Command::new("valgrind")
-        .args(["--tool=callgrind", "--toggle-collect=*counted_send*"])
+        .args(["--tool=callgrind", "--toggle-collect=*counted_*"])
         .arg(format!("--callgrind-out-file={}", profile.display()))
         .arg(&program)
         .env(REQUEST, request)

@@ -1,6 +1,7 @@
 //! Measures `fsm!` beside hand-written code and its peers, and prints each ratio beside its target.
 //!
-//! `cargo run --release` runs every section; name sections to run only those.
+//! `cargo run --release` runs every section; name sections to run only those. Without
+//! `--release` it measures the unoptimised batch ticks.
 
 mod builds;
 mod callgrind;
@@ -10,11 +11,11 @@ mod table;
 mod timing;
 mod work;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 type Section = (&'static str, fn(&mut String) -> Result<()>);
 
-const SECTIONS: [Section; 8] = [
+const SECTIONS: &[Section] = &[
     ("instructions", sections::instructions),
     ("send", sections::send_times),
     ("send_each", sections::send_each),
@@ -22,16 +23,22 @@ const SECTIONS: [Section; 8] = [
     ("memory", sections::memory),
     ("check", builds::check_after_edit),
     ("cold", builds::cold_build),
+    ("saves", builds::saves),
     ("growth", builds::growth),
+    ("diagrams", builds::diagrams),
 ];
+const UNOPTIMISED_SECTIONS: &[Section] = &[("crowd", sections::unoptimised_crowd)];
 
 fn main() -> Result<()> {
-    ensure!(!cfg!(debug_assertions), "run with `--release`");
-    if callgrind::serve(&work::senders()) {
+    if callgrind::serve(&work::senders()) && callgrind::serve(&[work::crowd::UNOPTIMISED]) {
         return Ok(());
     }
 
-    let names = SECTIONS.map(|(name, _)| name);
+    let sections = match cfg!(debug_assertions) {
+        true => UNOPTIMISED_SECTIONS,
+        false => SECTIONS,
+    };
+    let names: Vec<_> = sections.iter().map(|&(name, _)| name).collect();
     let chosen: Vec<String> = std::env::args().skip(1).collect();
     if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
         bail!("no section `{unknown}`; there are: {}", names.join(", "));
@@ -39,7 +46,7 @@ fn main() -> Result<()> {
     // Printed last, apart from criterion's own output, and even if a later section fails.
     let mut report = String::new();
     let is_chosen = |name| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
-    let mut sections = SECTIONS.into_iter().filter(|(name, _)| is_chosen(*name));
+    let mut sections = sections.iter().filter(|(name, _)| is_chosen(*name));
     let result = sections.try_for_each(|(name, run)| {
         eprintln!("Measuring `{name}`");
         run(&mut report)

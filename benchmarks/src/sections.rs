@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::contender::{Contenders, EVENTS, OURS};
 use crate::table::{Table, Target};
 use crate::timing::time;
-use crate::work::crowd::{Crowd, TICK_ALL, TICK_LOOP, heavy, light};
+use crate::work::crowd::{Crowd, TICK_ALL, TICK_LOOP, UNOPTIMISED, heavy, light};
 use crate::work::{self, RUST_FSM, SMLANG, STATIG, each};
 
 const MACHINES: usize = 100_000;
@@ -19,6 +19,10 @@ pub fn instructions(report: &mut String) -> Result<()> {
     Ok(())
 }
 
+pub fn unoptimised_crowd(report: &mut String) -> Result<()> {
+    Ok(writeln!(report, "{}", UNOPTIMISED.count()?)?)
+}
+
 pub fn send_times(report: &mut String) -> Result<()> {
     for work in work::senders() {
         let table = Table::new(work.title, "ns per event");
@@ -28,11 +32,17 @@ pub fn send_times(report: &mut String) -> Result<()> {
 }
 
 pub fn send_each(report: &mut String) -> Result<()> {
-    let table = Table::new("An event each for 100,000 cannons", "ns per machine").target(Target {
-        contender: each::SEND_EACH,
-        ratio: 1.0 / 20.0,
-        baselines: &[STATIG, SMLANG, RUST_FSM],
-    });
+    let table = Table::new("An event each for 100,000 cannons", "ns per machine")
+        .target(Target {
+            contender: each::SEND_EACH,
+            ratio: 1.0 / 20.0,
+            baselines: &[STATIG, SMLANG, RUST_FSM],
+        })
+        .target(Target {
+            contender: each::SEND_EACH,
+            ratio: 1.0,
+            baselines: &[each::TABLE],
+        });
     writeln!(
         report,
         "{}",
@@ -56,7 +66,7 @@ pub fn crowd(report: &mut String) -> Result<()> {
     run(
         table("100,000 agents in five states")
             .target(against_statig(TICK_LOOP, 1.1))
-            .target(against_statig(TICK_ALL, 0.45)),
+            .target(against_statig(TICK_ALL, 0.35)),
         light::contenders,
         Crowd::mixed(MACHINES),
     )?;

@@ -16,12 +16,12 @@ const FIRST_LEAF: usize = 3;
 
 const SHARED: &str = "
     pub struct Trace(u32);
+    pub enum Event { Next, Jump, Up0, Up1, Up2, Out0, Out1, Out2 }
     fn events() -> impl Iterator<Item = Event> {
         use Event::*;
         std::env::args().map(|_| std::hint::black_box(Next))
             .chain(std::hint::black_box([Jump, Up0, Up1, Up2, Out0, Out1, Out2]))
     }";
-const EVENTS: &str = "Next, Jump, Up0, Up1, Up2, Out0, Out1, Out2";
 
 fn parent(state: usize) -> Option<usize> {
     PARENTS[state % 10].map(|parent| state / 10 * 10 + parent)
@@ -71,38 +71,73 @@ pub fn program(library: Library, states: usize) -> String {
 }
 
 fn with_fsm(states: usize) -> String {
-    fn declare(within: Option<usize>, states: usize) -> String {
+    in_a_program(&machine(states, false), "")
+}
+
+/// With a field and a timer for three states in ten. If it `saves`, it goes through JSON and back.
+pub fn with_data(states: usize, saves: bool) -> String {
+    let machine = machine(states, true);
+    let tick = "machine.tick(std::hint::black_box(0.1), &mut trace);";
+    if !saves {
+        return in_a_program(&machine, tick);
+    }
+    let round_trip = "let save = std::hint::black_box(serde_json::to_string(&machine).unwrap());
+        machine = serde_json::from_str(&save).unwrap();";
+    in_a_program(
+        &format!("#[fsm(serde)] machine Machine; {machine}"),
+        &format!("{tick} {round_trip}"),
+    )
+}
+
+/// Draws the machine in both languages, ten times.
+pub fn with_diagrams(states: usize) -> String {
+    let draw =
+        "for _ in 0..10 { print!(\"{}{}\", Machine::GRAPH.mermaid(), Machine::GRAPH.dot()); }";
+    in_a_program(&machine(states, false), draw)
+}
+
+fn has_data(state: usize) -> bool {
+    matches!(state % 10, 3 | 6 | 9)
+}
+
+fn machine(states: usize, with_data: bool) -> String {
+    fn declare(within: Option<usize>, states: usize, with_data: bool) -> String {
         let children = (0..states).filter(|&state| parent(state) == within);
         let declarations = children.map(|state| {
             let (enter, exit) = hooks(state, "trace");
-            let inner = if is_leaf(state) {
+            let inner = if with_data && has_data(state) {
+                "count: u32 = 0, update { *count += trace.0 }".to_owned()
+            } else if is_leaf(state) {
                 String::new()
             } else {
-                declare(Some(state), states)
+                declare(Some(state), states, with_data)
             };
             format!("S{state} {{ enter {{ {enter} }} exit {{ {exit} }} {inner} }},\n")
         });
         format!("states {{\n{}}}", declarations.collect::<String>())
     }
 
-    let declarations = declare(None, states);
+    let declarations = declare(None, states, with_data);
+    let timed = (0..states).filter(|&state| with_data && has_data(state));
+    let timers = timed.map(|from| format!("S{from} after 0.5 => S{},\n", (from + 1) % states));
     let rows: String = (0..states)
         .flat_map(|from| {
             rows(from, states).map(|(event, to)| format!("S{from} + {event} => S{to},\n"))
         })
+        .chain(timers)
         .collect();
+    format!("context trace: Trace; {declarations} events Event; transitions {{\n{rows}}}")
+}
+
+fn in_a_program(machine: &str, after_sending: &str) -> String {
     format!(
         "{SHARED}
-        fsm_runtime::fsm! {{
-            context trace: Trace;
-            {declarations}
-            events {{ {EVENTS} }}
-            transitions {{\n{rows}}}
-        }}
+        fsm_runtime::fsm! {{ {machine} }}
         fn main() {{
             let (mut machine, mut trace) = (Machine::new(), Trace(0));
             for event in events() {{ std::hint::black_box(&mut machine).send(event, &mut trace); }}
-            std::hint::black_box(trace.0);
+            {after_sending}
+            std::hint::black_box((machine, trace.0));
         }}"
     )
 }
@@ -130,7 +165,6 @@ fn with_statig(states: usize) -> String {
     format!(
         "use statig::prelude::*;
         {SHARED}
-        pub enum Event {{ {EVENTS} }}
         #[state_machine(initial = \"State::s{FIRST_LEAF}()\")]
         impl Trace {{\n{handlers}}}
         fn main() {{

@@ -1,12 +1,13 @@
-//! A user's crate with one dependency, built with the versions that this package locks.
+//! A user's crate that depends on one library, built with the versions that this package locks.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use object::{Object, ObjectSection, SectionKind};
+use wait4::Wait4;
 
 use crate::contender::OURS;
 use crate::work::{RUST_FSM, SMLANG, STATIG};
@@ -32,6 +33,37 @@ impl Library {
     }
 }
 
+/// What a program took, with those that it started.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    /// Processor time, which other load disturbs less than it does the time on the clock.
+    pub seconds: f64,
+    pub seconds_on_the_clock: f64,
+    /// The peak of the largest process.
+    pub megabytes: f64,
+}
+
+impl Usage {
+    fn of(command: &mut Command) -> Result<Self> {
+        let start = Instant::now();
+        let ended = command.stdout(Stdio::null()).spawn()?.wait4()?;
+        ensure!(ended.status.success(), "failed: {command:?}");
+        Ok(Self {
+            seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
+            seconds_on_the_clock: start.elapsed().as_secs_f64(),
+            megabytes: ended.rusage.maxrss as f64 / 1e6,
+        })
+    }
+
+    pub fn least(self, other: Self) -> Self {
+        Self {
+            seconds: self.seconds.min(other.seconds),
+            seconds_on_the_clock: self.seconds_on_the_clock.min(other.seconds_on_the_clock),
+            megabytes: self.megabytes.min(other.megabytes),
+        }
+    }
+}
+
 pub struct Project {
     pub library: Library,
     root: PathBuf,
@@ -40,18 +72,29 @@ pub struct Project {
 
 impl Project {
     pub fn new(library: Library) -> Result<Self> {
+        match library {
+            Library::Ours => Self::ours_in("fsm-runtime"),
+            peer => Self::create(peer, peer.name(), &format!("{} = \"*\"", peer.name())),
+        }
+    }
+
+    pub fn ours_in(folder: &str) -> Result<Self> {
+        Self::create(Library::Ours, folder, &runtime(""))
+    }
+
+    pub fn with_saves() -> Result<Self> {
+        let serde = "\nserde = { version = \"1\", features = [\"derive\"] }\nserde_json = \"1\"";
+        Self::create(Library::Ours, "saves", &(runtime("\"serde\"") + serde))
+    }
+
+    fn create(library: Library, folder: &str, dependencies: &str) -> Result<Self> {
         let benchmarks = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let runtime = benchmarks.with_file_name("fsm-runtime");
-        let (dependency, source) = match library {
-            Library::Ours => ("fsm-runtime", format!("{{ path = {runtime:?} }}")),
-            peer => (peer.name(), r#""*""#.to_owned()),
-        };
         let manifest = format!(
             "[package]\nname = \"game\"\nedition = \"2024\"\n\n[workspace]\n\n\
-             [dependencies]\n{dependency} = {source}\n"
+             [dependencies]\n{dependencies}\n"
         );
 
-        let root = env::current_exe()?.with_file_name("games").join(dependency);
+        let root = env::current_exe()?.with_file_name("games").join(folder);
         fs::create_dir_all(root.join("src"))?;
         fs::write(root.join("Cargo.toml"), manifest)?;
         fs::copy(benchmarks.join("Cargo.lock"), root.join("Cargo.lock"))?;
@@ -75,22 +118,31 @@ impl Project {
         }
     }
 
-    /// Saves `program`, runs cargo, and returns the seconds that cargo took.
-    pub fn run(&self, arguments: &[&str], program: &str) -> Result<f64> {
-        fs::write(self.root.join("src/main.rs"), program)?;
-        let start = Instant::now();
-        self.cargo(arguments)?;
-        Ok(start.elapsed().as_secs_f64())
+    /// Saves `program` and runs cargo.
+    pub fn run(&self, arguments: &[&str], program: &str) -> Result<Usage> {
+        let source = format!("#![allow(warnings)]\n{program}");
+        fs::write(self.root.join("src/main.rs"), source)?;
+        Usage::of(
+            Command::new(env!("CARGO"))
+                .args(arguments)
+                .args(["--quiet", "--target-dir", "target"])
+                .envs((!self.is_incremental).then_some(("CARGO_INCREMENTAL", "0")))
+                .current_dir(&self.root),
+        )
     }
 
     pub fn clean(&self) -> Result<()> {
-        self.cargo(&["clean"])
+        self.run(&["clean"], "").map(drop)
+    }
+
+    /// Runs the last build without optimisation.
+    pub fn run_debug_build(&self) -> Result<Usage> {
+        Usage::of(&mut Command::new(self.binary("debug")))
     }
 
     /// Bytes of instructions and constants in the last release build.
     pub fn release_code_size(&self) -> Result<u64> {
-        let path = format!("target/release/game{}", env::consts::EXE_SUFFIX);
-        let bytes = fs::read(self.root.join(path))?;
+        let bytes = fs::read(self.binary("release"))?;
         let program = object::File::parse(bytes.as_slice())?;
         Ok(program
             .sections()
@@ -99,19 +151,13 @@ impl Project {
             .sum())
     }
 
-    fn cargo(&self, arguments: &[&str]) -> Result<()> {
-        let output = Command::new(env!("CARGO"))
-            .args(arguments)
-            .args(["--offline", "--quiet", "--target-dir", "target"])
-            .envs((!self.is_incremental).then_some(("CARGO_INCREMENTAL", "0")))
-            .current_dir(&self.root)
-            .output()?;
-        ensure!(
-            output.status.success(),
-            "cargo failed in {}:\n{}",
-            self.root.display(),
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(())
+    fn binary(&self, profile: &str) -> PathBuf {
+        let suffix = env::consts::EXE_SUFFIX;
+        self.root.join(format!("target/{profile}/game{suffix}"))
     }
+}
+
+fn runtime(features: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("fsm-runtime");
+    format!("fsm-runtime = {{ path = {path:?}, features = [{features}] }}")
 }

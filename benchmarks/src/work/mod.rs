@@ -7,7 +7,7 @@ mod turret;
 
 pub use cannon::each;
 
-use crate::callgrind::SendWork;
+use crate::callgrind::CountedWork;
 
 pub const STATIG: &str = "statig";
 pub const SMLANG: &str = "smlang";
@@ -29,6 +29,6 @@ fn hook_work(trace: u32, hook: u32) -> u32 {
     }
 }
 
-pub fn senders() -> [SendWork; 3] {
+pub fn senders() -> [CountedWork; 3] {
     [cannon::WITH_PEERS, turret::WORK, fighter::WORK]
 }

@@ -2,12 +2,13 @@
 
 use fsm_runtime::fsm;
 
-use crate::callgrind::SendWork;
-use crate::contender::{BY_HAND, OURS, Receiver, sends};
+use crate::callgrind::CountedWork;
+use crate::contender::{BY_HAND, EVENTS, OURS, Receiver, sends};
 use crate::table::Target;
 
-pub const WORK: SendWork = SendWork {
+pub const WORK: CountedWork = CountedWork {
     title: "The cannon's graph without actions",
+    calls: EVENTS,
     target: Target {
         contender: OURS,
         ratio: 1.1,
@@ -54,7 +55,7 @@ impl Receiver for Cannon {
     }
 }
 
-pub struct ByHand(CannonState);
+pub struct ByHand(pub CannonState);
 
 impl Receiver for ByHand {
     const NAME: &'static str = BY_HAND;

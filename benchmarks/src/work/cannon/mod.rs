@@ -4,10 +4,10 @@ pub mod duel;
 pub mod each;
 mod peers;
 
-use crate::callgrind::SendWork;
+use crate::callgrind::CountedWork;
 use crate::contender::sends;
 
-pub const WITH_PEERS: SendWork = SendWork {
+pub const WITH_PEERS: CountedWork = CountedWork {
     contenders: || {
         let mut contenders = (duel::WORK.contenders)();
         contenders.extend([

@@ -5,10 +5,24 @@
     reason = "one source, built for two kinds of body"
 )]
 
+use crate::callgrind::CountedWork;
 use crate::contender::{Contender, digest};
+use crate::table::Target;
 
 pub const TICK_ALL: &str = "fsm! tick_all";
 pub const TICK_LOOP: &str = "fsm! loop of tick";
+
+/// For builds without optimisation, where grouping by state would only cost.
+pub const UNOPTIMISED: CountedWork = CountedWork {
+    title: "A frame for 6,400 agents in five states, unoptimised",
+    calls: 6_400,
+    target: Target {
+        contender: TICK_ALL,
+        ratio: 1.0,
+        baselines: &[TICK_LOOP],
+    },
+    contenders: || light::contenders(Crowd::mixed(UNOPTIMISED.calls)),
+};
 
 /// Exact in binary, so that every contender's timer ends on the same frame.
 const DT: f32 = 1.0 / 64.0;
@@ -47,6 +61,8 @@ pub struct Body<const EFFORT: usize> {
     stamina: f32,
     /// Differs between agents, so that they never fall into step.
     appetite: f32,
+    /// What else the game keeps, which brings a body to 32 bytes.
+    _looks: [f32; 4],
 }
 
 impl<const EFFORT: usize> Body<EFFORT> {
@@ -137,6 +153,7 @@ impl Crowd {
                 hunger: random.f32(),
                 stamina: random.f32(),
                 appetite,
+                ..Body::default()
             };
             (spawn(activity), body)
         });
@@ -159,14 +176,21 @@ struct Simulation<M, const EFFORT: usize> {
     frame: Frame<M, EFFORT>,
 }
 
+impl<M, const EFFORT: usize> Simulation<M, EFFORT> {
+    /// Callgrind finds this function by name, and counts only what runs inside it.
+    #[inline(never)]
+    fn counted_frame(&mut self, dt: f32) {
+        (self.frame)(&mut self.machines, dt, &mut self.bodies);
+    }
+}
+
 impl<M, const EFFORT: usize> Contender for Simulation<M, EFFORT> {
     fn name(&self) -> &'static str {
         self.name
     }
 
     fn run(&mut self) {
-        let dt = std::hint::black_box(DT);
-        (self.frame)(&mut self.machines, dt, &mut self.bodies);
+        self.counted_frame(std::hint::black_box(DT));
     }
 
     /// Long enough for every row to be taken.

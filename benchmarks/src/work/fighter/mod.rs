@@ -6,12 +6,13 @@ mod with_statig;
 use fsm_runtime::fsm;
 
 use self::FighterStateId as Id;
-use crate::callgrind::SendWork;
-use crate::contender::{BY_HAND, OURS, Receiver, sends};
+use crate::callgrind::CountedWork;
+use crate::contender::{BY_HAND, EVENTS, OURS, Receiver, sends};
 use crate::table::Target;
 
-pub const WORK: SendWork = SendWork {
+pub const WORK: CountedWork = CountedWork {
     title: "Twelve states in four levels",
+    calls: EVENTS,
     target: Target {
         contender: OURS,
         ratio: 1.2,

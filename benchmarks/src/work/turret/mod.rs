@@ -5,12 +5,13 @@ mod peers;
 use fsm_runtime::fsm;
 
 use super::cannon::duel::{Cannon, CannonEvent};
-use crate::callgrind::SendWork;
-use crate::contender::{BY_HAND, OURS, Receiver, digest, sends};
+use crate::callgrind::CountedWork;
+use crate::contender::{BY_HAND, EVENTS, OURS, Receiver, digest, sends};
 use crate::table::Target;
 
-pub const WORK: SendWork = SendWork {
+pub const WORK: CountedWork = CountedWork {
     title: "The cannon with guards, actions, enter and exit",
+    calls: EVENTS,
     target: Target {
         contender: OURS,
         ratio: 1.2,
