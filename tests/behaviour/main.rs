@@ -24,6 +24,7 @@ mod polling;
 mod properties;
 mod raising;
 mod requests;
+mod rust_syntax;
 mod saves;
 mod sizes;
 mod sources;

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use crate::diagnostics::Diagnostics;
 use crate::rust::Cursor;
 use crate::rust::extent::{Setting, is_block_like};
-use crate::rust::tails::{diverges, last_statement, skip_other_scope};
+use crate::rust::statements;
+use crate::rust::tails::{self, diverges, last_statement};
 use crate::rust::token::{self, Name, Token};
 use crate::syntax::{Body, Code, Defer, Piece, Target};
 
@@ -16,7 +17,11 @@ pub fn read<'a>(tokens: Code<'a>, states: &HashSet<&str>, errors: &mut Diagnosti
         errors,
         targets: Vec::new(),
         can_stay: false,
-        returns: 0,
+        returns: tails::returns(tokens)
+            .iter()
+            .map(|from| from[0].order)
+            .collect(),
+        depth: 0,
     };
     let pieces = if defer.is_some() {
         Vec::new()
@@ -88,8 +93,10 @@ pub struct Reader<'a, 'e> {
     pub errors: &'e mut Diagnostics,
     pub targets: Vec<Target<'a>>,
     can_stay: bool,
-    /// How many `return`s the code at hand is inside.
-    returns: usize,
+    /// The orders of the `return`s that leave the body itself.
+    returns: HashSet<usize>,
+    /// How many of them the code at hand is inside.
+    depth: usize,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -97,6 +104,13 @@ impl<'a> Reader<'a, '_> {
     fn tail(&mut self, tokens: Code<'a>) -> Vec<Piece<'a>> {
         if let Some(target) = self.target(tokens) {
             return vec![target];
+        }
+        let mut input = Cursor::new(tokens);
+        let attributes = input.attributes();
+        if !attributes.is_empty() {
+            let mut pieces = vec![Piece::Code(attributes)];
+            pieces.extend(self.tail(input.rest()));
+            return pieces;
         }
         let is_block_like = is_block_like(tokens);
         match tokens {
@@ -130,6 +144,10 @@ impl<'a> Reader<'a, '_> {
 
     fn block(&mut self, block: &'a Token) -> Piece<'a> {
         let statements = block.inner().unwrap_or_default();
+        let tails = tails::conditional_tails(statements);
+        if !tails.is_empty() {
+            return Piece::Group(block, self.conditional_block(statements, &tails));
+        }
         let (code, semicolon) = match statements {
             [code @ .., last] if last.is_punct(';') => (code, Some(last)),
             _ => (statements, None),
@@ -154,10 +172,22 @@ impl<'a> Reader<'a, '_> {
             }
             _ => {
                 self.can_stay |= !diverges(last);
-                pieces.extend(self.plain(&statements[earlier.len()..]));
+                pieces.extend(self.statements(&statements[earlier.len()..]));
             }
         }
         Piece::Group(block, pieces)
+    }
+
+    /// A block that ends in statements under `#[cfg]`, any of which may be its value.
+    fn conditional_block(&mut self, code: Code<'a>, tails: &[Code<'a>]) -> Vec<Piece<'a>> {
+        let length: usize = tails.iter().map(|tail| tail.len()).sum();
+        let earlier = &code[..code.len() - length];
+        self.can_stay |= !tails::are_exhaustive(tails);
+        let mut pieces = self.statements(earlier);
+        for tail in tails {
+            pieces.extend(self.tail(tail));
+        }
+        pieces
     }
 
     /// Splits a statement from the targets that follow it. The compiler would report the `;`
@@ -179,54 +209,45 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Statements before the tail of a block.
-    fn statements(&mut self, statements: Code<'a>) -> Vec<Piece<'a>> {
-        let mut input = Cursor::new(statements);
-        let mut pieces = Vec::new();
-        while let Some(first) = input.peek() {
-            let start = input;
-            if !(first.is("if") || first.is("match"))
-                || !input.skip_block_like(0)
-                || input.sees(".")
-                || input.sees("?")
-            {
-                match (input.until(";"), input.take(1)) {
-                    (statement, [semicolon]) if self.is_dropped_target(statement) => {
-                        let help = "move the target to the end of the block, without the `;`";
-                        let broken = self.dropped_target(statement, semicolon, help);
-                        pieces.extend([broken, Piece::Semicolon]);
-                    }
-                    _ => pieces.extend(self.plain(input.since(start))),
-                }
-                continue;
-            }
-            let (statement, targets_before) = (input.since(start), self.targets.len());
-            let plain = self.plain(statement);
-            let is_returned = |name: &Name| {
-                let mut returned = self.targets[targets_before..]
-                    .iter()
-                    .flat_map(|target| &target.places)
-                    .map(|place| place.state);
-                returned.any(|returned| returned.token.order == name.token.order)
-            };
-            match states_named(statement, self.states)
-                .into_iter()
-                .find(|name| !is_returned(name))
-            {
-                Some(lost) => {
-                    let wrong =
-                        format!("more code follows, so `{lost}` is not the value of the row");
-                    self.errors
-                        .error(lost, wrong, format!("write `return {lost};`"));
-                    pieces.extend(
-                        statement
-                            .last()
-                            .map(|block| Piece::Group(block, vec![Piece::Broken])),
-                    );
-                }
-                None => pieces.extend(plain),
-            }
+    fn statements(&mut self, code: Code<'a>) -> Vec<Piece<'a>> {
+        statements::split(code)
+            .flat_map(|statement| self.statement(statement))
+            .collect()
+    }
+
+    fn statement(&mut self, statement: Code<'a>) -> Vec<Piece<'a>> {
+        let (code, semicolon) = match statement {
+            [code @ .., last] if last.is_punct(';') => (code, Some(last)),
+            _ => (statement, None),
+        };
+        if let Some(semicolon) = semicolon.filter(|_| self.is_dropped_target(code)) {
+            let help = "move the target to the end of the block, without the `;`";
+            return vec![self.dropped_target(code, semicolon, help), Piece::Semicolon];
         }
-        pieces
+        let targets_before = self.targets.len();
+        let plain = self.plain(statement);
+        let mut input = Cursor::new(code);
+        input.attributes();
+        if !is_block_like(input.rest()) {
+            return plain;
+        }
+        let returned = self.targets[targets_before..]
+            .iter()
+            .flat_map(|target| &target.places);
+        let returned: HashSet<_> = returned.map(|place| place.state.token.order).collect();
+        let mut named = states_named(code, self.states).into_iter();
+        let Some(lost) = named.find(|name| !returned.contains(&name.token.order)) else {
+            return plain;
+        };
+        let cause = if semicolon.is_some() {
+            "a `;`"
+        } else {
+            "more code"
+        };
+        let wrong = format!("{cause} follows, so `{lost}` is not the value of the row");
+        self.errors
+            .error(lost, wrong, format!("write `return {lost};`"));
+        vec![Piece::Broken, Piece::Semicolon]
     }
 
     /// `if .. { } else if .. { } else { }`
@@ -267,31 +288,41 @@ impl<'a> Reader<'a, '_> {
         pieces
     }
 
+    fn has_return(&self, code: Code) -> bool {
+        !self.returns.is_empty()
+            && token::any_deep(code, &|token| self.returns.contains(&token.order))
+    }
+
     /// Code in no tail position, which may still `return` from the body.
     pub fn plain(&mut self, tokens: Code<'a>) -> Vec<Piece<'a>> {
-        let has_return = |tokens| token::any_deep(tokens, &|token| token.is("return"));
-        if self.returns == token::MOST_NESTING || !has_return(tokens) {
+        if self.depth == token::MOST_NESTING || !self.has_return(tokens) {
             return vec![Piece::Code(tokens)];
         }
         let mut input = Cursor::new(tokens);
         let mut pieces = Vec::new();
         while let Some(token) = input.peek() {
             let start = input;
-            if input.word("return").is_some() {
+            if input
+                .take_if(|token| self.returns.contains(&token.order))
+                .is_some()
+            {
                 let value = input.expression(Setting::Free);
                 self.can_stay |= value.is_empty();
-                self.returns += 1;
+                self.depth += 1;
                 pieces.push(Piece::Return(if value.is_empty() {
                     Vec::new()
                 } else {
                     self.tail(value)
                 }));
-                self.returns -= 1;
-            } else if let Some(inner) = token.inner().filter(|inner| has_return(inner)) {
+                self.depth -= 1;
+            } else if let Some(inner) = token.inner().filter(|inner| self.has_return(inner)) {
                 input.take(1);
                 pieces.push(Piece::Group(token, self.plain(inner)));
             } else {
-                skip_other_scope(&mut input);
+                while input
+                    .take_if(|token| !self.has_return(std::slice::from_ref(token)))
+                    .is_some()
+                {}
                 pieces.push(Piece::Code(input.since(start)));
             }
         }

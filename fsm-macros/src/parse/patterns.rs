@@ -94,6 +94,7 @@ fn field_patterns<'a>(
 
 fn field_pattern<'a>(tokens: Code<'a>, errors: &mut Diagnostics) -> Option<FieldPattern<'a>> {
     let mut input = Cursor::new(tokens);
+    input.attributes();
     input.word("ref");
     input.word("mut");
     match (input.name(), input.operator(":"), input.rest()) {

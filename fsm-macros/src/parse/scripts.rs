@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::lost_locals;
 use crate::diagnostics::{Diagnostics, Place};
-use crate::rust::extent::{Setting, is_block_like, starts_item};
+use crate::rust::extent::{Setting, is_block_like};
 use crate::rust::patterns::{arm_bindings, let_bindings};
+use crate::rust::statements::starts_item;
 use crate::rust::token::{self, Token};
 use crate::rust::{Cursor, is_range};
 use crate::syntax::{Block, Branch, Code, LoopKind, Script, Statement, Until};

@@ -31,6 +31,11 @@ pub fn conditional(code: Code<'_>) -> Option<(Code<'_>, Code<'_>)> {
     Some((&list[..comma], &list[comma + 1..]))
 }
 
+/// Whether the second is `not(..)` of the first.
+pub fn is_opposite(condition: Code, other: Code) -> bool {
+    text::line(other) == format!("not({})", text::line(condition))
+}
+
 /// The conditions that must all hold for this one to, as text.
 pub fn terms(condition: Code) -> Vec<String> {
     match token::unwrap_fragment(condition) {

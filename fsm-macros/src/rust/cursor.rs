@@ -29,6 +29,10 @@ impl<'a> Cursor<'a> {
         self.tokens[..self.at].last()
     }
 
+    pub fn taken(&self) -> Code<'a> {
+        &self.tokens[..self.at]
+    }
+
     /// The tokens taken since `start`.
     pub fn since(&self, start: Self) -> Code<'a> {
         &self.tokens[start.at..self.at]
@@ -108,9 +112,7 @@ impl<'a> Cursor<'a> {
     pub fn label(&mut self) -> Code<'a> {
         let length = match self.rest() {
             [quote, _, ..] if quote.is_punct('\'') => 2,
-            [first, ..] if matches!(first.fragment(), Some([quote, _]) if quote.is_punct('\'')) => {
-                1
-            }
+            [first, ..] if first.is_lifetime_fragment() => 1,
             _ => return &[],
         };
         if !token::starts_with(&self.rest()[length..], ":") {

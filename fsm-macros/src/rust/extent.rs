@@ -14,6 +14,14 @@ pub enum Setting {
     RowHead,
     /// After `if`, `match`, `while` or `in`: it ends at a block.
     Condition,
+    /// After the `let .. =` of a condition: it ends at `&&` too.
+    Scrutinee,
+}
+
+impl Setting {
+    fn ends_at_block(self) -> bool {
+        matches!(self, Self::Condition | Self::Scrutinee)
+    }
 }
 
 impl<'a> Cursor<'a> {
@@ -33,48 +41,6 @@ impl<'a> Cursor<'a> {
         self.since(start)
     }
 
-    /// A statement of a block, with its attributes and its `;`. Never empty, but at the end.
-    pub fn whole_statement(&mut self) -> Code<'a> {
-        let start = *self;
-        self.attributes();
-        let is_declaration = |first: &Token| {
-            first
-                .fragment()
-                .is_some_and(|inner| starts_item(inner) || is_block_like(inner))
-        };
-        match self.rest() {
-            rest if ends_with_block(rest) => {
-                while self.block().is_none() && self.operator(";").is_none() && !self.is_done() {
-                    match self.sees("<") {
-                        true => self.skip_angles(),
-                        false => _ = self.take(1),
-                    }
-                }
-                return self.since(start);
-            }
-            [first, next, ..] if is_declaration(first) && !next.is_punct('.') => _ = self.take(1),
-            _ => {
-                let mut after = *self;
-                let ends_itself = (after.skip_block_like(0) || after.skip_braced_macro())
-                    && !after.sees(".")
-                    && !after.sees("?");
-                match ends_itself {
-                    true => *self = after,
-                    false => {
-                        _ = self.take(
-                            self.rest()
-                                .iter()
-                                .take_while(|it| !it.is_punct(';'))
-                                .count(),
-                        )
-                    }
-                }
-            }
-        }
-        self.take_if(|token| token.is_punct(';'));
-        self.since(start)
-    }
-
     /// Takes `name!(..)`, with any brackets, and gives the name and the group.
     pub fn macro_call(&mut self) -> Option<(&'a Token, &'a Token)> {
         let [name, bang, group, ..] = self.rest() else {
@@ -86,34 +52,46 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Whether the bars of a closure start here.
+    /// Skips the call of a macro whose arguments are never run, if one stands here.
+    pub fn skip_quotation(&mut self) -> bool {
+        const QUOTING: [&str; 4] = ["parse_quote", "quote", "quote_spanned", "stringify"];
+        self.peek()
+            .is_some_and(|name| QUOTING.iter().any(|it| name.is(it)))
+            && self.macro_call().is_some()
+    }
+
+    /// Whether the bars of a closure start here, given that no pattern does.
     pub fn sees_closure(&self) -> bool {
-        self.peek().is_some_and(|bar| bar.is_punct('|'))
-            && !self.previous().is_some_and(Token::ends_operand)
+        let follows_operand = match self.taken() {
+            [.., hash, _] if hash.is_punct('#') || hash.is_punct('\'') => false,
+            [.., first, last] if last.is_punct('>') => !first.is_punct('='),
+            before => before
+                .last()
+                .is_some_and(|last| last.ends_operand() || last.is("Self") || last.is_punct('!')),
+        };
+        let mut after = *self;
+        (after.skip_binder() || !follows_operand)
+            && after.peek().is_some_and(|bar| bar.is_punct('|'))
     }
 
-    /// Skips `path! { .. }`, which needs no `;`.
-    fn skip_braced_macro(&mut self) -> bool {
-        let is_path = |token: &&Token| token.word().is_some() || token.is_punct(':');
-        let length = self.rest().iter().take_while(is_path).count();
-        let is_macro = matches!(
-            self.rest().split_at(length),
-            ([.., name], [bang, block, ..]) if name.name().is_some() && bang.is_punct('!') && block.braces().is_some()
-        ) && self.rest()[..length]
-            .windows(2)
-            .all(|pair| pair.iter().any(|it| it.is_punct(':')));
-        if is_macro {
-            self.take(length + 2);
+    /// Skips the `for<'a>` of a closure or a type, if one stands here.
+    pub fn skip_binder(&mut self) -> bool {
+        let is_binder = matches!(self.rest(), [word, open, next, ..]
+            if word.is("for") && open.is_punct('<') && (next.is_punct('\'') || next.is_punct('>')));
+        if is_binder {
+            self.take(1);
+            self.skip_angles();
         }
-        is_macro
+        is_binder
     }
 
-    /// The pattern and guard of a match arm, with the `=>`.
-    pub fn arm_head(&mut self) -> Code<'a> {
-        let start = *self;
-        self.until("=>");
-        self.operator("=>");
-        self.since(start)
+    /// Skips what follows [`Self::closure_head`]. After a return type, that is a block alone.
+    pub fn skip_closure_body(&mut self) {
+        if self.previous().is_some_and(|bar| bar.is_punct('|')) {
+            self.expression(Setting::Free);
+        } else {
+            self.block();
+        }
     }
 
     /// A pattern, with its alternatives.
@@ -149,6 +127,7 @@ impl<'a> Cursor<'a> {
                 [] => false,
                 [only] if only.is_punct('=') => setting != Setting::RowHead,
                 [only] => "+-*/%^&|<>".chars().any(|symbol| only.is_punct(symbol)),
+                _ if self.sees("&&") => setting != Setting::Scrutinee,
                 _ => !self.sees("=>") && !self.sees("->"),
             };
             if !is_binary {
@@ -162,7 +141,7 @@ impl<'a> Cursor<'a> {
     fn skip_operand(&mut self, setting: Setting, depth: usize) -> bool {
         while let Some(token) = self.peek() {
             let is_open_range = self.previous().is_some_and(|token| token.is_punct('.'));
-            if token.braces().is_some() && is_open_range && setting == Setting::Condition {
+            if token.braces().is_some() && is_open_range && setting.ends_at_block() {
                 return false;
             }
             if self.skip_block_like(depth) {
@@ -170,14 +149,23 @@ impl<'a> Cursor<'a> {
             }
             match &token.kind {
                 Kind::Word(word) if word == "let" => {
-                    self.until("=");
                     self.take(1);
+                    self.pattern();
+                    self.take_if(|token| token.is_punct('='));
                 }
-                Kind::Word(word) if word == "else" => return false,
+                Kind::Word(word) if word == "else" || word == "as" => return false,
+                Kind::Word(_) if self.skip_binder() => {}
                 Kind::Word(word) => {
                     self.take(1);
+                    let is_raw_borrow = word == "raw"
+                        && self
+                            .take_if(|next| next.is("const") || next.is("mut"))
+                            .is_some();
+                    if word == "continue" && self.sees("'") {
+                        self.take(2);
+                    }
                     let prefixes = ["async", "break", "const", "move", "mut", "return", "static"];
-                    if !prefixes.contains(&&**word) {
+                    if !is_raw_borrow && !prefixes.contains(&&**word) {
                         return true;
                     }
                 }
@@ -185,7 +173,7 @@ impl<'a> Cursor<'a> {
                     self.skip_angles();
                     return true;
                 }
-                Kind::Punct('|', _) => self.skip_closure_head(),
+                Kind::Punct('|', _) => _ = self.closure_head(),
                 // An attribute, or the label of a `break`.
                 Kind::Punct('#' | '\'', _) => _ = self.take(2),
                 Kind::Punct(..) => {
@@ -208,8 +196,12 @@ impl<'a> Cursor<'a> {
 
     fn skip_suffixes(&mut self, setting: Setting) {
         while let Some(token) = self.peek() {
-            let follows_path =
-                (self.previous()).is_some_and(|t| t.name().is_some() || t.is_punct('>'));
+            let follows_path = (self.previous()).is_some_and(|last| {
+                last.name().is_some()
+                    || last.is("Self")
+                    || last.is_punct('>')
+                    || last.fragment().is_some()
+            });
             let is_macro_call = follows_path
                 && self.sees("!")
                 && self
@@ -219,7 +211,7 @@ impl<'a> Cursor<'a> {
             let is_struct = follows_path && token.braces().is_some();
             if token.parens().or(token.brackets()).is_some()
                 || token.is_punct('?')
-                || is_struct && setting != Setting::Condition
+                || is_struct && !setting.ends_at_block()
             {
                 self.take(1);
             } else if is_macro_call {
@@ -248,6 +240,7 @@ impl<'a> Cursor<'a> {
         let mut after = *self;
         after.label();
         match after.peek().and_then(Token::word) {
+            Some("for") if { after }.skip_binder() => return false,
             Some("if" | "match" | "while" | "for") if depth < token::MOST_NESTING => loop {
                 after.skip_condition(depth + 1);
                 after.block();
@@ -279,22 +272,26 @@ impl<'a> Cursor<'a> {
             .first()
             .is_some_and(|keyword| keyword.is("for"))
         {
-            let pattern = self.rest().iter().position(|token| token.is("in"));
-            self.take(pattern.map_or(0, |length| length + 1));
+            self.pattern();
+            self.word("in");
         }
         self.skip_expression(Setting::Condition, depth);
     }
 
-    /// Skips `|a, b|` and any return type.
-    pub fn skip_closure_head(&mut self) {
+    /// Skips `|a, b|` and any return type, and gives the parameters.
+    pub fn closure_head(&mut self) -> Code<'a> {
+        while self.take_if(|token| !token.is_punct('|')).is_some() {}
         self.take(1);
+        let start = *self;
         let is_end = |token: &Token| token.is_punct('|');
         while !self.is_done() && !self.sees("=>") && self.take_if(is_end).is_none() {
             self.take(1);
         }
+        let parameters = self.since(start);
         if self.operator("->").is_some() {
             self.ty();
         }
+        parameters
     }
 
     pub fn skip_angles(&mut self) {
@@ -322,23 +319,57 @@ impl<'a> Cursor<'a> {
 
     /// In a cast `+` and `*` are arithmetic again once the type is complete.
     fn skip_cast_type(&mut self) {
-        let is_prefix = |t: &Token| {
-            t.is_punct('*') || t.is_punct('&') || t.is("const") || t.is("mut") || t.is("dyn")
-        };
-        while self.take_if(is_prefix).is_some() {}
-        while self
-            .take_if(|token| token.word().is_some() || token.inner().is_some())
-            .is_some()
-        {
-            if self.sees("<") {
-                self.skip_angles();
-            }
-            if self.operator("::").is_none() {
+        const PREFIXES: [&str; 6] = ["const", "dyn", "extern", "impl", "mut", "unsafe"];
+        while let Some(token) = self.peek() {
+            let is_prefix = token.is_punct('*')
+                || token.is_punct('&')
+                || token.is_literal()
+                || token.is_lifetime_fragment()
+                || PREFIXES.iter().any(|prefix| token.is(prefix));
+            if is_prefix {
+                self.take(1);
+            } else if token.is_punct('\'') {
+                self.take(2);
+            } else if !self.skip_binder()
+                && (!self.skip_cast_path() || self.operator("->").is_none())
+            {
                 return;
             }
         }
     }
 
+    /// Skips a type that has no prefix. True if it ends in parameters, as `fn(u8)` does.
+    fn skip_cast_path(&mut self) -> bool {
+        let is_whole = |token: &Token| {
+            token.parens().or(token.brackets()).is_some() || token.is_punct('!') || token.is("_")
+        };
+        if self.take_if(is_whole).is_some() {
+            return false;
+        }
+        loop {
+            if self.macro_call().is_some() {
+                return false;
+            }
+            self.take_if(|token| {
+                token.word().is_some() && !token.is("if") || token.fragment().is_some()
+            });
+            // A fragment in parentheses is whole, so what follows it is a comparison.
+            let is_whole = self.previous().is_some_and(Token::is_bracketed_fragment);
+            let opens_qualified_path = self.sees("<<")
+                && self
+                    .rest()
+                    .get(2)
+                    .is_some_and(|next| next.word().is_some() && { *self }.skip_closed_angles());
+            if !is_whole && (self.sees("<") || opens_qualified_path) {
+                self.skip_angles();
+            }
+            if self.operator("::").is_none() {
+                return self.parens().is_some();
+            }
+        }
+    }
+
+    /// A type, or what was meant as one.
     pub fn ty(&mut self) -> Code<'a> {
         let start = *self;
         let mut is_complete = false;
@@ -350,6 +381,11 @@ impl<'a> Cursor<'a> {
                     continue;
                 }
                 Kind::Punct('\'', _) => _ = self.take(1),
+                Kind::Group(..) if token.is_lifetime_fragment() => {}
+                Kind::Word(_) if !is_complete && self.macro_call().is_some() => {
+                    is_complete = true;
+                    continue;
+                }
                 Kind::Punct(',' | '=' | ';' | '#', _) => break,
                 Kind::Word(_) | Kind::Literal if is_complete => break,
                 Kind::Group(..) if token.braces().is_some() => break,
@@ -366,32 +402,4 @@ impl<'a> Cursor<'a> {
 pub fn is_block_like(code: Code) -> bool {
     let mut input = Cursor::new(code);
     input.skip_block_like(0) && input.is_done()
-}
-
-/// Whether a statement, after its attributes, is an item.
-pub fn starts_item(code: Code) -> bool {
-    let mut input = Cursor::new(code);
-    input.visibility();
-    match input.rest() {
-        [word, next, ..] if word.is("const") || word.is("static") => {
-            next.word().is_some() && !next.is("move")
-        }
-        [word, ..] if word.is("use") || word.is("type") => true,
-        _ => ends_with_block(code),
-    }
-}
-
-/// Whether this starts an item that a block can end.
-fn ends_with_block(code: Code) -> bool {
-    const ITEMS: [&str; 7] = ["enum", "extern", "fn", "impl", "mod", "struct", "trait"];
-    let mut input = Cursor::new(code);
-    input.visibility();
-    let is_qualifier = |word: &Token| word.is("const") || word.is("async") || word.is("unsafe");
-    while input.take_if(is_qualifier).is_some() {}
-    match input.rest() {
-        [word, name, ..] if word.is("union") => name.name().is_some(),
-        [word, bang, ..] if word.is("macro_rules") => bang.is_punct('!'),
-        [word, ..] => ITEMS.iter().any(|item| word.is(item)),
-        [] => false,
-    }
 }

@@ -6,6 +6,7 @@ mod expressions;
 pub mod extent;
 pub mod patterns;
 pub mod scopes;
+pub mod statements;
 pub mod tails;
 pub mod text;
 pub mod token;

@@ -1,8 +1,9 @@
 //! Where a variable is used, and where another of its name hides it.
 
 use super::Cursor;
-use super::extent::{Setting, starts_item};
-use super::patterns::{arm_bindings, bindings, let_bindings};
+use super::extent::Setting;
+use super::patterns::{arm_bindings, bindings, parameter_bindings};
+use super::statements::{Contents, starts_item};
 use super::token::{self, Code, Name, Token};
 
 /// Macros whose arguments are expressions. Any other may bind a name or quote it.
@@ -47,7 +48,7 @@ impl<'a, 'v> Search<'a, 'v> {
             found: Vec::new(),
         };
         if token::any_deep(code, &|token| search.is_variable(token)) {
-            search.block(code);
+            search.contents(Contents::block(code));
         }
         search.found
     }
@@ -60,104 +61,118 @@ impl<'a, 'v> Search<'a, 'v> {
         names.iter().any(|name| name.text == self.variable)
     }
 
-    fn block(&mut self, code: Code<'a>) {
-        let mut input = Cursor::new(code);
-        while !input.is_done() {
-            input.attributes();
-            let statement = input.whole_statement();
-            let mut declaration = Cursor::new(match statement {
-                [first, ..] => first.fragment().unwrap_or(statement),
-                [] => statement,
-            });
-            if declaration.word("let").is_some() {
-                let names = bindings(declaration.typed_pattern());
-                self.expression(declaration.rest());
-                if self.is_among(&names) {
-                    return;
+    fn contents(&mut self, contents: Contents<'a>) {
+        match contents {
+            Contents::Statements(statements) => self.statements(&statements),
+            Contents::Arms(arms) => {
+                for (head, body) in arms {
+                    let mut guard = Cursor::new(head);
+                    if !self.is_among(&bindings(guard.pattern())) {
+                        self.expression(guard.rest());
+                    }
+                    if !self.is_among(&arm_bindings(head)) {
+                        self.expression(body);
+                    }
                 }
-            } else if !starts_item(statement) {
-                self.expression(statement);
             }
+            Contents::Expressions(code) => self.expression(code),
         }
     }
 
-    fn arms(&mut self, code: Code<'a>) {
-        let mut input = Cursor::new(code);
-        while !input.is_done() {
-            let (head, body) = (input.arm_head(), input.statement());
-            input.operator(",");
-            if !self.is_among(&arm_bindings(head)) {
-                self.expression(head);
-                self.expression(body);
+    fn statements(&mut self, statements: &[Code<'a>]) {
+        for statement in statements
+            .iter()
+            .filter(|statement| !starts_item(statement))
+        {
+            let mut declaration = Cursor::new(
+                statement
+                    .first()
+                    .and_then(Token::fragment)
+                    .unwrap_or(statement),
+            );
+            if declaration.word("let").is_none() {
+                self.expression(statement);
+                continue;
+            }
+            let names = bindings(declaration.typed_pattern());
+            self.expression(declaration.rest());
+            if self.is_among(&names) {
+                return;
             }
         }
     }
 
     fn expression(&mut self, code: Code<'a>) {
         let mut input = Cursor::new(code);
+        // Runs of this code in which the variable is hidden, by the orders of their ends.
+        let mut hidden: Vec<(usize, usize)> = Vec::new();
         while let Some(token) = input.peek() {
-            let (start, rest) = (input, input.rest());
-            if !input.attributes().is_empty() {
-                continue;
-            }
-            if input.sees_closure() {
-                input.skip_closure_head();
-                if token::any_deep(input.since(start), &|token| self.is_variable(token)) {
-                    input = start;
-                    input.expression(Setting::Free);
+            let rest = input.rest();
+            if hidden
+                .iter()
+                .any(|(first, last)| (*first..=*last).contains(&token.order))
+            {
+                input.take(1);
+            } else if input.sees_closure() {
+                if self.is_among(&parameter_bindings(input.closure_head())) {
+                    input.skip_closure_body();
                 }
+            } else if !input.attributes().is_empty()
+                || input.skip_binder()
+                || input.skip_quotation()
+            {
+                continue;
             } else if token.is("let") || token.is("for") {
-                self.binder(&mut input);
+                input.take(1);
+                if self.is_among(&bindings(input.pattern())) {
+                    let scope = binder_scope(input, token);
+                    hidden.extend(
+                        scope
+                            .first()
+                            .zip(scope.last())
+                            .map(|(first, last)| (first.order, last.order)),
+                    );
+                }
             } else if let Some((name, arguments)) = input.macro_call() {
                 if self.enters_macros || PLAIN_MACROS.iter().any(|plain| name.is(plain)) {
-                    self.group(arguments);
+                    self.contents(Contents::of(arguments));
+                    // As in `format!("{x}", x = 1)`.
+                    let named = token::split_commas(arguments.inner().unwrap_or_default()).skip(1);
+                    for name in named.filter(|argument| token::starts_with(&argument[1..], "=")) {
+                        self.found.retain(|used| used[0].order != name[0].order);
+                    }
                 }
-            } else if token.inner().is_some() {
-                input.take(1);
-                self.group(token);
+            } else if input.take_map(Token::inner).is_some() {
+                self.contents(Contents::of(token));
             } else if [".", "::", "'"]
                 .iter()
                 .any(|it| input.operator(it).is_some())
             {
-                input.name();
+                if { input }.macro_call().is_none() {
+                    input.name();
+                }
             } else {
                 input.take(token::operator(rest).len().max(1));
-                // A field, a path, or a named argument of `format!`.
-                let is_other = input.sees(":")
-                    || input.sees("::")
-                    || input.sees("=") && start.previous().is_some_and(|it| it.is_punct(','));
-                if self.is_variable(token) && !is_other {
+                let is_field_or_path = input.sees(":") || input.sees("::");
+                if self.is_variable(token) && !is_field_or_path {
                     self.found.push(rest);
                 }
             }
         }
     }
+}
 
-    /// The `let` of a condition, or a `for`. If it hides the variable, its block is skipped.
-    fn binder(&mut self, input: &mut Cursor<'a>) {
-        let start = *input;
-        input.take(1);
-        if !self.is_among(&bindings(input.pattern())) {
-            return;
-        }
-        input.take(1);
-        let value = input.expression(Setting::Condition);
-        let is_let = !let_bindings(input.since(start)).is_empty();
-        let end = token::find(value, "&&").filter(|_| is_let);
-        let value = &value[..end.unwrap_or(value.len())];
-        // Binders in the value of a binder are passed over, so that no chain of them can exhaust the stack.
-        if !value.iter().any(|token| token.is("let") || token.is("for")) {
-            self.expression(value);
-        }
-        input.block();
+/// Where the variables of a `for`, or of a `let` in a condition, can be seen. `input` is after the pattern.
+fn binder_scope<'a>(mut input: Cursor<'a>, keyword: &Token) -> Code<'a> {
+    input.take(1);
+    match keyword.is("let") {
+        true => input.expression(Setting::Scrutinee),
+        false => input.expression(Setting::Condition),
+    };
+    let start = input;
+    if input.operator("&&").is_some() {
+        input.expression(Setting::Condition);
     }
-
-    fn group(&mut self, group: &'a Token) {
-        let inner = group.inner().unwrap_or_default();
-        match group.braces() {
-            Some(_) if token::find(inner, "=>").is_some() => self.arms(inner),
-            Some(_) => self.block(inner),
-            None => self.expression(inner),
-        }
-    }
+    input.block();
+    input.since(start)
 }

@@ -1,65 +1,111 @@
 //! The ways out of a block: its last statement, and its `return`s.
 
 use super::Cursor;
-use super::extent::{Setting, starts_item};
+use super::cfg;
+use super::extent::Setting;
+use super::statements::{self, Contents, starts_item};
 use super::token::{self, Code, Token};
 
 /// Macros that never return, so that a tail with one neither stays nor moves.
 const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
 
-/// The `return`s without a value that leave this code itself.
-pub fn bare_returns(code: Code<'_>) -> Vec<&Token> {
-    let mut input = Cursor::new(code);
+/// The `return`s that leave these statements themselves, each as the tokens from there on.
+pub fn returns(code: Code<'_>) -> Vec<Code<'_>> {
     let mut found = Vec::new();
-    while let Some(token) = input.peek() {
-        if input.word("return").is_some() {
-            let is_end = |next: &Token| next.is_punct(';') || next.is_punct(',');
-            found.extend(input.peek().is_none_or(is_end).then_some(token));
-        } else if let Some(inner) = input.take_map(Token::inner) {
-            found.extend(bare_returns(inner));
-        } else {
-            skip_other_scope(&mut input);
-        }
+    if token::any_deep(code, &|token| token.is("return")) {
+        find_returns(Contents::block(code), &mut found);
     }
     found
 }
 
-/// Skips a closure, function, macro or `async` block, whose `return` is its own; or else one token.
-pub fn skip_other_scope(input: &mut Cursor<'_>) {
-    let follows_operand = input.previous().is_some_and(Token::ends_operand);
-    match input.rest() {
-        [bar, ..] if bar.is_punct('|') && !follows_operand => _ = input.expression(Setting::Free),
-        [word, ..] if word.is("async") => _ = input.expression(Setting::Free),
-        [word, next, ..] if word.is("fn") && next.name().is_some() || word.is("macro_rules") => {
-            while input.block().is_none() && !input.take(1).is_empty() {}
+/// Those of [`returns`] that have no value.
+pub fn bare_returns(code: Code<'_>) -> impl Iterator<Item = &Token> {
+    let is_bare = |from: &Code| Cursor::new(&from[1..]).expression(Setting::Free).is_empty();
+    returns(code)
+        .into_iter()
+        .filter(is_bare)
+        .map(|from| &from[0])
+}
+
+fn find_returns<'a>(contents: Contents<'a>, found: &mut Vec<Code<'a>>) {
+    match contents {
+        Contents::Statements(statements) => {
+            for statement in statements.into_iter().filter(|it| !starts_item(it)) {
+                find_in_expression(statement, found);
+            }
         }
-        rest => _ = input.take(token::operator(rest).len().max(1)),
+        Contents::Arms(arms) => {
+            for (head, body) in arms {
+                let mut guard = Cursor::new(head);
+                guard.pattern();
+                find_in_expression(guard.rest(), found);
+                find_in_expression(body, found);
+            }
+        }
+        Contents::Expressions(code) => find_in_expression(code, found),
+    }
+}
+
+fn find_in_expression<'a>(code: Code<'a>, found: &mut Vec<Code<'a>>) {
+    let mut input = Cursor::new(code);
+    while let Some(token) = input.peek() {
+        let rest = input.rest();
+        if input.sees_closure() {
+            input.closure_head();
+            input.skip_closure_body();
+        } else if input.skip_binder() || input.skip_quotation() {
+            continue;
+        } else if input.word("async").is_some() {
+            input.word("move");
+            input.block();
+        } else if input.word("let").or_else(|| input.word("for")).is_some() {
+            input.pattern();
+        } else if input.take_map(Token::inner).is_some() {
+            find_returns(Contents::of(token), found);
+        } else {
+            input.take(token::operator(rest).len().max(1));
+            found.extend(token.is("return").then_some(rest));
+        }
     }
 }
 
 /// Where the last statement of a block starts.
-pub fn last_statement(statements: Code<'_>) -> usize {
-    let after_semicolon = statements.iter().rposition(|token| token.is_punct(';'));
-    let mut input = Cursor::new(statements);
-    input.take(after_semicolon.map_or(0, |at| at + 1));
-    loop {
-        let start = statements.len() - input.rest().len();
-        input.attributes();
-        let statement = if starts_item(input.rest()) {
-            let block = input
-                .rest()
-                .iter()
-                .position(|token| token.braces().is_some());
-            input.take(block.map_or(usize::MAX, |at| at + 1))
-        } else {
-            input.statement()
-        };
-        let ends_itself = statement.last().is_some_and(|last| last.braces().is_some());
-        let is_let_else = input.peek().is_some_and(|token| token.is("else"));
-        if !ends_itself || is_let_else || input.is_done() {
-            return start;
-        }
+pub fn last_statement(code: Code<'_>) -> usize {
+    let last = statements::split(code).last().unwrap_or_default();
+    match last.last() {
+        Some(end) if !end.is_punct(';') => code.len() - last.len(),
+        _ => code.len(),
     }
+}
+
+/// The statements at the end of a block that a `#[cfg]` may each make its last.
+pub fn conditional_tails(code: Code<'_>) -> Vec<Code<'_>> {
+    let is_conditional = |statement: &Code| {
+        !statement[statement.len() - 1].is_punct(';') && !conditions(statement).is_empty()
+    };
+    let mut statements: Vec<_> = statements::split(code).collect();
+    let count = statements
+        .iter()
+        .rev()
+        .take_while(|it| is_conditional(it))
+        .count();
+    statements.split_off(statements.len() - count)
+}
+
+/// Whether one of these [`conditional_tails`] surely remains.
+pub fn are_exhaustive(tails: &[Code]) -> bool {
+    let conditions: Vec<_> = tails.iter().map(|tail| conditions(tail)).collect();
+    let lone = conditions.iter().filter(|all| all.len() == 1).flatten();
+    lone.clone()
+        .any(|one| lone.clone().any(|other| cfg::is_opposite(one, other)))
+}
+
+fn conditions(statement: Code<'_>) -> Vec<Code<'_>> {
+    Cursor::new(statement)
+        .attributes()
+        .chunks(2)
+        .filter_map(cfg::condition)
+        .collect()
 }
 
 pub fn diverges(expression: Code<'_>) -> bool {

@@ -6,6 +6,7 @@ mod limits;
 mod mutation;
 mod recovery;
 mod row_table;
+mod scanner;
 mod snapshots;
 mod syntax;
 

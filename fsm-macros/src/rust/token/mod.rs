@@ -151,6 +151,16 @@ impl Token {
         self.within(Delimiter::None)
     }
 
+    pub fn is_lifetime_fragment(&self) -> bool {
+        matches!(self.fragment(), Some([quote, _]) if quote.is_punct('\''))
+    }
+
+    /// Whether this is a fragment that is passed on in parentheses.
+    pub fn is_bracketed_fragment(&self) -> bool {
+        self.fragment().is_some()
+            && matches!(&self.tree, TokenTree::Group(group) if group.delimiter() != Delimiter::None)
+    }
+
     /// This group's brackets and span around other contents.
     pub fn around(&self, contents: TokenStream) -> Group {
         let delimiter = match &self.tree {
@@ -274,9 +284,19 @@ pub fn unwrap_fragment(tokens: &[Token]) -> &[Token] {
     }
 }
 
-/// The pieces between commas, without the empty ones.
+/// The pieces between commas, without the empty ones. The commas of `::<A, B>` don't count.
 pub fn split_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    let pieces = tokens.split(|token| token.is_punct(','));
+    let (mut angles, mut opens_path, mut follows_minus) = (0, true, false);
+    let pieces = tokens.split(move |token| {
+        if token.is_punct('<') && (angles > 0 || opens_path) {
+            angles += 1;
+        } else if token.is_punct('>') && angles > 0 && !follows_minus {
+            angles -= 1;
+        }
+        opens_path = !token.ends_operand() && !token.is_punct('<') && !token.is_punct('>');
+        follows_minus = token.is_punct('-');
+        angles == 0 && token.is_punct(',')
+    });
     pieces.filter(|piece| !piece.is_empty())
 }
 
