@@ -1,0 +1,106 @@
+// One instance at one moment: the verdict on each row, and what it held.
+
+/** @import { Judgement, Member, Moment, Scene, Step } from "#types" */
+import { controlPanel, rowCard } from "#controls";
+import { classes, h } from "#dom";
+import { count, link, memberName, rowText, stateNames } from "#words";
+
+/**
+ * @param {Scene} scene
+ * @param {Member} member
+ * @param {Moment} moment
+ */
+export function instancePanel(scene, member, moment) {
+  const { machine } = scene;
+  const remarks = [
+    stateNames(machine, moment.leaves),
+    member.clone_of !== null && `a clone of #${member.clone_of}`,
+    member.gone && "no longer called",
+  ];
+  return [
+    h("h3", {}, `${machine.name} ${memberName(member)}`),
+    h("p", { class: "dim" }, remarks.filter(Boolean).join(" · ")),
+    h(
+      "section",
+      { id: "why" },
+      h("h2", {}, `Why · call ${count(moment.call)}`),
+      moment.notices.map((notice) =>
+        h("p", { class: "notice" }, notice[0].toUpperCase() + notice.slice(1)),
+      ),
+      moment.steps.map((one) => step(scene, one)),
+      moment.steps.length === 0 && h("p", { class: "dim" }, "No row was tried."),
+    ),
+    data(scene, moment),
+    controlPanel(scene),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Step} step
+ */
+function step(scene, { title, result, trouble, rows }) {
+  const outcome = h("span", {}, result.replaceAll(" -> ", " → "));
+  return h(
+    "div",
+    {},
+    h("p", { class: classes("step", trouble && "trouble") }, `${title}: `, outcome),
+    h(
+      "ul",
+      {},
+      rows.map((row) => verdict(scene, row)),
+    ),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Judgement} judgement
+ */
+function verdict(scene, { row, kind, words, by, progress }) {
+  const other = by === null ? null : scene.machine.rows[by];
+  const blame = other ? [" ", h("code", {}, rowText(other)), ` (line\u00a0${other.line})`] : [];
+  return rowCard(scene, row, kind, h("span", { class: "verdict" }, words, blame), bar(progress));
+}
+
+/** @param {number | null} value */
+function bar(value) {
+  return value !== null && h("progress", { value, "aria-label": "Time passed" });
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment} moment
+ */
+function data({ machine }, { call, clocks, scripts, fields, waiting, data_from }) {
+  const name = (/** @type {number} */ state) => machine.states[state].name;
+  /** @type {(term: string, text: string, ...more: import("#dom").Child[]) => import("#dom").Tag[]} */
+  const pair = (term, text, ...more) => [h("dt", {}, term), h("dd", {}, h("code", {}, text), more)];
+  const pairs = [
+    ...fields.map((field) => pair(`${name(field.state)}.${field.name}`, field.text)),
+    ...clocks.map(({ state, time }) => pair(`time in ${name(state)}`, time)),
+    ...scripts.map(({ state, wait, time, progress }) => {
+      const { text, line } = machine.states[state].waits[wait];
+      return pair(
+        `script of ${name(state)}`,
+        text,
+        time ? ` (${time}) ` : " ",
+        link(machine, line),
+        bar(progress),
+      );
+    }),
+    ...waiting.map(({ queue, text }) => pair(queue, text)),
+  ];
+  const isOld = data_from !== call && (data_from === null || fields.length + waiting.length > 0);
+  const age =
+    data_from === null
+      ? "No fields or queues were kept for this call."
+      : `Fields and queues are as of call ${count(data_from)}.`;
+  return h(
+    "section",
+    { id: "data", hidden: pairs.length === 0 && !isOld },
+    h("h2", {}, "After the call"),
+    h("dl", {}, pairs.flat()),
+    isOld && h("p", { class: "dim" }, age),
+  );
+}

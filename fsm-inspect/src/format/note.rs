@@ -1,0 +1,257 @@
+//! What happened in one call, in order, and then what the machine held at its end.
+
+use super::{Reader, byte_enum, put, put_text};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Note<'a> {
+    /// An active leaf. They are listed at the start of a call, and after each `Moved`.
+    Leaf(u16),
+    /// The polled rows are about to be tried.
+    Poll,
+    /// The rows are about to be offered an event. `event` is `None` if no row names it.
+    Event {
+        origin: Origin,
+        event: Option<u16>,
+        text: &'a str,
+    },
+    Row {
+        row: u16,
+        verdict: Verdict,
+    },
+    /// A row whose `after` or `for` has not run out.
+    NotDue {
+        row: u16,
+        clock: f64,
+        length: f64,
+    },
+    /// A transition was taken.
+    Moved,
+    /// A state's script ran, up to its next wait.
+    Script {
+        state: u16,
+    },
+    /// A deferred event ran out of time.
+    Expired {
+        text: &'a str,
+    },
+    Incident(Incident),
+    Clock {
+        state: u16,
+        time: f64,
+    },
+    /// Where a script rests. `length` is NaN unless the wait is a timed one.
+    Wait {
+        state: u16,
+        wait: u16,
+        clock: f64,
+        length: f64,
+    },
+    Field {
+        state: u16,
+        name: &'a str,
+        text: &'a str,
+    },
+    Waiting {
+        queue: Queue,
+        text: &'a str,
+    },
+}
+
+byte_enum! {
+    /// Where an event came from.
+    Origin { Sent, Raised, Released, Page, }
+}
+
+byte_enum! {
+    /// What a row's own tests found. The verdicts of rows that weren't reached are worked out later.
+    Verdict {
+        Taken,
+        GuardFalse,
+        /// It fires once in a visit, and has.
+        Spent,
+        /// A `done` row whose state hasn't finished.
+        Unfinished,
+        /// An interrupt whose guard holds and whose target is active.
+        Resting,
+        /// As `Resting`, where later interrupts give way to it.
+        Holding,
+        HeldBack,
+        /// Its transition would collide with that of an earlier row.
+        Lost,
+    }
+}
+
+byte_enum! {
+    /// Something that befell an event or a call.
+    Incident {
+        Unhandled,
+        Deferred,
+        Refused,
+        RequestTaken,
+        RequestDropped,
+        StepLimit,
+        Failed,
+        Panicked,
+        /// The call made too many notes, and the later ones were left out.
+        Abridged,
+    }
+}
+
+byte_enum! {
+    /// A place in which a machine keeps things for later.
+    Queue { Stack, Raised, Deferred, Request, }
+}
+
+const LEAF: u8 = 0;
+const POLL: u8 = 1;
+const EVENT: u8 = 2;
+const ROW: u8 = 3;
+const NOT_DUE: u8 = 4;
+const MOVED: u8 = 5;
+const SCRIPT: u8 = 6;
+const EXPIRED: u8 = 7;
+const INCIDENT: u8 = 8;
+const CLOCK: u8 = 9;
+const WAIT: u8 = 10;
+const FIELD: u8 = 11;
+const WAITING: u8 = 12;
+
+const UNNAMED_EVENT: u16 = u16::MAX;
+
+impl<'a> Note<'a> {
+    /// Always inline, so that only the caller's own arm is left.
+    #[inline(always)]
+    pub fn write(self, out: &mut Vec<u8>) {
+        let (short, float) = (u16::to_le_bytes, f64::to_le_bytes);
+        match self {
+            Self::Leaf(state) => put::<3>(out, &[&[LEAF], &short(state)]),
+            Self::Poll => out.push(POLL),
+            Self::Event {
+                origin,
+                event,
+                text,
+            } => {
+                let event = event.unwrap_or(UNNAMED_EVENT);
+                put::<4>(out, &[&[EVENT, origin as u8], &short(event)]);
+                put_text(out, text);
+            }
+            Self::Row { row, verdict } => put::<4>(out, &[&[ROW, verdict as u8], &short(row)]),
+            Self::NotDue { row, clock, length } => {
+                put::<19>(
+                    out,
+                    &[&[NOT_DUE], &short(row), &float(clock), &float(length)],
+                );
+            }
+            Self::Moved => out.push(MOVED),
+            Self::Script { state } => put::<3>(out, &[&[SCRIPT], &short(state)]),
+            Self::Expired { text } => {
+                out.push(EXPIRED);
+                put_text(out, text);
+            }
+            Self::Incident(incident) => put::<2>(out, &[&[INCIDENT, incident as u8]]),
+            Self::Clock { state, time } => put::<11>(out, &[&[CLOCK], &short(state), &float(time)]),
+            Self::Wait {
+                state,
+                wait,
+                clock,
+                length,
+            } => {
+                put::<5>(out, &[&[WAIT], &short(state), &short(wait)]);
+                put::<16>(out, &[&float(clock), &float(length)]);
+            }
+            Self::Field { state, name, text } => {
+                put::<3>(out, &[&[FIELD], &short(state)]);
+                put_text(out, name);
+                put_text(out, text);
+            }
+            Self::Waiting { queue, text } => {
+                put::<2>(out, &[&[WAITING, queue as u8]]);
+                put_text(out, text);
+            }
+        }
+    }
+
+    fn read(from: &mut Reader<'a>) -> Option<Self> {
+        Some(match from.u8()? {
+            LEAF => Self::Leaf(from.u16()?),
+            POLL => Self::Poll,
+            EVENT => Self::Event {
+                origin: from.one_of(Origin::ALL)?,
+                event: Some(from.u16()?).filter(|&event| event != UNNAMED_EVENT),
+                text: from.text()?,
+            },
+            ROW => Self::Row {
+                verdict: from.one_of(Verdict::ALL)?,
+                row: from.u16()?,
+            },
+            NOT_DUE => Self::NotDue {
+                row: from.u16()?,
+                clock: from.f64()?,
+                length: from.f64()?,
+            },
+            MOVED => Self::Moved,
+            SCRIPT => Self::Script { state: from.u16()? },
+            EXPIRED => Self::Expired { text: from.text()? },
+            INCIDENT => Self::Incident(from.one_of(Incident::ALL)?),
+            CLOCK => Self::Clock {
+                state: from.u16()?,
+                time: from.f64()?,
+            },
+            WAIT => Self::Wait {
+                state: from.u16()?,
+                wait: from.u16()?,
+                clock: from.f64()?,
+                length: from.f64()?,
+            },
+            FIELD => Self::Field {
+                state: from.u16()?,
+                name: from.text()?,
+                text: from.text()?,
+            },
+            WAITING => Self::Waiting {
+                queue: from.one_of(Queue::ALL)?,
+                text: from.text()?,
+            },
+            _ => return None,
+        })
+    }
+}
+
+/// The notes in some bytes, up to the first that can't be read.
+#[derive(Clone)]
+pub struct Notes<'a>(Reader<'a>);
+
+impl<'a> Notes<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self(Reader(bytes))
+    }
+
+    /// Whether every byte has been read.
+    pub fn is_finished(&self) -> bool {
+        self.0.0.is_empty()
+    }
+
+    /// The leaves that are active at the end.
+    pub fn last_leaves(self) -> Vec<u16> {
+        let mut leaves = Vec::new();
+        for note in self {
+            match note {
+                Note::Moved => leaves.clear(),
+                Note::Leaf(leaf) => leaves.push(leaf),
+                _ => {}
+            }
+        }
+        leaves
+    }
+}
+
+impl<'a> Iterator for Notes<'a> {
+    type Item = Note<'a>;
+
+    fn next(&mut self) -> Option<Note<'a>> {
+        let mut rest = self.0.clone();
+        let note = Note::read(&mut rest)?;
+        self.0 = rest;
+        Some(note)
+    }
+}

@@ -1,0 +1,248 @@
+//! A call's notes as a list of steps, and what each came to in words.
+
+use std::collections::BTreeMap;
+
+use crate::description::Machine;
+use crate::format::note::{Incident, Note, Notes, Origin, Verdict};
+
+/// What happened in one call.
+#[derive(Default)]
+pub struct Story<'a> {
+    pub steps: Vec<Step<'a>>,
+    /// The active leaves at its end.
+    pub leaves: Vec<u16>,
+    expired: Vec<&'a str>,
+    /// Those that befell the whole call.
+    incidents: Vec<Incident>,
+}
+
+/// One pass over the rows, one run of a script, or a transition that no row asked for.
+pub struct Step<'a> {
+    pub occasion: Occasion<'a>,
+    /// The active leaves before it.
+    pub from: Vec<u16>,
+    /// Those after it, if it took a transition.
+    pub to: Option<Vec<u16>>,
+    /// By row, in the order in which they were made.
+    pub findings: Vec<(u16, Finding)>,
+    pub incidents: Vec<Incident>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Occasion<'a> {
+    Poll,
+    Event {
+        origin: Origin,
+        event: Option<u16>,
+        text: &'a str,
+    },
+    Script(u16),
+    Direct,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finding {
+    Verdict(Verdict),
+    NotDue { clock: f64, length: f64 },
+}
+
+impl<'a> Story<'a> {
+    pub fn read(notes: &'a [u8]) -> Self {
+        let mut story = Self::default();
+        for note in Notes::new(notes) {
+            story.add(note);
+        }
+        story
+    }
+
+    fn add(&mut self, note: Note<'a>) {
+        match note {
+            Note::Leaf(leaf) => {
+                self.leaves.push(leaf);
+                if let Some(Step { to: Some(to), .. }) = self.steps.last_mut() {
+                    to.push(leaf);
+                }
+            }
+            Note::Poll => self.begin(Occasion::Poll),
+            Note::Event {
+                origin,
+                event,
+                text,
+            } => self.begin(Occasion::Event {
+                origin,
+                event,
+                text,
+            }),
+            Note::Script { state } => self.begin(Occasion::Script(state)),
+            Note::Row { row, verdict } => self
+                .open_step()
+                .findings
+                .push((row, Finding::Verdict(verdict))),
+            Note::NotDue { row, clock, length } => {
+                self.open_step()
+                    .findings
+                    .push((row, Finding::NotDue { clock, length }));
+            }
+            Note::Moved => {
+                self.open_step().to = Some(Vec::new());
+                self.leaves.clear();
+            }
+            Note::Expired { text } => self.expired.push(text),
+            Note::Incident(
+                incident @ (Incident::StepLimit
+                | Incident::Failed
+                | Incident::Panicked
+                | Incident::Abridged),
+            ) => self.incidents.push(incident),
+            Note::Incident(incident) => self.open_step().incidents.push(incident),
+            Note::Clock { .. } | Note::Wait { .. } | Note::Field { .. } | Note::Waiting { .. } => {}
+        }
+    }
+
+    fn begin(&mut self, occasion: Occasion<'a>) {
+        self.steps.push(Step {
+            occasion,
+            from: self.leaves.clone(),
+            to: None,
+            findings: Vec::new(),
+            incidents: Vec::new(),
+        });
+    }
+
+    /// The last step, unless a transition has ended it.
+    fn open_step(&mut self) -> &mut Step<'a> {
+        if self.steps.last().is_none_or(|step| step.to.is_some()) {
+            self.begin(Occasion::Direct);
+        }
+        let last = self.steps.len() - 1;
+        &mut self.steps[last]
+    }
+
+    /// Whether an error or a panic ended the call.
+    pub fn was_cut_short(&self) -> bool {
+        self.incidents
+            .iter()
+            .any(|&incident| incident != Incident::StepLimit)
+    }
+
+    /// What is to be said of the call as a whole.
+    pub fn notices(&self, machine: &Machine) -> Vec<String> {
+        let expired = self
+            .expired
+            .iter()
+            .map(|text| format!("deferred {text} expired"));
+        let incidents = self.incidents.iter().map(|incident| match incident {
+            Incident::StepLimit => format!("hit the step limit{}", self.loops(machine)),
+            Incident::Failed => "returned an error".into(),
+            Incident::Panicked => "panicked".into(),
+            _ => "took too many steps to list them all".into(),
+        });
+        incidents.chain(expired).collect()
+    }
+
+    /// Names the rows and scripts that ran more than once.
+    fn loops(&self, machine: &Machine) -> String {
+        let mut runs = BTreeMap::<(u32, String), u32>::new();
+        for step in &self.steps {
+            let rows = step.taken().map(|row| machine.row(row));
+            let rows = rows.map(|row| (row.line, format!("`{}`", row.text())));
+            let script = match step.occasion {
+                Occasion::Script(state) => Some((machine.state(state).line, step.title(machine))),
+                _ => None,
+            };
+            rows.chain(script)
+                .for_each(|what| *runs.entry(what).or_default() += 1);
+        }
+        let looping = runs.iter().filter(|(_, runs)| **runs > 1);
+        let looping: Vec<_> = looping
+            .map(|((line, what), runs)| format!("{what} (line {line}, {runs} times)"))
+            .collect();
+        match looping.is_empty() {
+            true => String::new(),
+            false => format!(", looping through {}", looping.join(", ")),
+        }
+    }
+}
+
+impl Step<'_> {
+    /// The rows whose bodies ran.
+    pub fn taken(&self) -> impl Iterator<Item = u16> {
+        let is_taken =
+            |(_, finding): &&(u16, Finding)| *finding == Finding::Verdict(Verdict::Taken);
+        self.findings.iter().filter(is_taken).map(|&(row, _)| row)
+    }
+
+    /// Whether it is more than a poll that found nothing to do.
+    pub fn is_eventful(&self) -> bool {
+        self.occasion != Occasion::Poll
+            || self.to.is_some()
+            || !self.incidents.is_empty()
+            || self.taken().next().is_some()
+    }
+
+    /// Whether `state` became active, or was entered again by a row that names it or a state around it.
+    pub fn enters(&self, machine: &Machine, state: u16) -> bool {
+        let is_named = || {
+            let mut targets = self.taken().flat_map(|row| &machine.row(row).targets);
+            targets.any(|&target| machine.is_within(state, target))
+        };
+        self.to
+            .as_ref()
+            .is_some_and(|to| machine.is_active(state, to))
+            && (!machine.is_active(state, &self.from) || is_named())
+    }
+
+    pub fn title(&self, machine: &Machine) -> String {
+        match self.occasion {
+            Occasion::Poll => "poll".into(),
+            Occasion::Direct => "apply or force".into(),
+            Occasion::Script(state) => format!("the script of {}", machine.state(state).name),
+            Occasion::Event { origin, text, .. } => match origin {
+                Origin::Sent => text.into(),
+                Origin::Raised => format!("raised {text}"),
+                Origin::Released => format!("released {text}"),
+                Origin::Page => format!("{text} from the page"),
+            },
+        }
+    }
+
+    pub fn result(&self, machine: &Machine) -> String {
+        let moved = self.to.iter().map(|to| {
+            // With regions, those that didn't move would bury the news.
+            let only = |these: &[u16], those: &[u16]| -> Vec<u16> {
+                these
+                    .iter()
+                    .copied()
+                    .filter(|leaf| !those.contains(leaf))
+                    .collect()
+            };
+            let (left, entered) = (only(&self.from, to), only(to, &self.from));
+            if left.is_empty() || entered.is_empty() {
+                let again = to
+                    .iter()
+                    .copied()
+                    .filter(|&leaf| self.enters(machine, leaf));
+                let again: Vec<_> = again.collect();
+                return format!(
+                    "{} again",
+                    machine.names(if again.is_empty() { to } else { &again })
+                );
+            }
+            format!("{} -> {}", machine.names(&left), machine.names(&entered))
+        });
+        let incidents = self.incidents.iter().map(|incident| match incident {
+            Incident::Unhandled => format!("unhandled in {}", machine.names(&self.from)),
+            Incident::Deferred => "deferred".into(),
+            Incident::RequestTaken => "took the request".into(),
+            Incident::RequestDropped => "dropped the request".into(),
+            _ => "refused".into(),
+        });
+        let parts: Vec<_> = moved.chain(incidents).collect();
+        match self.occasion {
+            _ if !parts.is_empty() => parts.join(", "),
+            Occasion::Script(_) => "ran".into(),
+            _ if self.is_eventful() => "no transition".into(),
+            _ => "nothing fired".into(),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! One call of one instance: why each row did or didn't fire, and what the machine held after.
+
+use miniserde::Serialize;
+
+use crate::description::Machine;
+use crate::format::frame::{Cause, Flags, Header};
+use crate::format::note::{Incident, Note, Notes, Queue};
+use crate::store::history::{History, Record};
+use crate::story::{Step, Story};
+use crate::why::{self, Judgement, progress, short};
+
+/// A call that loops may have thousands.
+const MOST_STEPS: usize = 80;
+
+#[derive(Serialize)]
+pub struct Moment {
+    pub call: u32,
+    /// The numbers of the calls on either side that were kept.
+    previous: Option<u32>,
+    next: Option<u32>,
+    millis: u32,
+    cause: String,
+    leaves: Vec<u16>,
+    steps: Vec<StepView>,
+    notices: Vec<String>,
+    clocks: Vec<Clock>,
+    scripts: Vec<Script>,
+    /// The call that the fields and queues are from, which may be an earlier one.
+    data_from: Option<u32>,
+    fields: Vec<Field>,
+    waiting: Vec<Waiting>,
+}
+
+#[derive(Serialize)]
+struct StepView {
+    title: String,
+    result: String,
+    trouble: bool,
+    rows: Vec<Judgement>,
+}
+
+#[derive(Serialize)]
+struct Clock {
+    state: u16,
+    time: String,
+}
+
+#[derive(Serialize)]
+struct Script {
+    state: u16,
+    wait: u16,
+    time: Option<String>,
+    progress: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Field {
+    state: u16,
+    name: String,
+    text: String,
+}
+
+#[derive(Serialize)]
+struct Waiting {
+    queue: &'static str,
+    text: String,
+}
+
+/// The moment of the record at this place in the history.
+pub fn moment(machine: &Machine, history: &History, at: usize) -> Option<Moment> {
+    let Record { header, notes } = history.get(at)?;
+    let story = Story::read(notes);
+    let call_at = |at| history.get(at).map(|record| record.header.call);
+    let mut earlier = (0..=at).rev().filter_map(|at| history.get(at));
+    let with_text = earlier.find(|record| record.header.flags.any(Flags::HAS_TEXT));
+
+    let step = |(at, step): (usize, &Step<'_>)| StepView {
+        title: step.title(machine),
+        result: step.result(machine),
+        trouble: [Incident::Unhandled, Incident::Refused]
+            .iter()
+            .any(|bad| step.incidents.contains(bad)),
+        rows: why::judge(
+            machine,
+            step,
+            story.was_cut_short() && at + 1 == story.steps.len(),
+        ),
+    };
+    let mut moment = Moment {
+        call: header.call,
+        previous: at.checked_sub(1).and_then(call_at),
+        next: call_at(at + 1),
+        millis: header.millis,
+        cause: cause(header),
+        leaves: story.leaves.clone(),
+        steps: story
+            .steps
+            .iter()
+            .enumerate()
+            .take(MOST_STEPS)
+            .map(step)
+            .collect(),
+        notices: story.notices(machine),
+        clocks: Vec::new(),
+        scripts: Vec::new(),
+        data_from: with_text.map(|record| record.header.call),
+        fields: Vec::new(),
+        waiting: Vec::new(),
+    };
+    if story.steps.len() > MOST_STEPS {
+        moment.notices.push(format!(
+            "took {} more steps",
+            story.steps.len() - MOST_STEPS
+        ));
+    }
+    Notes::new(notes).for_each(|note| moment.add_time(note));
+    let texts = with_text
+        .into_iter()
+        .flat_map(|record| Notes::new(&record.notes));
+    texts.for_each(|note| moment.add_text(note));
+    Some(moment)
+}
+
+impl Moment {
+    fn add_time(&mut self, note: Note<'_>) {
+        match note {
+            Note::Clock { state, time } => self.clocks.push(Clock {
+                state,
+                time: short(time),
+            }),
+            Note::Wait {
+                state,
+                wait,
+                clock,
+                length,
+            } => self.scripts.push(Script {
+                state,
+                wait,
+                time: (!length.is_nan()).then(|| format!("{} of {}", short(clock), short(length))),
+                progress: progress(clock, length),
+            }),
+            _ => {}
+        }
+    }
+
+    fn add_text(&mut self, note: Note<'_>) {
+        match note {
+            Note::Field { state, name, text } => {
+                self.fields.push(Field {
+                    state,
+                    name: name.into(),
+                    text: text.into(),
+                });
+            }
+            Note::Waiting { queue, text } => {
+                let queue = match queue {
+                    Queue::Stack => "suspended",
+                    Queue::Raised => "raised",
+                    Queue::Deferred => "deferred",
+                    Queue::Request => "requested",
+                };
+                self.waiting.push(Waiting {
+                    queue,
+                    text: text.into(),
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn cause(header: &Header) -> String {
+    match header.cause {
+        Cause::Tick => return format!("tick({})", short(header.dt)),
+        Cause::Settle => "settle",
+        Cause::Send => "send",
+        Cause::HandleEvent => "handle_event",
+        Cause::Apply => "apply or force",
+        Cause::Start => "start",
+        Cause::Stop => "stop",
+        Cause::PageForce => "force, from the page",
+        Cause::PageSend => "send, from the page",
+    }
+    .into()
+}
