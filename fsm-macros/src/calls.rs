@@ -1,13 +1,17 @@
 //! Which methods of `fsm` a piece of the user's code calls.
 
-use crate::rust::token::{self, Token};
-use crate::syntax::{Code, Hook};
+use std::collections::HashMap;
+
+use crate::rust::token::{self, Name, Token};
+use crate::syntax::{Code, Edit};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Calls {
     pub elapsed: bool,
     pub finish: bool,
     pub raise: bool,
+    /// `fsm.is` or `fsm.since`.
+    pub observes: bool,
     /// `fsm` appears in some other way: passed to a macro, say, or half typed.
     pub unknown: bool,
 }
@@ -22,10 +26,6 @@ impl Calls {
                 None => Self::at(code, at),
             });
         each.fold(Self::default(), Self::and)
-    }
-
-    pub fn in_hook(hook: &Hook) -> Self {
-        Self::in_code(hook.block.inner().unwrap_or_default())
     }
 
     /// The call that starts at this token, if it is the variable `fsm`.
@@ -52,11 +52,13 @@ impl Calls {
             .filter(|_| after[0].is_punct('.'));
         let [elapsed, finish, raise] =
             ["elapsed", "finish", "raise"].map(|name| method == Some(name));
+        let observes = matches!(method, Some("is" | "since"));
         Self {
+            observes,
             elapsed,
             finish,
             raise,
-            unknown: !(elapsed || finish || raise),
+            unknown: !(elapsed || finish || raise || observes),
         }
     }
 
@@ -65,6 +67,7 @@ impl Calls {
             elapsed: self.elapsed || other.elapsed,
             finish: self.finish || other.finish,
             raise: self.raise || other.raise,
+            observes: self.observes || other.observes,
             unknown: self.unknown || other.unknown,
         }
     }
@@ -72,4 +75,30 @@ impl Calls {
     pub fn any(self) -> bool {
         self != Self::default()
     }
+}
+
+/// Each `fsm` in the code, with what follows it.
+fn uses(code: Code<'_>) -> Vec<Code<'_>> {
+    let at = |at: usize| match code[at].inner() {
+        Some(inner) => uses(inner),
+        None => Vec::from_iter(Calls::at(code, at).any().then(|| &code[at..])),
+    };
+    (0..code.len()).flat_map(at).collect()
+}
+
+/// The states that `fsm.is` and `fsm.since` are given by name, each with whether it is for `since`.
+pub fn asked_about<'a>(code: Code<'a>, edits: &HashMap<usize, Edit>) -> Vec<(Name<'a>, bool)> {
+    let asked = |call: Code<'a>| {
+        let argument = token::split_commas(call.get(3)?.parens()?).next()?;
+        let last = token::unwrap_fragment(argument).last()?;
+        let is_state = matches!(edits.get(&last.order)?, Edit::StateName | Edit::SincePath);
+        Some((last.name()?, call[2].is("since"))).filter(|_| is_state)
+    };
+    uses(code).into_iter().filter_map(asked).collect()
+}
+
+/// The method of the first call that speaks of "this state".
+pub fn first_about_own_state(code: Code<'_>) -> Option<&Token> {
+    let is_about_it = |call: &Code| Calls::at(call, 0).elapsed || Calls::at(call, 0).finish;
+    uses(code).into_iter().find(is_about_it)?.get(2)
 }

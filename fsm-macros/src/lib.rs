@@ -1,16 +1,14 @@
 //! The procedural macro behind `fsm!`. Use it through `fsm-runtime`.
 
-#![allow(dead_code, unused_imports)]
-
 mod calls;
 mod cfg_attr;
 mod check;
 mod diagnostics;
-mod expand;
+mod emit;
 mod model;
 mod parse;
+mod plan;
 mod rust;
-mod sorted;
 mod spelling;
 mod syntax;
 #[cfg(test)]
@@ -56,10 +54,11 @@ fn compile(input: TokenStream, features: Features) -> TokenStream {
 
     let syntax = parse::machine(&tokens, &stand_in, &mut diagnostics);
     let machine = model::resolve(&syntax, features, &mut diagnostics);
-    check::machine(&machine, &mut diagnostics);
-    let mut output = expand::machine(&machine, runtime, diagnostics.error_count() > 0);
+    let plan = plan::machine(&machine);
+    check::machine(&plan, &mut diagnostics);
+    let mut output = emit::machine(&plan, runtime, diagnostics.error_count() > 0);
 
     // Last, because an editor completes only where the code before the cursor is unchanged.
-    output.extend(diagnostics.into_tokens(&expand::unknown_type(&syntax)));
+    output.extend(diagnostics.into_tokens(&emit::unknown_type(&syntax)));
     output
 }

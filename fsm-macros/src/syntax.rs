@@ -492,7 +492,7 @@ pub struct FieldValue<'a> {
     pub moved: Option<Name<'a>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Op {
     Goto,
     Push,
@@ -501,27 +501,9 @@ pub enum Op {
 }
 
 /// How the children of a target are chosen.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Entry {
     Initial,
     History,
     DeepHistory,
-}
-
-// For the generator that knows no tuples and no conditions.
-impl<'a> Target<'a> {
-    pub fn state(&self) -> Option<Name<'a>> {
-        self.places.first().map(|place| place.state)
-    }
-    pub fn entry(&self) -> Entry {
-        self.places
-            .first()
-            .map_or(Entry::Initial, |place| place.entry)
-    }
-    pub fn group(&self) -> Option<&'a Token> {
-        self.places.first()?.group
-    }
-    pub fn fields(&self) -> &[FieldValue<'a>] {
-        self.places.first().map_or(&[], |place| &place.fields)
-    }
 }

@@ -27,14 +27,19 @@ mod engine;
 pub mod graph;
 mod names;
 mod outcome;
+pub mod prelude;
 mod report;
-#[cfg(feature = "serde")]
+#[cfg(any())]
 #[doc(hidden)]
 mod save;
 
 pub use names::ParseStateError;
 pub use outcome::Outcome;
 pub use report::Report;
+
+/// What `handle_event` of the machine `M` returns and its `apply` takes.
+/// [`NextState`](prelude::NextState) says which states it names.
+pub type Next<M> = <M as prelude::StateMachine>::Next;
 
 #[doc = include_str!("../reference.md")]
 #[macro_export]
@@ -49,22 +54,36 @@ macro_rules! fsm {
 /// What generated code calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::Outcome::{self, Deferred, Goto, Refused, Stay, Unhandled};
+    pub use crate::Report;
     pub use crate::batch::send::{after_move, pair_up};
     pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
-    pub use crate::engine::deferred::{Deferred, Expiry, offer_released};
-    pub use crate::engine::handle::Fsm;
+    pub use crate::engine::chart::Chart;
+    pub use crate::engine::deferred::{Deferred as DeferredEvents, Expiry, offer_released};
+    pub use crate::engine::fallible::{Fallible, attempt};
+    pub use crate::engine::handle::{Fsm, Seen};
     pub use crate::engine::list::List;
-    pub use crate::engine::machine::Machine;
     pub use crate::engine::marks::Marks;
-    pub use crate::engine::next::{Route, StackOp, Target};
+    pub use crate::engine::next::{Moved, Next, Targets, discard, goto_if, names, unnamed};
     pub use crate::engine::parameter_names;
-    pub use crate::engine::poll::Poll;
+    pub use crate::engine::poll::{Poll, Polled};
+    pub use crate::engine::regions::{Change, Regions, occupant};
     pub use crate::engine::request::Request;
-    pub use crate::engine::run::{apply, send, settle, tick};
+    pub use crate::engine::rules::Rules;
+    pub use crate::engine::run::{apply, send, settle, start, tick};
+    pub use crate::engine::script::{
+        Counter, LostAtWaitSoKeepItInAField, Rounds, Scripts, has_waited,
+    };
     pub use crate::engine::stack::{Frame, Stack};
     pub use crate::engine::time::Time;
-    pub use crate::names::parse_state;
+    pub use crate::engine::tree::{StateId, are_parallel, holds, is_active, parent_at, recall};
+    pub use crate::engine::turn::{Turn, is_offered};
+    pub use crate::names::{ParseStateError, parse_state};
+    pub use crate::prelude::{Stop, StopAlone};
+    pub use core::mem::{replace, swap};
     pub use core::option::Option::{self, None, Some};
+    pub use core::result::Result::{self, Err, Ok};
+    pub use core::{fmt, matches, unreachable};
 
     #[cfg(not(feature = "serde"))]
     pub use fsm_macros::expand;
@@ -73,7 +92,7 @@ pub mod __private {
 
     #[cfg(feature = "serde")]
     pub use serde;
-    #[cfg(feature = "serde")]
+    #[cfg(any())]
     pub mod save {
         pub use crate::save::*;
     }

@@ -8,6 +8,13 @@ pub struct Report {
 }
 
 impl Report {
+    pub(crate) const NOTHING: Self = Self {
+        transitions: 0,
+        hit_limit: false,
+        refused: false,
+        bad_dt: false,
+    };
+
     /// How many transitions the call took.
     #[inline]
     #[must_use]
@@ -23,7 +30,8 @@ impl Report {
         self.hit_limit
     }
 
-    /// Whether a `push` found the stack full or a `pop` found it empty.
+    /// Whether a `push` found the stack full, a `pop` found it empty, or a state that was
+    /// forced, requested or applied could not be entered.
     #[inline]
     #[must_use]
     pub const fn refused(&self) -> bool {

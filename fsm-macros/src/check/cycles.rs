@@ -1,12 +1,12 @@
 //! Rows without triggers or guards that lead round and round.
 
 use crate::diagnostics::Diagnostics;
-use crate::model::{Leaves, Machine, Row, Tree};
+use crate::model::{Leaves, Machine, Place, Row, Tree};
 use crate::rust::text;
 use crate::syntax::{Entry, Trigger};
 
 /// A row that surely leaves some leaves at the next poll.
-struct Step<'m> {
+struct SureRow<'m> {
     row: &'m Row<'m>,
     from: Leaves,
     /// Where it may end.
@@ -19,7 +19,7 @@ pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     let mut step_of = endless_steps(&steps, tree.leaves.len());
     for start in 0..step_of.len() {
         // Taking each step out as it is walked reports a cycle once.
-        let mut path: Vec<(usize, &Step)> = Vec::new();
+        let mut path: Vec<(usize, &SureRow)> = Vec::new();
         let mut leaf = start;
         while let Some(step) = step_of[leaf].take() {
             path.push((leaf, step));
@@ -31,16 +31,19 @@ pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     }
 }
 
-fn sure_steps<'m>(machine: &'m Machine<'m>) -> Vec<Step<'m>> {
+fn sure_steps<'m>(machine: &'m Machine<'m>) -> Vec<SureRow<'m>> {
     let tree = &machine.tree;
     let mut steps = Vec::new();
     let (mut taken, mut holding) = (Leaves::default(), Leaves::default());
-    let untriggered = |row: &&Row| row.is_sound && matches!(row.syntax.trigger, Trigger::None);
+    let untriggered = |row: &&Row| row.is_sound && matches!(row.trigger, Trigger::None);
     for row in machine.rows.iter().filter(untriggered) {
         if row.is_unconditional() && !row.can_stay() {
-            let parts = row.parts.iter().filter(|part| part.is_irrefutable());
-            let mut from = parts
-                .map(|part| &part.leaves)
+            let sources = row
+                .alternatives
+                .iter()
+                .filter(|source| source.is_certain(tree));
+            let mut from = sources
+                .map(|source| &source.leaves)
                 .collect::<Leaves>()
                 .without(&taken);
             if row.is_interrupt() {
@@ -48,7 +51,7 @@ fn sure_steps<'m>(machine: &'m Machine<'m>) -> Vec<Step<'m>> {
             }
             taken.add(&from);
             if !from.is_empty() {
-                steps.push(Step {
+                steps.push(SureRow {
                     row,
                     from,
                     to: destinations(row, tree),
@@ -64,10 +67,9 @@ fn sure_steps<'m>(machine: &'m Machine<'m>) -> Vec<Step<'m>> {
 
 fn destinations(row: &Row, tree: &Tree) -> Leaves {
     let mut leaves = Leaves::default();
-    for target in row.known_targets() {
-        let Some(state) = target.state else { continue };
+    for &Place { state, entry } in row.known_targets().flat_map(|target| &target.places) {
         let first = tree.first_leaf(state);
-        match target.entry {
+        match entry {
             Entry::Initial => leaves.add(&(first..first + 1).into()),
             Entry::History | Entry::DeepHistory => leaves.add(&tree[state].leaves),
         }
@@ -76,7 +78,7 @@ fn destinations(row: &Row, tree: &Tree) -> Leaves {
 }
 
 /// For each leaf its step, unless some way on from there comes to rest.
-fn endless_steps<'s>(steps: &'s [Step<'s>], leaf_count: usize) -> Vec<Option<&'s Step<'s>>> {
+fn endless_steps<'s>(steps: &'s [SureRow<'s>], leaf_count: usize) -> Vec<Option<&'s SureRow<'s>>> {
     let mut step_of = vec![None; leaf_count];
     let mut steps_into = vec![Vec::new(); leaf_count];
     for step in steps {
@@ -103,7 +105,7 @@ fn endless_steps<'s>(steps: &'s [Step<'s>], leaf_count: usize) -> Vec<Option<&'s
     step_of
 }
 
-fn report(cycle: &[(usize, &Step)], tree: &Tree, errors: &mut Diagnostics) {
+fn report(cycle: &[(usize, &SureRow)], tree: &Tree, errors: &mut Diagnostics) {
     let names = text::list(
         cycle.iter().map(|(leaf, _)| tree[tree.leaves[*leaf]].name),
         "and",
@@ -114,7 +116,7 @@ fn report(cycle: &[(usize, &Step)], tree: &Tree, errors: &mut Diagnostics) {
             format!("{names} lead to each other for ever: their rows have no trigger and no guard")
         }
     };
-    let rows = cycle.iter().map(|(_, step)| step.row.syntax);
+    let rows = cycle.iter().map(|(_, step)| step.row);
     if let Some(last) = rows.max_by_key(|row| row.head[0].order) {
         errors.error(
             last.body.tokens,

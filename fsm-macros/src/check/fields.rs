@@ -1,13 +1,21 @@
 //! Fields that could be left without a value.
 
 use crate::diagnostics::Diagnostics;
-use crate::model::{Machine, Row, StateId, Tree};
+use crate::model::{Place, StateId, Tree};
+use crate::plan::{Part, Plan, Shift};
 use crate::rust::text;
 use crate::syntax::{self, Entry};
 
-pub fn check(machine: &Machine, errors: &mut Diagnostics) {
-    let tree = &machine.tree;
-    let reasons = reasons_for_defaults(machine);
+pub fn check(plan: &Plan, errors: &mut Diagnostics) {
+    let (machine, tree) = (plan.machine, &plan.machine.tree);
+    if tree
+        .states
+        .iter()
+        .all(|state| state.required_field().is_none())
+    {
+        return;
+    }
+    let reasons = reasons_for_defaults(plan);
     for (state, reason) in tree.states.iter().zip(&reasons) {
         let Some(reason) = reason else { continue };
         for field in state.fields.iter().filter(|field| field.lacks_default()) {
@@ -20,63 +28,102 @@ pub fn check(machine: &Machine, errors: &mut Diagnostics) {
         }
     }
     for row in &machine.rows {
-        for (syntax, target) in row.syntax.body.targets.iter().zip(&row.targets) {
+        for (syntax, target) in row.body.targets.iter().zip(&row.targets) {
+            let states = target.iter().flat_map(|target| target.states());
             // Where a default is needed anyway, adding it mends the target too.
-            let state = target
-                .and_then(|target| target.state)
-                .filter(|state| reasons[*state].is_none());
-            if let Some(state) = state {
-                missing_fields(syntax, state, tree, errors);
+            for (state, place) in states
+                .zip(&syntax.places)
+                .filter(|(it, _)| reasons[*it].is_none())
+            {
+                missing_fields(place, state, tree, errors);
             }
         }
     }
 }
 
-/// For each state, why it can be entered without being named.
-fn reasons_for_defaults(machine: &Machine) -> Vec<Option<String>> {
-    let tree = &machine.tree;
-    let mut has_deep_history = vec![false; tree.states.len()];
-    for target in machine.rows.iter().flat_map(Row::known_targets) {
-        if let (Entry::DeepHistory, Some(state)) = (target.entry, target.state) {
-            has_deep_history[state] = true;
+/// For each state, why it can be entered without a row giving its fields.
+fn reasons_for_defaults(plan: &Plan) -> Vec<Option<String>> {
+    let tree = &plan.machine.tree;
+    let mut reasons = vec![None; tree.states.len()];
+    let mut note = |state: StateId, reason: &dyn Fn() -> String| {
+        if tree[state].required_field().is_some() {
+            reasons[state].get_or_insert_with(reason);
+        }
+    };
+    for leaf in &tree.leaves {
+        match tree[*leaf].parent.map(|parent| tree[parent].name) {
+            _ if !tree.initial_children(tree[*leaf].parent).contains(leaf) => {}
+            Some(parent) if tree.is_region(*leaf) => {
+                note(*leaf, &|| format!("is a region of `{parent}`"))
+            }
+            Some(parent) => note(*leaf, &|| format!("is the first child of `{parent}`")),
+            None => note(*leaf, &|| "is the initial state".to_owned()),
         }
     }
-    let reason = |id: StateId| {
-        let state = &tree[id];
-        if !state.is_leaf() {
-            return Some("is entered along with any of its children".to_owned());
+    for state in Part::whole(None, &[], tree).entered {
+        note(state, &|| "is active at the start".to_owned());
+    }
+    let arms = plan
+        .events
+        .iter()
+        .chain(plan.polls.passes())
+        .flat_map(|pass| &pass.arms);
+    for arm in arms {
+        for id in arm.destinations.iter().flatten() {
+            let target = &plan.destinations[*id].target;
+            let sources = arm.cases.iter().map(|(source, _)| source.state);
+            let parts = sources.flat_map(|known| Shift::new(target, known, tree).into_parts());
+            for state in parts.flat_map(|part| part.entered) {
+                if target.states().all(|named| named != state) {
+                    note(state, &|| {
+                        format!(
+                            "is entered by `{}`, which doesn't name it",
+                            text::line(arm.row.head)
+                        )
+                    });
+                }
+            }
+            for place in &target.places {
+                for state in restorable(*place, tree) {
+                    note(state, &|| {
+                        format!(
+                            "can be restored by the history of `{}`",
+                            tree[place.state].name
+                        )
+                    });
+                }
+            }
         }
-        let Some(parent) = state.parent else {
-            return (id == 0).then(|| "is the initial state".to_owned());
-        };
-        if tree[parent].children[0] == id {
-            return Some(format!("is the first child of `{}`", tree[parent].name));
-        }
-        let remembers = |outer: &StateId| {
-            has_deep_history[*outer]
-                || *outer == parent && machine.layout.history_slot(parent).is_some()
-        };
-        let outer = tree.outwards(parent).find(remembers)?;
-        Some(format!(
-            "can be restored by the history of `{}`",
-            tree[outer].name
-        ))
-    };
-    (0..tree.states.len()).map(reason).collect()
+    }
+    reasons
 }
 
-fn missing_fields(target: &syntax::Target, state: StateId, tree: &Tree, errors: &mut Diagnostics) {
+fn restorable(Place { state, entry }: Place, tree: &Tree) -> Vec<StateId> {
+    let through = |child: &StateId| {
+        let (parent, state, entry) = (Some(state), *child, Entry::Initial);
+        Part::whole(parent, &[Place { state, entry }], tree).entered
+    };
+    match entry {
+        Entry::Initial => Vec::new(),
+        Entry::History => std::iter::once(state)
+            .chain(tree[state].children.iter().flat_map(through))
+            .collect(),
+        Entry::DeepHistory => (state..=tree.last_inside(state)).collect(),
+    }
+}
+
+fn missing_fields(target: &syntax::Place, state: StateId, tree: &Tree, errors: &mut Diagnostics) {
     let state = &tree[state];
-    let is_given = |name: &str| target.fields().iter().any(|field| field.name.text == name);
+    let is_given = |name: &str| target.fields.iter().any(|field| field.name.text == name);
     let has_stray = target
-        .fields()
+        .fields
         .iter()
         .any(|field| state.field(field.name.text).is_none());
     let missing: Vec<_> = (state.fields.iter())
         .filter(|field| field.lacks_default() && !is_given(field.name.text))
         .map(|field| field.name)
         .collect();
-    if let (Some(name), Some(first), false) = (target.state(), missing.first(), has_stray) {
+    if let (name, Some(first), false) = (target.state, missing.first(), has_stray) {
         let wrong = format!("`{name}` needs a value for {}", text::list(&missing, "and"));
         let help =
             format!("write `{name} {{ {first}: .. }}`, or give the field a default in `states`");

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use crate::diagnostics::Diagnostics;
-use crate::model::{Leaves, Level, Machine, Part, Row, is_irrefutable};
+use crate::model::{Alternative, Leaves, Level, Machine, Row};
+use crate::rust::patterns::is_irrefutable;
 use crate::rust::text;
 use crate::syntax::{EventPattern, Trigger};
 
@@ -54,9 +55,9 @@ pub fn check<'m>(machine: &'m Machine<'m>, errors: &mut Diagnostics) {
 impl<'m> Covers<'m> {
     /// Whether `row` is hidden. `note` hears of each cover that takes some of the given leaves.
     fn hide(&self, row: &Row<'m>, note: &mut impl FnMut(&Cover<'m>, &Leaves)) -> bool {
-        row.parts.iter().all(|part| {
-            let mut is_taken = |occasions: &[Occasion<'m>]| self.take_all(part, occasions, note);
-            match &row.syntax.trigger {
+        row.alternatives.iter().all(|source| {
+            let mut is_taken = |occasions: &[Occasion<'m>]| self.take_all(source, occasions, note);
+            match row.trigger {
                 Trigger::Event(_, patterns) => patterns.iter().all(|pattern| match pattern.name {
                     Some(name) => is_taken(&[
                         Occasion::AnyEvent,
@@ -69,7 +70,7 @@ impl<'m> Covers<'m> {
                 }),
                 Trigger::Done(_) => is_taken(&[
                     Occasion::Poll,
-                    Occasion::Done(part.level(&self.machine.tree)),
+                    Occasion::Done(source.level(&self.machine.tree)),
                 ]),
                 Trigger::None if row.is_interrupt() => {
                     is_taken(&[Occasion::Poll, Occasion::Interrupt])
@@ -83,12 +84,12 @@ impl<'m> Covers<'m> {
 
     fn take_all(
         &self,
-        part: &Part,
+        source: &Alternative,
         occasions: &[Occasion<'m>],
         note: &mut impl FnMut(&Cover<'m>, &Leaves),
     ) -> bool {
-        let mut left = part.leaves.clone();
-        let own_fields = refutable_fields(part);
+        let mut left = source.leaves.clone();
+        let own_fields = refutable_fields(source);
         let field_patterns = [
             Some(String::new()),
             (!own_fields.is_empty()).then_some(own_fields),
@@ -113,45 +114,49 @@ impl<'m> Covers<'m> {
                     break;
                 }
                 if left.intersects(taken) {
-                    crate::sorted::insert(&mut hiders, *earlier, |row| row.syntax.head[0].order);
+                    hiders.push(*earlier);
                     left = left.without(taken);
                 }
             }
         });
+        hiders.sort_by_key(|row| row.head[0].order);
+        hiders.dedup_by_key(|row| row.id);
         hiders
     }
 
     fn add(&mut self, row: &'m Row<'m>) {
         let tree = &self.machine.tree;
-        for part in &row.parts {
+        let is_settled = |source: &&Alternative| source.outside_conditions(tree).is_empty();
+        for source in row.alternatives.iter().filter(is_settled) {
             let mut take = |occasion, leaves: Leaves| {
                 let cover = self
                     .taken
-                    .entry((occasion, refutable_fields(part)))
+                    .entry((occasion, refutable_fields(source)))
                     .or_default();
                 cover.leaves.add(&leaves);
                 cover.rows.push((row, leaves));
             };
-            match &row.syntax.trigger {
+            match row.trigger {
                 Trigger::Event(_, patterns) => {
                     for pattern in patterns {
-                        take(occasion(pattern), part.leaves.clone());
+                        take(occasion(pattern), source.leaves.clone());
                     }
                 }
                 _ if row.can_stay() => {}
-                Trigger::Done(_) if !row.can_keep(part, tree) => {
-                    take(Occasion::Done(part.level(tree)), part.leaves.clone());
+                Trigger::Done(_) if !row.can_keep(source, tree) => {
+                    take(Occasion::Done(source.level(tree)), source.leaves.clone());
                 }
                 Trigger::None if row.is_interrupt() => {
-                    take(Occasion::Interrupt, part.leaves.clone());
+                    take(Occasion::Interrupt, source.leaves.clone());
                     take(
                         Occasion::Poll,
-                        part.leaves
+                        source
+                            .leaves
                             .without(&row.resting_leaves(tree))
                             .without(&self.holding),
                     );
                 }
-                Trigger::None => take(Occasion::Poll, part.leaves.clone()),
+                Trigger::None => take(Occasion::Poll, source.leaves.clone()),
                 Trigger::Done(_) | Trigger::After(_) | Trigger::AfterOnce(_) | Trigger::For(_) => {}
             }
         }
@@ -174,8 +179,8 @@ fn occasion<'a>(pattern: &EventPattern<'a>) -> Occasion<'a> {
     }
 }
 
-fn refutable_fields(part: &Part) -> String {
-    let refutable = part
+fn refutable_fields(source: &Alternative) -> String {
+    let refutable = source
         .fields
         .iter()
         .filter(|(_, field)| !is_irrefutable(field.pattern));
@@ -186,13 +191,13 @@ fn refutable_fields(part: &Part) -> String {
 
 fn report(row: &Row, hiders: &[&Row], errors: &mut Diagnostics) {
     let describe = |row: &&Row| {
-        let body = text::line(row.syntax.body.tokens);
+        let body = text::line(row.body.tokens);
         let body = if body.chars().count() > 24 {
             ".."
         } else {
             &body
         };
-        format!("{} => {body}", text::line(row.syntax.head))
+        format!("{} => {body}", text::line(row.head))
     };
     let names = text::list(hiders.iter().map(describe), "and");
     let verb = if hiders.len() == 1 { "comes" } else { "come" };
@@ -201,13 +206,10 @@ fn report(row: &Row, hiders: &[&Row], errors: &mut Diagnostics) {
         _ if hiders.iter().any(|hider| hider.priority() > row.priority()) => {
             "a higher `priority` is tried first; raise this row's, or give the other a guard"
         }
-        [only]
-            if text::line(only.syntax.head) == text::line(row.syntax.head)
-                && row.syntax.guard.is_none() =>
-        {
+        [only] if text::line(only.head) == text::line(row.head) && row.guard.is_none() => {
             "remove one of the two, or give the first a guard"
         }
         _ => "the first row that matches wins; move this one up, or remove it",
     };
-    errors.error(row.syntax.head, wrong, help);
+    errors.error(row.head, wrong, help);
 }

@@ -4,14 +4,15 @@ use std::collections::HashSet;
 
 use crate::calls::Calls;
 use crate::diagnostics::Diagnostics;
-use crate::model::{Leaves, Machine, Row, StateId};
+use crate::model::{Leaves, Machine, Place, Row, StateId, Tree};
+use crate::plan::{Part, To};
 use crate::rust::text;
-use crate::syntax::{Attrs, Lint, Trigger};
+use crate::syntax::{Attrs, Entry, Lint, Trigger};
 
 pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     let is_on = |lint| !allows(&machine.syntax.attrs, lint);
     // With requests, any state can be asked for from outside.
-    if is_on(Lint::UnreachableState) && !machine.layout.requests {
+    if is_on(Lint::UnreachableState) && !machine.options().requests {
         unreachable_states(machine, errors);
     }
     if is_on(Lint::UnusedEvent) {
@@ -32,8 +33,7 @@ fn allows(attrs: &Attrs, lint: Lint) -> bool {
 /// Whether the state or one of its parents allows it.
 fn state_allows(machine: &Machine, state: StateId, lint: Lint) -> bool {
     let tree = &machine.tree;
-    tree.outwards(state)
-        .any(|id| allows(&tree[id].syntax.attrs, lint))
+    tree.outwards(state).any(|id| allows(tree[id].attrs, lint))
 }
 
 fn unreachable_states(machine: &Machine, errors: &mut Diagnostics) {
@@ -41,7 +41,15 @@ fn unreachable_states(machine: &Machine, errors: &mut Diagnostics) {
     let is_allowed = |id| state_allows(machine, id, Lint::UnreachableState);
     // An allowed state is entered from outside, so what follows it is reachable too.
     let entrances = (0..tree.states.len()).filter(|id| *id == 0 || is_allowed(*id));
-    let reached = reachable(machine, entrances.map(|id| tree.first_leaf(id)).collect());
+    let reached = reachable(
+        machine,
+        entrances
+            .flat_map(|state| {
+                let entry = Entry::Initial;
+                leaves_of(&Part::whole(None, &[Place { state, entry }], tree), tree)
+            })
+            .collect(),
+    );
     let is_reached = |id: StateId| tree[id].leaves.intersects(&reached);
     for (id, state) in tree.states.iter().enumerate() {
         if !is_reached(id) && state.parent.is_none_or(is_reached) {
@@ -59,6 +67,16 @@ fn unreachable_states(machine: &Machine, errors: &mut Diagnostics) {
     }
 }
 
+/// The positions of the leaves that it enters, taking history for the first child.
+fn leaves_of(part: &Part, tree: &Tree) -> Vec<usize> {
+    let leaves = part.to.iter().flat_map(|to| match *to {
+        To::Leaf(leaf) => vec![tree.first_leaf(leaf)],
+        To::Recalled(parent) => leaves_of(&Part::whole(Some(parent), &[], tree), tree),
+        To::Vacant => Vec::new(),
+    });
+    leaves.collect()
+}
+
 fn reachable(machine: &Machine, mut pending: Vec<usize>) -> Leaves {
     let tree = &machine.tree;
     let mut rows_of_leaf = vec![Vec::new(); tree.leaves.len()];
@@ -74,8 +92,10 @@ fn reachable(machine: &Machine, mut pending: Vec<usize>) -> Leaves {
     }
     let mut reached = Leaves::default();
     let next_leaves = |row: &Row, pending: &mut Vec<usize>| {
-        let states = row.known_targets().filter_map(|target| target.state);
-        pending.extend(states.map(|state| tree.first_leaf(state)));
+        let states = row
+            .known_targets()
+            .map(|target| Part::whole(None, &target.places, tree));
+        pending.extend(states.flat_map(|part| leaves_of(&part, tree)));
     };
     while !pending.is_empty() {
         while let Some(leaf) = pending.pop() {
@@ -100,7 +120,7 @@ fn reachable(machine: &Machine, mut pending: Vec<usize>) -> Leaves {
 fn unused_events(machine: &Machine, errors: &mut Diagnostics) {
     let mut used = HashSet::new();
     for row in &machine.rows {
-        for pattern in row.syntax.trigger.event_patterns() {
+        for pattern in row.trigger.event_patterns() {
             // `+ _` takes them all.
             let Some(name) = pattern.name else { return };
             used.insert(name.text);
@@ -129,12 +149,12 @@ fn never_firing(machine: &Machine, errors: &mut Diagnostics) {
                 .is_empty()
     };
     for row in machine.rows.iter().filter(is_stuck) {
-        if !allows(&row.syntax.attrs, Lint::NeverFires) {
-            let source = text::line(row.syntax.source.tokens);
+        if !allows(row.attrs, Lint::NeverFires) {
+            let source = text::line(row.source);
             let wrong =
                 format!("this interrupt never fires: its target is active wherever `{source}` is");
             errors.warn(
-                &row.syntax.head[0],
+                &row.head[0],
                 Lint::NeverFires,
                 wrong,
                 "list the leaves as its source",
@@ -148,17 +168,17 @@ fn never_finishing(machine: &Machine, errors: &mut Diagnostics) {
     for row in machine
         .rows
         .iter()
-        .filter(|row| !allows(&row.syntax.attrs, Lint::NeverFinishes))
+        .filter(|row| !allows(row.attrs, Lint::NeverFinishes))
     {
-        let Trigger::Done(keyword) = row.syntax.trigger else {
+        let Trigger::Done(keyword) = *row.trigger else {
             continue;
         };
-        let idle = row.parts.iter().filter(|part| match part.state {
+        let idle = row.alternatives.iter().filter(|source| match source.state {
             Some(state) if state_allows(machine, state, Lint::NeverFinishes) => false,
             Some(state) if !machine.tree[state].is_leaf() => !parents[state],
-            _ => !part.leaves.intersects(&leaves),
+            _ => !source.leaves.intersects(&leaves),
         });
-        let names: Vec<_> = idle.map(|part| part.syntax.state).collect();
+        let names: Vec<_> = idle.map(|source| source.name).collect();
         let subject = match names[..] {
             [] => continue,
             [None, ..] => "any state of this row".to_owned(),
@@ -180,28 +200,18 @@ fn finishing_states(machine: &Machine) -> (Vec<bool>, Leaves) {
         _ => leaves.add(own),
     };
     for (id, state) in tree.states.iter().enumerate() {
-        if state
-            .syntax
-            .hooks
-            .iter()
-            .any(|(_, hook)| may_finish(Calls::in_hook(hook)))
-        {
+        if state.script.is_some() || state.all_code().any(|hook| may_finish(hook.calls)) {
             add(Some(id), &state.leaves);
         }
     }
     let finishing_rows = machine.rows.iter().filter(|row| may_finish(row.calls));
     for row in finishing_rows {
-        for part in &row.parts {
-            add(part.state, &part.leaves);
+        for source in &row.alternatives {
+            add(source.state, &source.leaves);
         }
     }
-    let mut on_hooks = machine
-        .syntax
-        .on_transition
-        .iter()
-        .chain(&machine.syntax.on_unhandled);
-    if on_hooks.any(|hook| may_finish(Calls::in_hook(hook))) {
-        add(None, &tree.all_leaves());
+    if machine.on_hooks().any(|hook| may_finish(hook.calls)) {
+        add(None, &tree.leaves_in(None));
     }
     (parents, leaves)
 }

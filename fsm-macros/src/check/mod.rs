@@ -9,27 +9,29 @@ mod lints;
 mod saves;
 
 use crate::diagnostics::Diagnostics;
-use crate::model::Machine;
+use crate::plan::Plan;
 
-pub fn machine(machine: &Machine, errors: &mut Diagnostics) {
-    fields::check(machine, errors);
+pub fn machine<'m>(plan: &'m Plan<'m>, errors: &mut Diagnostics) {
+    let machine = plan.machine;
+    fields::check(plan, errors);
     hidden::check(machine, errors);
     cycles::check(machine, errors);
-    float_clock(machine, errors);
-    saves::check(machine, errors);
+    float_clock(plan, errors);
+    saves::check(plan, errors);
     if machine.is_whole {
         lints::check(machine, errors);
     }
 }
 
-fn float_clock(machine: &Machine, errors: &mut Diagnostics) {
-    let mut derives = machine
+fn float_clock(plan: &Plan, errors: &mut Diagnostics) {
+    let mut derives = plan
+        .machine
         .syntax
         .attrs
         .derives
         .iter()
         .filter_map(|path| path.last());
-    let is_ruled_out = |word| machine.layout.rules_out(word);
+    let is_ruled_out = |word| plan.slots.rules_out(word);
     if let Some(name) = derives.find(|name| name.word().is_some_and(is_ruled_out)) {
         let wrong = format!("a machine with a float clock can't be `{}`", name.tree);
         errors.error(

@@ -2,13 +2,15 @@
 
 use crate::diagnostics::Diagnostics;
 use crate::model::Machine;
+use crate::plan::Plan;
 use crate::rust::token::{self, Token};
 use crate::syntax::Code;
 
-pub fn check(machine: &Machine, errors: &mut Diagnostics) {
+pub fn check(plan: &Plan, errors: &mut Diagnostics) {
+    let machine = plan.machine;
     derived_saves(machine, errors);
     if machine.saves {
-        references(machine, errors);
+        references(plan, errors);
     }
 }
 
@@ -27,7 +29,8 @@ fn derived_saves(machine: &Machine, errors: &mut Diagnostics) {
 }
 
 /// Serde would report these on the whole macro. With an attribute, the user has told it what to do.
-fn references(machine: &Machine, errors: &mut Diagnostics) {
+fn references(plan: &Plan, errors: &mut Diagnostics) {
+    let machine = plan.machine;
     let mut refuse = |ty: Code| {
         if let Some(at) = token::find(ty, "&") {
             let help = "own the data, as `String` or `Cow<'static, str>` does, or mark it `#[serde(skip)]`";
@@ -41,11 +44,7 @@ fn references(machine: &Machine, errors: &mut Diagnostics) {
             }
         }
     }
-    for event in machine
-        .events
-        .iter()
-        .filter(|_| machine.layout.queues_events())
-    {
+    for event in machine.events.iter().filter(|_| plan.slots.queues_events()) {
         let payload = event.payload.and_then(Token::inner).unwrap_or_default();
         let has_attr =
             event.attrs.has("serde") || token::any_deep(payload, &|token| token.is("serde"));

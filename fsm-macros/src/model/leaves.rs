@@ -36,7 +36,6 @@ impl Leaves {
         self.0.iter().map(Range::len).sum()
     }
 
-    #[cfg(any(feature = "serde", test))]
     pub fn runs(&self) -> &[Range<usize>] {
         &self.0
     }
@@ -85,6 +84,10 @@ impl Leaves {
             self.0.drain(first..end);
             self.0.insert(first, merged);
         }
+    }
+
+    pub fn and(&self, other: &Self) -> Self {
+        self.without(&self.without(other))
     }
 
     pub fn without(&self, other: &Self) -> Self {

@@ -1,27 +1,30 @@
-//! Syntax to a model: names become indices, and the machine's storage is worked out.
+//! Syntax to a model: names become indices, in one tree of states and one list of rows.
 
-mod layout;
+mod bindings;
+mod hook;
 mod leaves;
-mod patterns;
 mod payloads;
+mod public_fields;
 mod resolve;
 mod row;
+mod sources;
+mod targets;
 mod tree;
 mod unknown;
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-pub use crate::rust::patterns::is_irrefutable;
-pub use layout::Layout;
+pub use hook::Hook;
 pub use leaves::Leaves;
-pub use row::{Arm, Part, Row, Target};
-pub use tree::{Level, State, StateId, Tree};
+pub use public_fields::SharedField;
+pub use row::{Alternative, Condition, Move, Place, Row, RowId, Target};
+pub use tree::{Lane, Level, Scope, State, StateId, Tree};
 
-use crate::Features;
 use crate::diagnostics::Diagnostics;
 use crate::rust::token::Name;
-use crate::syntax::{self, Event};
+use crate::syntax::{self, Code, Event};
+use crate::{Features, calls};
 
 pub struct Machine<'a> {
     pub syntax: &'a syntax::Machine<'a>,
@@ -31,14 +34,38 @@ pub struct Machine<'a> {
     pub events_by_name: HashMap<&'a str, &'a Event<'a>>,
     /// In the order that they are tried: by priority, then as written.
     pub rows: Vec<Row<'a>>,
-    pub layout: Layout,
+    pub on_transition: Option<Hook<'a>>,
+    pub on_unhandled: Option<Hook<'a>>,
+    /// The states that `fsm.since` is asked about.
+    pub timed_since: BTreeSet<StateId>,
+    pub public_fields: Vec<SharedField<'a>>,
     pub saves: bool,
     pub unresolved: Unresolved<'a>,
     /// Nothing was left out or guessed, so what seems unused really is.
     pub is_whole: bool,
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
+    pub fn options(&self) -> &'a syntax::Options<'a> {
+        &self.syntax.attrs.options
+    }
+
+    /// Whether it has an `error` line.
+    pub fn can_fail(&self) -> bool {
+        self.syntax.error.is_some()
+    }
+
+    pub fn on_hooks(&self) -> impl Iterator<Item = &Hook<'a>> {
+        self.on_transition.iter().chain(&self.on_unhandled)
+    }
+
+    /// The states that this code asks `fsm.since` about.
+    pub fn since_in(&self, code: Code) -> BTreeSet<StateId> {
+        let asked = calls::asked_about(code, &self.syntax.edits).into_iter();
+        let names = asked.filter_map(|(name, is_since)| is_since.then_some(name));
+        names.filter_map(|name| self.tree.find(name.text)).collect()
+    }
+
     /// False with `events PATH;`, whose variants are unknown.
     pub fn events_have_data(&self) -> bool {
         let mut payloads = self
@@ -50,12 +77,12 @@ impl Machine<'_> {
 
     /// Unlike `saves`, even if the runtime lacks the feature, which is an error of its own.
     pub fn asks_for_saves(&self) -> bool {
-        self.syntax.attrs.options.serde.is_some()
+        self.options().serde.is_some()
     }
 
     /// Whether this derive on the machine is serde's, and can't work because the states lack it.
-    pub fn is_stray_serde_derive(&self, path: syntax::Code) -> bool {
-        let is_serde = |path: &syntax::Code| {
+    pub fn is_stray_serde_derive(&self, path: Code) -> bool {
+        let is_serde = |path: &Code| {
             path.last()
                 .is_some_and(|name| name.is("Serialize") || name.is("Deserialize"))
         };
@@ -86,30 +113,39 @@ pub fn resolve<'a>(
             states: syntax.gaps.state_names.clone(),
             events: syntax.gaps.event_names.clone(),
         },
+        timed_since: BTreeSet::new(),
         errors,
     };
+    for hook in tree.states.iter().flat_map(State::all_code) {
+        resolver.states_asked_about(hook.code());
+    }
+    let [on_transition, on_unhandled] = [&syntax.on_transition, &syntax.on_unhandled]
+        .map(|hook| hook.as_ref().map(|hook| resolver.on_hook(hook)));
     let mut rows: Vec<_> = syntax.rows.iter().map(|row| resolver.row(row)).collect();
-    let unresolved = resolver.unresolved;
+    let (unresolved, timed_since) = (resolver.unresolved, resolver.timed_since);
     rows.sort_by_key(|row| Reverse(row.priority()));
-    let layout = Layout::new(syntax, &tree, &mut rows);
+    for (id, row) in rows.iter_mut().enumerate() {
+        row.id = id;
+    }
 
     let serde = syntax.attrs.options.serde;
     if let Some(option) = serde.filter(|_| !features.serde) {
         let help = "in Cargo.toml, add `features = [\"serde\"]` to `fsm-runtime`";
         errors.error(option, "saves need the runtime's `serde` feature", help);
     }
-    let saves = serde.is_some() && features.serde;
-    let is_whole = errors.error_count() == 0;
     Machine {
         syntax,
+        public_fields: public_fields::gather(&tree, errors),
         tree,
         events,
         events_by_name,
         rows,
-        layout,
-        saves,
+        on_transition,
+        on_unhandled,
+        timed_since,
+        saves: serde.is_some() && features.serde,
         unresolved,
-        is_whole,
+        is_whole: errors.error_count() == 0,
     }
 }
 

@@ -1,24 +1,26 @@
-//! Looking up the names in rows.
+//! Looking up the names in rows and hooks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Unresolved;
-use super::patterns::bind_alike;
-use super::row::{Part, Row, Target};
+use super::bindings::bind_alike;
+use super::hook::Hook;
+use super::row::Row;
 use super::tree::{StateId, Tree};
 use super::unknown::Role;
-use crate::calls::Calls;
-use crate::diagnostics::Diagnostics;
+use crate::calls::{self, Calls};
+use crate::diagnostics::{Diagnostics, Place};
 use crate::rust::patterns::bindings;
 use crate::rust::text;
 use crate::rust::token::{Name, Token};
-use crate::syntax::{self, Entry, Event, EventPattern, SourcePart, Trigger};
+use crate::syntax::{self, Code, Event, EventPattern, Trigger};
 
 pub struct Resolver<'a, 'r> {
     pub syntax: &'a syntax::Machine<'a>,
     pub tree: &'r Tree<'a>,
     pub events: &'r HashMap<&'a str, &'a Event<'a>>,
     pub unresolved: Unresolved<'a>,
+    pub timed_since: BTreeSet<StateId>,
     /// The unknown names that have been reported.
     pub reported: HashSet<&'a str>,
     pub errors: &'r mut Diagnostics,
@@ -26,20 +28,18 @@ pub struct Resolver<'a, 'r> {
 
 /// What went wrong in the row at hand. Not every fault is a new error.
 #[derive(Default)]
-struct Faults {
-    any: bool,
-    in_bindings: bool,
+pub struct Faults {
+    pub any: bool,
+    /// Its code would add errors of its own.
+    pub in_code: bool,
 }
 
 impl<'a> Resolver<'a, '_> {
     pub fn row(&mut self, syntax: &'a syntax::Row<'a>) -> Row<'a> {
         let errors_before = self.errors.error_count();
         let mut faults = Faults::default();
-        let parts: Vec<_> = syntax
-            .source
-            .parts
-            .iter()
-            .map(|part| self.part(part, &mut faults))
+        let mut alternatives: Vec<_> = (syntax.source.parts.iter())
+            .map(|part| self.alternative(part, &mut faults))
             .collect();
         if let Trigger::Event(_, patterns) = &syntax.trigger {
             self.event_patterns(patterns, &mut faults);
@@ -47,36 +47,61 @@ impl<'a> Resolver<'a, '_> {
         if !faults.any {
             self.check_bindings(syntax, &mut faults);
         }
-        let targets: Vec<_> = syntax
-            .body
-            .targets
-            .iter()
-            .map(|target| self.target(target))
+        let targets = (syntax.body.targets.iter())
+            .map(|target| self.target(target, &mut alternatives, &faults))
             .collect();
-        let leaves = parts.iter().map(|part| &part.leaves).collect();
+        Row::code(syntax).for_each(|code| self.states_asked_about(code));
         let mut row = Row {
-            syntax,
-            parts,
-            leaves,
+            id: 0,
+            attrs: &syntax.attrs,
+            head: syntax.head,
+            source: syntax.source.tokens,
+            leaves: alternatives.iter().map(|it| &it.leaves).collect(),
+            alternatives,
+            trigger: &syntax.trigger,
+            guard: syntax.guard,
+            arrow: syntax.arrow,
+            body: &syntax.body,
             targets,
             interrupting: Vec::new(),
-            arms: Vec::new(),
-            calls: Row::code(syntax)
-                .map(Calls::in_code)
-                .fold(Calls::default(), Calls::and),
+            calls: (Row::code(syntax).map(Calls::in_code)).fold(Calls::default(), Calls::and),
             is_sound: false,
-            compiles: !faults.in_bindings && !syntax.arrow.is_empty() && !self.syntax.gaps.context,
+            compiles: !faults.in_code && !syntax.arrow.is_empty() && !self.syntax.gaps.context,
         };
         if !syntax.is_mended && self.errors.error_count() == errors_before {
-            self.check_shape(&row);
+            self.check_shape(&row, &faults);
         }
         row.is_sound = !syntax.is_mended
             && !faults.any
             && row.targets.iter().all(Option::is_some)
             && self.errors.error_count() == errors_before;
         row.find_interrupting(self.tree);
-        row.split_into_arms(self.tree);
         row
+    }
+
+    pub fn on_hook(&mut self, syntax: &'a syntax::Hook<'a>) -> Hook<'a> {
+        let hook = Hook::new(syntax, !self.syntax.gaps.context);
+        self.states_asked_about(hook.code());
+        if let Some(call) =
+            calls::first_about_own_state(hook.code()).filter(|_| self.tree.has_regions)
+        {
+            let help = "move it to a hook or a row of the state that you mean";
+            self.no_single_leaf(call, &format!("fsm.{}()", call.tree), help);
+        }
+        hook
+    }
+
+    /// Looks up the states in `fsm.is(..)` and `fsm.since(..)`.
+    pub fn states_asked_about(&mut self, code: Code<'a>) {
+        for (name, is_since) in calls::asked_about(code, &self.syntax.edits) {
+            let state = self.state(name, Role::Source);
+            self.timed_since.extend(state.filter(|_| is_since));
+        }
+    }
+
+    fn no_single_leaf<'t>(&mut self, at: impl Into<Place<'t>>, what: &str, help: &str) {
+        let wrong = format!("`{what}` needs a state here: with regions, several leaves are active");
+        self.errors.error(at, wrong, help);
     }
 
     /// The compiler would report these too, but on the whole macro.
@@ -84,11 +109,10 @@ impl<'a> Resolver<'a, '_> {
         let mut sources = Vec::new();
         for part in &row.source.parts {
             let Some(state) = part.state else { continue };
-            let mut names = Vec::new();
-            for field in &part.fields {
-                names.append(&mut bindings(field.tokens));
-            }
-            sources.push((state, names));
+            let required = part.conditions.iter().filter(|it| !it.is_negated);
+            let fields = (part.fields.iter()).chain(required.flat_map(|it| &it.fields));
+            let names = fields.flat_map(|field| bindings(field.tokens));
+            sources.push((state, names.collect()));
         }
         let mut is_sound = bind_alike(&sources, self.errors);
         if let Trigger::Event(_, patterns) = &row.trigger {
@@ -106,23 +130,16 @@ impl<'a> Resolver<'a, '_> {
             }
             is_sound = is_sound && bind_alike(&events, self.errors);
         }
-        (faults.any, faults.in_bindings) = (!is_sound, !is_sound);
+        (faults.any, faults.in_code) = (!is_sound, !is_sound);
     }
 
-    fn check_shape(&mut self, row: &Row) {
-        let syntax::Row {
-            source,
-            trigger,
-            body,
-            ..
-        } = row.syntax;
+    fn check_shape(&mut self, row: &Row, faults: &Faults) {
+        let (tree, body) = (self.tree, row.body);
+        let is_of_any_state = row.alternatives.iter().any(|it| it.state.is_none());
         if row.leaves.is_empty() {
-            let wrong = format!("`{}` leaves no state", text::line(source.tokens));
-            self.errors.error(
-                source.tokens,
-                wrong,
-                "exclude fewer states, or remove the row",
-            );
+            let wrong = format!("`{}` leaves no state", text::line(row.source));
+            let help = "exclude fewer states, or remove the row";
+            self.errors.error(row.source, wrong, help);
         } else if body.defer.is_some() && row.is_polled() {
             let help = "give the row one, as in `Busy + Jump => defer`";
             self.errors.error(
@@ -130,60 +147,25 @@ impl<'a> Resolver<'a, '_> {
                 "`defer` keeps an event, and this row has none",
                 help,
             );
-        } else if matches!(trigger, Trigger::None) && body.targets.is_empty() {
+        } else if matches!(row.trigger, Trigger::None) && body.targets.is_empty() {
             let help = "name the next state, or move this code to the state's `update` hook";
             self.errors.error(
                 body.tokens,
                 "a row with no trigger must name a target",
                 help,
             );
+        } else if tree.has_regions && is_of_any_state && row.uses_own_state() && !faults.any {
+            let what = match row.trigger {
+                Trigger::After(_) | Trigger::AfterOnce(_) => "after",
+                Trigger::For(_) => "for",
+                Trigger::Done(_) => "done",
+                _ if row.calls.elapsed => "fsm.elapsed()",
+                _ => "fsm.finish()",
+            };
+            let help =
+                "start the row with the state that you mean, as in `Alive` or `Alive & !Rolling`";
+            self.no_single_leaf(row.source, what, help);
         }
-    }
-
-    fn part(&mut self, syntax: &'a SourcePart<'a>, faults: &mut Faults) -> Part<'a> {
-        let state = syntax.state.and_then(|name| self.state(name, Role::Source));
-        let mut part = Part {
-            syntax,
-            state,
-            fields: Vec::new(),
-            leaves: state.map_or_else(
-                || self.tree.all_leaves(),
-                |state| self.tree[state].leaves.clone(),
-            ),
-        };
-        faults.any |= syntax.state.is_some() && state.is_none();
-        if let Some(state) = state {
-            self.refuse_tuple(state, syntax.parens);
-            for field in &syntax.fields {
-                let is_repeat = part
-                    .fields
-                    .iter()
-                    .any(|(_, earlier)| earlier.name.text == field.name.text);
-                match self.tree.field_owner(state, field.name.text) {
-                    Some(_) if is_repeat => self.repeated_field(field.name),
-                    Some(owner) => part.fields.push((owner, field)),
-                    None => self.unknown_field(state, field.name, Role::Source),
-                }
-            }
-        }
-        if part.fields.len() < syntax.fields.len() || syntax.parens.is_some() {
-            (faults.any, faults.in_bindings) = (true, true);
-        }
-        for name in syntax.conditions.iter().map(|it| &it.state) {
-            match (self.state(*name, Role::Source), state) {
-                (Some(excluded), Some(state)) if !self.tree.is_inside(excluded, state) => {
-                    let parent = self.tree[state].name;
-                    let help = format!("`& !` takes a state that is inside `{parent}` out of it");
-                    self.errors
-                        .error(*name, format!("`{name}` is not inside `{parent}`"), help);
-                }
-                (Some(excluded), _) => {
-                    part.leaves = part.leaves.without(&self.tree[excluded].leaves)
-                }
-                (None, _) => faults.any = true,
-            }
-        }
-        part
     }
 
     fn event_patterns(&mut self, patterns: &[EventPattern<'a>], faults: &mut Faults) {
@@ -196,7 +178,7 @@ impl<'a> Resolver<'a, '_> {
             if !is_usable {
                 faults.any = true;
                 // A lowercase name may have been meant as a binding.
-                faults.in_bindings |= binds || name.is_lowercase();
+                faults.in_code |= binds || name.is_lowercase();
                 if !self.events.contains_key(name.text) {
                     self.unknown_event(name);
                 }
@@ -204,54 +186,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    fn target(&mut self, syntax: &syntax::Target<'a>) -> Option<Target> {
-        let mut target = Target {
-            op: syntax.op,
-            entry: syntax.entry(),
-            state: None,
-        };
-        let Some(name) = syntax.state() else {
-            return Some(target);
-        };
-        let state = self.state(name, Role::Target)?;
-        target.state = Some(state);
-        if syntax.entry() != Entry::Initial && self.tree[state].is_leaf() {
-            let help = match self.tree[state].parent {
-                Some(parent) => format!(
-                    "write `{name}` alone, or ask for the history of `{}`",
-                    self.tree[parent].name
-                ),
-                None => {
-                    format!("write `{name}` alone, or use `push` and `pop` to come back to a state")
-                }
-            };
-            self.errors.error(
-                name,
-                format!("`{name}` has no children, so it has no history"),
-                help,
-            );
-            return None;
-        }
-        if self.refuse_tuple(
-            state,
-            syntax.group().filter(|group| group.parens().is_some()),
-        ) {
-            return None;
-        }
-        for (at, field) in syntax.fields().iter().enumerate() {
-            if self.tree[state].field(field.name.text).is_none() {
-                self.unknown_field(state, field.name, Role::Target);
-            } else if syntax.fields()[..at]
-                .iter()
-                .any(|earlier| earlier.name.text == field.name.text)
-            {
-                self.repeated_field(field.name);
-            }
-        }
-        Some(target)
-    }
-
-    fn repeated_field(&mut self, name: Name) {
+    pub(super) fn repeated_field(&mut self, name: Name) {
         self.errors.error(
             name,
             format!("the field `{name}` is named twice"),
@@ -260,9 +195,9 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Reports `State(..)`, unless the declaration has the same fault. True if there are `parens`.
-    fn refuse_tuple(&mut self, state: StateId, parens: Option<&Token>) -> bool {
+    pub(super) fn refuse_tuple(&mut self, state: StateId, parens: Option<&Token>) -> bool {
         let state = &self.tree[state];
-        if let Some(parens) = parens.filter(|_| !state.syntax.has_broken_fields) {
+        if let Some(parens) = parens.filter(|_| !state.has_broken_fields) {
             let name = state.name;
             let (wrong, help) = match state.fields.first() {
                 Some(field) => (
@@ -277,5 +212,25 @@ impl<'a> Resolver<'a, '_> {
             self.errors.error(parens, wrong, help);
         }
         parens.is_some()
+    }
+
+    /// Reports `later` if it can't be active together with `earlier`. True if it can.
+    pub(super) fn require_together(
+        &mut self,
+        earlier: StateId,
+        later: StateId,
+        at: Name,
+        help: &str,
+    ) -> bool {
+        let tree = self.tree;
+        let is_possible = tree.can_be_active_together(earlier, later);
+        if !is_possible {
+            let wrong = format!(
+                "`{}` and `{at}` can't be active together",
+                tree[earlier].name
+            );
+            self.errors.error(at, wrong, help);
+        }
+        is_possible
     }
 }

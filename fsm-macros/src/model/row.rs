@@ -1,21 +1,34 @@
 //! A row with its names looked up.
 
 use super::leaves::Leaves;
-use super::tree::{Level, StateId, Tree};
+use super::tree::{Lane, Level, Scope, StateId, Tree};
 use crate::calls::Calls;
 use crate::rust::patterns::is_irrefutable;
-use crate::syntax::{self, Code, Entry, FieldPattern, Op, Trigger};
+use crate::rust::token::Name;
+use crate::syntax::{self, Attrs, Body, Code, Entry, FieldPattern, Op, Trigger};
+
+/// A row's place in the order that rows are tried in.
+pub type RowId = usize;
 
 pub struct Row<'a> {
-    pub syntax: &'a syntax::Row<'a>,
-    pub parts: Vec<Part<'a>>,
-    /// Where the source matches.
+    pub id: RowId,
+    pub attrs: &'a Attrs<'a>,
+    /// The source and the trigger, as written.
+    pub head: Code<'a>,
+    /// The source, as written.
+    pub source: Code<'a>,
+    pub alternatives: Vec<Alternative<'a>>,
+    /// The leaves that can be active while the source matches, within its own states.
     pub leaves: Leaves,
-    /// One for each in the body; `None` where the name is unknown.
+    pub trigger: &'a Trigger<'a>,
+    pub guard: Option<Code<'a>>,
+    /// Empty in a row that breaks off before it.
+    pub arrow: Code<'a>,
+    pub body: &'a Body<'a>,
+    /// One for each in the body; `None` where a mistake in it has been reported.
     pub targets: Vec<Option<Target>>,
     /// The targets that make this row an interrupt.
     pub interrupting: Vec<Target>,
-    pub arms: Vec<Arm>,
     pub calls: Calls,
     /// No mistake has been reported in it.
     pub is_sound: bool,
@@ -23,36 +36,49 @@ pub struct Row<'a> {
     pub compiles: bool,
 }
 
-/// One alternative of a source.
-pub struct Part<'a> {
-    pub syntax: &'a syntax::SourcePart<'a>,
-    /// `None` for `_` and `!A`.
-    pub state: Option<StateId>,
-    /// Each with the state that owns the field.
+/// What stands between the `|`s of a source.
+pub struct Alternative<'a> {
+    /// The row's own state. `None` for `_` and `!A`.
+    pub state: Scope,
+    pub name: Option<Name<'a>>,
+    /// The patterns of the state and of the conditions that must hold, each with the field's owner.
     pub fields: Vec<(StateId, &'a FieldPattern<'a>)>,
+    pub conditions: Vec<Condition<'a>>,
     pub leaves: Leaves,
+    /// For each of the row's targets, the fields that it takes by value.
+    pub moves: Vec<Vec<Move>>,
 }
 
-#[derive(Clone, Copy)]
+/// `& A` or `& !A`.
+pub struct Condition<'a> {
+    pub is_negated: bool,
+    pub state: StateId,
+    pub name: Name<'a>,
+    /// For `& !A { .. }`, the patterns that may fail. Any other's are the alternative's.
+    pub unless_fields: Vec<(StateId, &'a FieldPattern<'a>)>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Target {
     pub op: Op,
+    /// None for `pop`, and several for a tuple.
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub state: StateId,
     pub entry: Entry,
-    /// `None` for `pop`.
-    pub state: Option<StateId>,
 }
 
-/// A match arm. A row has several only if "this state" is on different levels for its parts.
-pub struct Arm {
-    pub level: Level,
-    /// Indices into [`Row::parts`], each with the leaves that the arm's pattern lists for it.
-    pub cases: Vec<(usize, Leaves)>,
-    /// The mark of a row that fires once per visit.
-    pub fired: Option<usize>,
-    /// The mark of a timer that can be held back.
-    pub held: Option<usize>,
+/// `move field`. Each end is a state and the position of one of its fields.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub from: (StateId, usize),
+    pub to: (StateId, usize),
 }
 
-impl Part<'_> {
+impl<'a> Alternative<'a> {
     /// Whether it matches whatever the fields hold.
     pub fn is_irrefutable(&self) -> bool {
         self.fields
@@ -60,150 +86,145 @@ impl Part<'_> {
             .all(|(_, field)| is_irrefutable(field.pattern))
     }
 
+    pub fn lane(&self, tree: &Tree) -> Lane {
+        tree.lanes_in(self.state).start
+    }
+
     pub fn level(&self, tree: &Tree) -> Level {
         self.state
-            .map_or(tree.leaf_level, |state| tree.level(state))
+            .map_or(Level::of_leaves(0), |state| tree.level(state))
+    }
+
+    /// The conditions that the leaf in its own lane doesn't settle.
+    pub fn outside_conditions(&self, tree: &Tree) -> Vec<&Condition<'a>> {
+        let is_outside = |condition: &&Condition| {
+            !condition.unless_fields.is_empty()
+                || tree[condition.state].lane() != self.lane(tree)
+                || tree.has_regions && self.state.is_none()
+        };
+        self.conditions.iter().filter(is_outside).collect()
+    }
+
+    /// Whether it matches in all of its `leaves`, whatever else is so.
+    pub fn is_certain(&self, tree: &Tree) -> bool {
+        self.is_irrefutable()
+            && self.outside_conditions(tree).is_empty()
+            && (self.conditions.is_empty() || tree.lanes_in(self.state).len() == 1)
     }
 }
 
 impl Target {
-    /// Whether a transition to here exits `state`, which is active.
-    pub fn exits(self, state: StateId, tree: &Tree) -> bool {
-        match (self.op, self.state) {
-            (Op::Push, _) => false,
-            (Op::Goto, Some(target)) => !tree.is_inside(target, state),
-            _ => true,
+    pub fn states(&self) -> impl Iterator<Item = StateId> + '_ {
+        self.places.iter().map(|place| place.state)
+    }
+
+    /// Whether a transition to here surely exits `state`, which is active.
+    pub fn exits(&self, state: StateId, tree: &Tree) -> bool {
+        match self.op {
+            Op::Push => false,
+            Op::Pop | Op::Reset => true,
+            Op::Goto => self.states().any(|named| {
+                tree.holds(named, state) || !tree.can_be_active_together(named, state)
+            }),
         }
     }
 
-    pub fn can_be_refused(self) -> bool {
+    pub fn can_be_refused(&self) -> bool {
         matches!(self.op, Op::Push | Op::Pop)
     }
 }
 
 impl<'a> Row<'a> {
     pub fn priority(&self) -> i32 {
-        self.syntax.attrs.options.priority
+        self.attrs.options.priority
     }
 
     pub fn is_polled(&self) -> bool {
-        !matches!(self.syntax.trigger, Trigger::Event(..))
+        !matches!(self.trigger, Trigger::Event(..))
     }
 
+    /// Whether it reads the clock of its own state.
     pub fn is_timer(&self) -> bool {
-        matches!(self.syntax.trigger, Trigger::After(_))
+        matches!(self.trigger, Trigger::After(_) | Trigger::AfterOnce(_))
+    }
+
+    /// Whether its own state matters for more than where it matches.
+    pub fn uses_own_state(&self) -> bool {
+        !matches!(self.trigger, Trigger::Event(..) | Trigger::None)
+            || self.calls.elapsed
+            || self.calls.finish
     }
 
     pub fn is_interrupt(&self) -> bool {
         !self.interrupting.is_empty()
     }
 
-    pub fn known_targets(&self) -> impl Iterator<Item = Target> + '_ {
-        self.targets.iter().flatten().copied()
+    pub fn known_targets(&self) -> impl Iterator<Item = &Target> {
+        self.targets.iter().flatten()
     }
 
     /// Whether it can run without leading anywhere.
     pub fn can_stay(&self) -> bool {
-        self.syntax.body.can_stay || self.known_targets().any(Target::can_be_refused)
+        self.body.can_stay || self.known_targets().any(Target::can_be_refused)
     }
 
     /// Whether it has neither a guard nor a `#[cfg]`.
     pub fn is_unconditional(&self) -> bool {
-        self.syntax.guard.is_none() && !self.syntax.attrs.has("cfg")
+        self.guard.is_none() && !self.attrs.has("cfg")
     }
 
-    /// Whether some transition of this row leaves "this state" of the part active.
-    pub fn can_keep(&self, part: &Part, tree: &Tree) -> bool {
-        self.known_targets().any(|target| match part.state {
+    /// Whether some transition of this row may leave the alternative's own state active.
+    pub fn can_keep(&self, alternative: &Alternative, tree: &Tree) -> bool {
+        self.known_targets().any(|target| match alternative.state {
             Some(state) => !target.exits(state, tree),
             None => target.op == Op::Push,
         })
     }
 
-    /// The leaves in which this interrupt's target is active.
+    /// The leaves in which this interrupt's target may be active.
     pub fn resting_leaves(&self, tree: &Tree) -> Leaves {
-        let states = self.interrupting.iter().filter_map(|target| target.state);
-        states.map(|state| &tree[state].leaves).collect()
+        let mut leaves = Leaves::default();
+        for target in &self.interrupting {
+            let beside = target.states().map(|state| tree.leaves_beside(state));
+            leaves.add(&beside.fold(tree.leaves_in(None), |all, next| all.and(&next)));
+        }
+        leaves
     }
 
     /// The leaves in which this interrupt may hold the later ones back.
     pub fn holding_leaves(&self, tree: &Tree) -> Leaves {
         let pushes = self.interrupting.iter().any(|target| target.op == Op::Push);
-        if pushes {
-            return self.leaves.clone();
+        match pushes {
+            true => self.leaves.clone(),
+            false => self.leaves.and(&self.resting_leaves(tree)),
         }
-        self.leaves
-            .without(&self.leaves.without(&self.resting_leaves(tree)))
     }
 
-    /// The user's code outside the body's tokens, and then those.
-    pub fn code(syntax: &syntax::Row<'a>) -> impl Iterator<Item = Code<'a>> {
-        let length = match syntax.trigger {
-            Trigger::After(length) => Some(length),
-            _ => None,
-        };
-        [length, syntax.guard, Some(syntax.body.tokens)]
-            .into_iter()
-            .flatten()
+    /// The user's code in a row: its time, its guard and its body.
+    pub(super) fn code(syntax: &syntax::Row<'a>) -> impl Iterator<Item = Code<'a>> {
+        [
+            syntax.trigger.time(),
+            syntax.guard,
+            Some(syntax.body.tokens),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     pub(super) fn find_interrupting(&mut self, tree: &Tree) {
-        if !matches!(self.syntax.trigger, Trigger::None) {
+        if !matches!(self.trigger, Trigger::None) {
             return;
         }
-        let is_broad = |part: &&Part| part.state.is_none_or(|state| !tree[state].is_leaf());
-        let interrupts = |target: &Target| {
-            target.state.is_some_and(|state| {
-                let mut broad = self.parts.iter().filter(is_broad);
-                broad.any(|part| part.leaves.intersects(&tree[state].leaves))
-                    && self.parts.iter().all(|part| part.state != Some(state))
-            })
+        let is_named = |state| self.alternatives.iter().any(|it| it.state == Some(state));
+        let reaches = |alternative: &Alternative, state: StateId| match alternative.state {
+            Some(own) if tree.are_parallel(own, state) => true,
+            Some(own) if tree[own].is_leaf() => false,
+            _ => alternative.leaves.intersects(&tree[state].leaves),
         };
-        self.interrupting = self.known_targets().filter(interrupts).collect();
-    }
-
-    pub(super) fn split_into_arms(&mut self, tree: &Tree) {
-        let has_this_state = matches!(self.syntax.trigger, Trigger::After(_) | Trigger::Done(_))
-            || self.calls.elapsed
-            || self.calls.finish
-            || self.calls.unknown;
-        // A leaf is listed once, or a failing guard would run once for each listing.
-        let mut claimed = Leaves::default();
-        for (index, part) in self.parts.iter().enumerate() {
-            let mut leaves = part.leaves.without(&claimed);
-            if leaves.is_empty() {
-                continue;
-            }
-            if part.is_irrefutable() {
-                claimed.add(&leaves);
-            }
-            // A timer notices that it is due even in the leaves that `& !` takes out.
-            if let Some(state) = part
-                .state
-                .filter(|_| self.is_timer() && !self.targets.is_empty())
-            {
-                leaves.add(&tree[state].leaves.without(&self.leaves));
-            }
-            let level = if has_this_state {
-                part.level(tree)
-            } else {
-                tree.leaf_level
-            };
-            match self.arms.iter_mut().find(|arm| arm.level == level) {
-                Some(arm) => arm.cases.push((index, leaves)),
-                None => self.arms.push(Arm {
-                    level,
-                    cases: vec![(index, leaves)],
-                    fired: None,
-                    held: None,
-                }),
-            }
-        }
-    }
-}
-
-impl Arm {
-    pub fn leaves(&self) -> Leaves {
-        self.cases.iter().map(|(_, leaves)| leaves).collect()
+        let interrupts = |target: &&Target| {
+            let is_reached = |state| self.alternatives.iter().any(|it| reaches(it, state));
+            target.states().any(is_reached) && !target.states().any(is_named)
+        };
+        self.interrupting = self.known_targets().filter(interrupts).cloned().collect();
     }
 }

@@ -118,3 +118,15 @@ pub fn list_at_most(
         None => String::new(),
     }
 }
+
+/// `WallSlide` as `wall_slide`.
+pub fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && !snake.is_empty() && !snake.ends_with('_') {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake
+}

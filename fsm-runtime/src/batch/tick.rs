@@ -2,6 +2,7 @@
 //!
 //! A loop over a crowd in mixed states spends most of its time on the mispredicted branch on
 //! each machine's state. So we take the machines in blocks, and tick a block state by state.
+//! With regions, that is the state of the first.
 
 use core::array;
 use core::borrow::BorrowMut;
@@ -9,8 +10,11 @@ use core::ops::BitOr;
 
 use super::unequal_lengths;
 use crate::Report;
-use crate::engine::machine::Machine;
-use crate::engine::run::{check_dt, tick_with_valid_dt};
+use crate::engine::chart::Chart;
+use crate::engine::rules::Rules;
+use crate::engine::run::tick_with_valid_dt;
+use crate::engine::time::Time;
+use crate::engine::tree::StateId;
 
 /// As many machines as a mask has bits.
 const BLOCK: usize = 64;
@@ -26,7 +30,7 @@ const LARGEST_CONTEXT: usize = 64;
 /// Ticks each machine with the context at the same index.
 #[inline]
 #[track_caller]
-pub fn tick_all<M: Machine<C, E>, C: ?Sized, E>(
+pub fn tick_all<M: Rules<C, E>, C: ?Sized, E>(
     machines: &mut [M],
     dt: M::Time,
     contexts: &mut [impl BorrowMut<C>],
@@ -37,7 +41,7 @@ pub fn tick_all<M: Machine<C, E>, C: ?Sized, E>(
 
 /// Ticks machines that have no context.
 #[inline]
-pub fn tick_alone<M: Machine<(), E>, E>(machines: &mut [M], dt: M::Time) -> Report {
+pub fn tick_alone<M: Rules<(), E>, E>(machines: &mut [M], dt: M::Time) -> Report {
     let contexts = core::iter::repeat_n((), machines.len());
     tick_each(machines, dt, contexts)
 }
@@ -45,7 +49,7 @@ pub fn tick_alone<M: Machine<(), E>, E>(machines: &mut [M], dt: M::Time) -> Repo
 /// Ticks each machine with the context that comes in its place.
 #[inline]
 #[track_caller]
-pub fn tick_each<M: Machine<C, E>, C: ?Sized, E>(
+pub fn tick_each<M: Rules<C, E>, C: ?Sized, E>(
     machines: &mut [M],
     dt: M::Time,
     contexts: impl IntoIterator<Item: BorrowMut<C>>,
@@ -60,9 +64,10 @@ pub fn tick_each<M: Machine<C, E>, C: ?Sized, E>(
         _ => {}
     }
 
-    let (dt, mut report) = check_dt(dt);
-    report.bad_dt &= count > 0;
-    let can_group = M::STATES <= MOST_STATES && can_be_taken_early(&contexts);
+    let mut report = Report::NOTHING;
+    report.bad_dt = !dt.is_valid() && count > 0;
+    let dt = if report.bad_dt { Time::ZERO } else { dt };
+    let can_group = M::Id::IDS.len() <= MOST_STATES && can_be_taken_early(&contexts);
     for block in machines.chunks_mut(BLOCK) {
         let mut next = || {
             let missing = || unequal_lengths(count, "fewer than ", count, "contexts");
@@ -74,7 +79,7 @@ pub fn tick_each<M: Machine<C, E>, C: ?Sized, E>(
             }
             _ => {
                 for machine in block {
-                    tick_with_valid_dt(machine, dt, next().borrow_mut(), &mut report);
+                    report.add(tick_with_valid_dt(machine, dt, next().borrow_mut()));
                 }
             }
         }
@@ -93,16 +98,16 @@ fn can_be_taken_early<I: Iterator>(_: &I) -> bool {
 
 /// Grouping only costs in a block that is all in one state, or in so many that groups are tiny.
 #[inline]
-fn is_worth_grouping<M: Machine<C, E>, C: ?Sized, E>(block: &[M; BLOCK]) -> bool {
-    let bit_of = |machine: &M| 1_u64 << (machine.leaf_number() % 64);
+fn is_worth_grouping<M: Chart>(block: &[M; BLOCK]) -> bool {
+    let bit_of = |machine: &M| 1_u64 << (machine.leaf(0).index() % 64);
     let sampled = [0, 13, 26, 39, 52, 63].map(|at| bit_of(&block[at]));
     let sampled = sampled.into_iter().fold(0, BitOr::bitor);
     let present = || block.iter().map(bit_of).fold(0, BitOr::bitor).count_ones();
-    !sampled.is_power_of_two() && (M::STATES <= MOST_OWN_LOOPS || present() <= MOST_GROUPS)
+    !sampled.is_power_of_two() && (M::Id::IDS.len() <= MOST_OWN_LOOPS || present() <= MOST_GROUPS)
 }
 
 #[inline]
-fn tick_by_state<M: Machine<C, E>, C: ?Sized, E>(
+fn tick_by_state<M: Rules<C, E>, C: ?Sized, E>(
     block: &mut [M; BLOCK],
     dt: M::Time,
     contexts: &mut [impl BorrowMut<C>; BLOCK],
@@ -114,10 +119,10 @@ fn tick_by_state<M: Machine<C, E>, C: ?Sized, E>(
     macro_rules! loop_for_each {
         ($($state:literal)*) => {
             const { assert!([$($state),*].len() == MOST_OWN_LOOPS) };
-            $(if const { $state < M::STATES && M::STATES <= MOST_OWN_LOOPS } {
+            $(if const { $state < M::Id::IDS.len() && M::Id::IDS.len() <= MOST_OWN_LOOPS } {
                 for at in Bits(census.in_state($state)) {
-                    if block[at].leaf_number() == $state {
-                        tick_with_valid_dt(&mut block[at], dt, contexts[at].borrow_mut(), report);
+                    if block[at].leaf(0).index() == $state {
+                        report.add(tick_with_valid_dt(&mut block[at], dt, contexts[at].borrow_mut()));
                     }
                 }
             })*
@@ -125,13 +130,17 @@ fn tick_by_state<M: Machine<C, E>, C: ?Sized, E>(
     }
     loop_for_each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
 
-    if const { M::STATES > MOST_OWN_LOOPS } {
+    if const { M::Id::IDS.len() > MOST_OWN_LOOPS } {
         let mut waiting = u64::MAX;
         while let Some(first) = Bits(waiting).next() {
-            let group = census.in_state(block[first].leaf_number());
+            let group = census.in_state(block[first].leaf(0).index());
             waiting &= !group;
             for at in Bits(group) {
-                tick_with_valid_dt(&mut block[at], dt, contexts[at].borrow_mut(), report);
+                report.add(tick_with_valid_dt(
+                    &mut block[at],
+                    dt,
+                    contexts[at].borrow_mut(),
+                ));
             }
         }
     }
@@ -145,15 +154,16 @@ struct Census {
 
 impl Census {
     #[inline]
-    fn take<M: Machine<C, E>, C: ?Sized, E>(block: &[M; BLOCK]) -> Self {
+    fn take<M: Chart>(block: &[M; BLOCK]) -> Self {
         const LOW_BITS: u64 = 0x0101_0101_0101_0101;
         // Multiplying by this gathers the low bits of eight bytes in the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
 
-        let bits = M::STATES.next_power_of_two().trailing_zeros() as usize;
+        let bits = M::Id::IDS.len().next_power_of_two().trailing_zeros() as usize;
         let mut masks = [0; 8];
         for (row, machines) in block.chunks_exact(8).enumerate() {
-            let numbers = u64::from_le_bytes(array::from_fn(|at| machines[at].leaf_number() as u8));
+            let numbers =
+                u64::from_le_bytes(array::from_fn(|at| machines[at].leaf(0).index() as u8));
             for (bit, mask) in masks.iter_mut().enumerate().take(bits) {
                 *mask |= ((numbers >> bit & LOW_BITS).wrapping_mul(GATHER) >> 56) << (8 * row);
             }

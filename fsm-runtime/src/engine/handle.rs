@@ -3,14 +3,15 @@
 use super::list::List;
 use super::marks::Mark;
 use super::time::Time;
+use super::tree::{StateId, is_active};
 
 /// The machine, as its own hooks and rows see it.
 ///
 /// A part that the code doesn't call is `()`. The bounds stand on the methods
-/// so that an editor offers all three before any is written.
-pub struct Fsm<Clock, Finished, Raised>(pub Clock, pub Finished, pub Raised);
+/// so that an editor offers them all before any is written.
+pub struct Fsm<Clock, Finished, Raised, States>(pub Clock, pub Finished, pub Raised, pub States);
 
-impl<Clock, Finished, Raised> Fsm<Clock, Finished, Raised> {
+impl<Clock, Finished, Raised, States> Fsm<Clock, Finished, Raised, States> {
     /// The time spent in this state.
     #[inline]
     pub fn elapsed(&self) -> Clock
@@ -40,6 +41,68 @@ impl<Clock, Finished, Raised> Fsm<Clock, Finished, Raised> {
         Raised: Raise,
     {
         self.2.raise(event);
+    }
+
+    /// Whether the state is active.
+    #[inline]
+    pub fn is(&self, state: States::Id) -> bool
+    where
+        States: Observe,
+    {
+        self.3.is(state)
+    }
+
+    /// The time since the state was last left: zero while it is active or suspended, and the
+    /// largest time if it has never been.
+    #[inline]
+    pub fn since(&self, state: States::Id) -> States::Time
+    where
+        States: Observe,
+    {
+        self.3.since(state)
+    }
+}
+
+/// The leaf of each lane, and the time since each of the states that this code asks about.
+pub struct Seen<Id, T, const LANES: usize, const ASKED: usize>(
+    pub [Id; LANES],
+    pub [(Id, T); ASKED],
+);
+
+impl<Id, const LANES: usize> Seen<Id, (), LANES, 0> {
+    #[inline]
+    pub fn leaves(leaves: [Id; LANES]) -> Self {
+        Self(leaves, [])
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`fsm!` provides `fsm.is(..)` and `fsm.since(..)` only where it sees those calls written out"
+)]
+pub trait Observe {
+    type Id;
+    type Time;
+
+    fn is(&self, state: Self::Id) -> bool;
+    fn since(&self, state: Self::Id) -> Self::Time;
+}
+
+impl<Id: StateId, T: Copy, const LANES: usize, const ASKED: usize> Observe
+    for Seen<Id, T, LANES, ASKED>
+{
+    type Id = Id;
+    type Time = T;
+
+    #[inline]
+    fn is(&self, state: Id) -> bool {
+        is_active(state, &self.0)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn since(&self, state: Id) -> T {
+        let asked = self.1.iter().find(|(id, _)| *id == state);
+        asked.expect("`fsm.since` takes the name of a state").1
     }
 }
 

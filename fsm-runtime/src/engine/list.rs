@@ -12,9 +12,13 @@ pub struct List<T, const N: usize>(pub(crate) [Option<T>; N]);
 impl<T, const N: usize> List<T, N> {
     pub const EMPTY: Self = Self([const { None }; N]);
 
-    #[inline]
+    #[inline(always)]
+    #[allow(
+        clippy::redundant_pattern_matching,
+        reason = "a call would slow unoptimised builds"
+    )]
     pub fn is_empty(&self) -> bool {
-        self.0.first().is_none_or(Option::is_none)
+        N == 0 || matches!(self.0[0], None)
     }
 
     #[inline]

@@ -1,38 +1,48 @@
 //! The bits that last for one visit to a state: finished, fired, held back.
 
-/// `8 * BYTES` bits, ordered from the outermost state to the leaf.
+/// `8 * BYTES` bits, lane by lane, each from its outermost state to its leaf.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Marks<const BYTES: usize>(pub(crate) [u8; BYTES]);
 
 impl<const BYTES: usize> Marks<BYTES> {
     pub const NONE: Self = Self([0; BYTES]);
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, bit: usize) -> bool {
         get(&self.0, bit)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&mut self, bit: usize) -> Mark<'_> {
         at(&mut self.0, bit)
     }
 
-    /// Clears `first` and every later bit: those of a state and of all inside it.
-    #[inline]
-    pub fn clear_from(&mut self, first: usize) {
-        if let Some((partial, rest)) = self.0[first / 8..].split_first_mut() {
-            *partial &= (1 << (first % 8)) - 1;
-            rest.fill(0);
+    /// Clears `count` bits from `first` on.
+    #[inline(always)]
+    pub fn clear(&mut self, first: usize, count: usize) {
+        let mut byte = 0;
+        while byte < BYTES {
+            self.0[byte] &= bits_below(first, byte) | !bits_below(first + count, byte);
+            byte += 1;
         }
     }
 }
 
-#[inline]
+/// The bits of this byte that come before `bit`.
+#[inline(always)]
+fn bits_below(bit: usize, byte: usize) -> u8 {
+    match bit.saturating_sub(8 * byte) {
+        8.. => u8::MAX,
+        count => (1 << count) - 1,
+    }
+}
+
+#[inline(always)]
 pub(crate) fn get(bytes: &[u8], bit: usize) -> bool {
     bytes[bit / 8] & (1 << (bit % 8)) != 0
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn at(bytes: &mut [u8], bit: usize) -> Mark<'_> {
     Mark {
         byte: &mut bytes[bit / 8],
@@ -48,10 +58,15 @@ pub struct Mark<'a> {
 
 impl Mark<'_> {
     /// Sets the bit and returns whether it was set before.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self) -> bool {
         let was_set = *self.byte & self.mask != 0;
         *self.byte |= self.mask;
         was_set
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        *self.byte &= !self.mask;
     }
 }

@@ -1,28 +1,105 @@
-//! The next state of a machine for which a leaf alone doesn't say enough.
+//! What rows return, and what a transition has to tell the loop.
 
-/// Where a row leads in a machine with parents.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Target<State, Parent, Id> {
-    Leaf(State),
-    Parent(Parent),
-    History(Id),
-    DeepHistory(Id),
+use super::tree::StateId;
+use crate::Outcome;
+
+/// Where a row leads: the state enum of a flat machine, or an enum of the machine's targets.
+pub trait Next {
+    type Id: StateId;
+
+    /// The state at this place among those that it names.
+    fn named(&self, place: usize) -> Option<Self::Id>;
+
+    /// Whether another row for the same event was refused.
+    #[inline(always)]
+    fn has_refusal(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn all_named(&self) -> impl Iterator<Item = Self::Id> {
+        (0..).map_while(|place| self.named(place))
+    }
 }
 
-/// A [`Target`], worked out down to its leaf.
-pub struct Route<State, Parent> {
-    pub leaf: State,
-    /// The parent that the row named, with the fields that the row gave it.
-    pub named: Option<Parent>,
-    /// How many parents are outside the named state. Only they can stay untouched.
-    pub outside: usize,
+#[inline]
+pub fn names<N: Next>(next: &N, id: N::Id) -> bool {
+    next.all_named().any(|named| named == id)
 }
 
-/// Where a row leads in a machine with a stack.
+/// `id`, unless `next` names it and so brings its fields.
+#[inline]
+pub fn unnamed<N: Next>(id: Option<N::Id>, next: &N) -> Option<N::Id> {
+    id.filter(|id| !names(next, *id))
+}
+
+/// The targets of the rows that took one event, each in the lane of the first state that it names.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum StackOp<T> {
-    Goto(T),
-    Push(T),
-    Pop,
-    Reset(T),
+pub struct Targets<T, const LANES: usize> {
+    pub by_lane: [Option<T>; LANES],
+    pub(crate) has_refusal: bool,
+}
+
+impl<T, const LANES: usize> Targets<T, LANES> {
+    pub const NONE: Self = Self {
+        by_lane: [const { None }; LANES],
+        has_refusal: false,
+    };
+
+    #[inline(always)]
+    pub fn one(lane: usize, target: T) -> Self {
+        let mut targets = Self::NONE;
+        targets.by_lane[lane] = Some(target);
+        targets
+    }
+
+    #[inline(always)]
+    pub fn has(&self, is_wanted: impl Fn(&T) -> bool) -> bool {
+        self.by_lane.iter().flatten().any(is_wanted)
+    }
+}
+
+impl<T: Next, const LANES: usize> Next for Targets<T, LANES> {
+    type Id = T::Id;
+
+    #[inline]
+    fn named(&self, place: usize) -> Option<T::Id> {
+        let targets = self.by_lane.iter().flatten();
+        targets.flat_map(Next::all_named).nth(place)
+    }
+
+    #[inline(always)]
+    fn has_refusal(&self) -> bool {
+        self.has_refusal
+    }
+}
+
+/// What came of taking a target.
+#[derive(Clone, Copy)]
+pub struct Moved<Id> {
+    /// One for each part of the tree that moved on its own.
+    pub transitions: u32,
+    /// The first leaf that the last of them entered.
+    pub to: Id,
+}
+
+impl<Id> Moved<Id> {
+    #[inline(always)]
+    pub fn to(to: Id) -> Self {
+        Self { transitions: 1, to }
+    }
+}
+
+/// As `drop`, which warns where the data happens to be `Copy`.
+#[inline(always)]
+pub fn discard<T>(_: T) {}
+
+/// The outcome of a row that names a `push` or a `pop`.
+#[inline(always)]
+pub fn goto_if<N, E>(next: N, is_allowed: bool) -> Outcome<N, E> {
+    if is_allowed {
+        Outcome::Goto(next)
+    } else {
+        Outcome::Refused
+    }
 }

@@ -1,41 +1,78 @@
 //! What the rows of one poll tell each other and the loop.
 
-use super::marks::Mark;
+use super::marks::{Mark, Marks};
 use super::time::Time;
-use crate::Outcome;
+
+/// What a poll found to do. Not an `Option`, or a `?` in a row would compile, and skip the later rows.
+pub enum Polled<Next> {
+    Idle,
+    Row(Next),
+    Request(Next),
+    /// A script has gone on.
+    Script,
+}
 
 /// The scratch state of one pass over the polled rows.
+///
+/// The methods that only take a note return a constant, so that they fit in a guard.
 pub struct Poll<T> {
-    /// An interrupt whose target is active is holding back the later ones.
-    pub holding: bool,
     pub(crate) refused: bool,
-    /// Of the timer that was last found due. Its guard may still fail.
+    /// What the row at hand will hand on if it fires.
     overshoot: T,
+    /// What the row that fired hands on.
     pub(crate) handed_on: T,
+    /// The condition of the `for` row at hand holds.
+    is_in_stretch: bool,
 }
 
 impl<T: Time> Poll<T> {
-    #[inline]
-    pub(crate) fn new() -> Self {
-        Self {
-            holding: false,
-            refused: false,
-            overshoot: T::ZERO,
-            handed_on: T::ZERO,
-        }
-    }
+    pub(crate) const NEW: Self = Self {
+        refused: false,
+        overshoot: T::ZERO,
+        handed_on: T::ZERO,
+        is_in_stretch: false,
+    };
 
     /// Whether `clock` has reached `length`.
-    #[inline]
+    #[inline(always)]
     pub fn due(&mut self, clock: T, length: T) -> bool {
-        let overshoot = clock.overshoot(length);
-        self.overshoot = overshoot.unwrap_or(T::ZERO);
-        overshoot.is_some()
+        let is_due = clock.has_reached(length);
+        if is_due {
+            self.overshoot = clock.past(length);
+        }
+        is_due
     }
 
-    /// Notes that a timer which can be held back is due. If it was before, it has no overshoot
-    /// to hand on. Always true, so that it fits in a guard.
-    #[inline]
+    /// As `due`, for a timer that can become due long after its time, because its length shrinks
+    /// or its pattern comes to fit. If the clock as it was last `seen` would have done, all that
+    /// is past the length was spent waiting.
+    #[inline(always)]
+    pub fn newly_due(&mut self, clock: T, length: T, seen: &mut T) -> bool {
+        let before = *seen;
+        *seen = clock;
+        let is_due = self.due(clock, length);
+        if is_due && before != T::ZERO && before.has_reached(length) {
+            self.overshoot = T::ZERO;
+        }
+        is_due
+    }
+
+    /// Notes the clock of a timer whose pattern doesn't fit.
+    #[inline(always)]
+    pub fn miss(&self, clock: T, seen: &mut T) -> bool {
+        *seen = clock;
+        false
+    }
+
+    /// Notes what the script of a finished state has left over.
+    #[inline(always)]
+    pub fn left_over(&mut self, overshoot: T) -> bool {
+        self.overshoot = overshoot;
+        true
+    }
+
+    /// Notes that a row which can be held back is due. If it was before, it has no overshoot.
+    #[inline(always)]
     pub fn note_due(&mut self, mut was_due: Mark<'_>) -> bool {
         if was_due.set() {
             self.overshoot = T::ZERO;
@@ -43,15 +80,48 @@ impl<T: Time> Poll<T> {
         true
     }
 
-    /// Gives the due timer's overshoot to the states that `next` enters.
-    #[inline]
-    pub fn timed<N>(&mut self, next: N) -> Outcome<N, ()> {
-        self.handed_on = self.overshoot;
-        Outcome::Goto(next)
+    /// Notes that the condition of a `for` row holds, which may begin a stretch.
+    #[inline(always)]
+    pub fn in_stretch(&mut self, clock: &mut T, mut is_running: Mark<'_>) -> bool {
+        if !is_running.set() {
+            *clock = T::ZERO;
+        }
+        self.is_in_stretch = true;
+        true
     }
 
-    /// Records a `push` or `pop` that the stack doesn't allow.
-    #[inline]
+    /// Notes that a `for` row fires.
+    #[inline(always)]
+    pub fn use_up_stretch(&mut self, mut fired: Mark<'_>) -> bool {
+        fired.set();
+        self.is_in_stretch = false;
+        true
+    }
+
+    /// Ends the stretch of the `for` row that has just been passed over, if its condition failed.
+    #[inline(always)]
+    pub fn end_stretch<const BYTES: usize>(
+        &mut self,
+        marks: &mut Marks<BYTES>,
+        running: usize,
+        fired: usize,
+    ) -> bool {
+        if !core::mem::replace(&mut self.is_in_stretch, false) {
+            marks.at(running).clear();
+            marks.at(fired).clear();
+        }
+        false
+    }
+
+    /// Gives the row's overshoot to the states that `next` enters.
+    #[inline(always)]
+    pub fn timed<Next>(&mut self, next: Next) -> Polled<Next> {
+        self.handed_on = self.overshoot;
+        Polled::Row(next)
+    }
+
+    /// Records a target that the machine doesn't allow.
+    #[inline(always)]
     pub fn refuse(&mut self) {
         self.refused = true;
     }

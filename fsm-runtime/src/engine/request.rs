@@ -15,11 +15,10 @@ impl<State> Request<State> {
         }
     }
 
-    /// The request, if its turn comes before rows of this priority. An interrupt
-    /// that is `holding` others back drops it instead.
+    /// The request, if its turn comes before rows of this priority.
     #[inline]
-    pub fn take_before(&mut self, priority: i32, holding: bool) -> Option<State> {
+    pub fn take_before(&mut self, priority: i32) -> Option<State> {
         let (state, _) = self.0.take_if(|(_, wanted)| *wanted >= priority)?;
-        (!holding).then_some(state)
+        Some(state)
     }
 }

@@ -1,212 +1,281 @@
 //! The settle-and-update loop that every machine shares.
+//!
+//! Most calls find the machine started and no event waiting, and most ticks take no step. So
+//! `send` and `tick` do just that much inline, and hand anything more to a [`Call`].
 
-use super::machine::Machine;
-use super::poll::Poll;
+use core::marker::PhantomData;
+
+use super::next::{Moved, Next};
+use super::poll::{Poll, Polled};
+use super::rules::Rules;
 use super::time::Time;
 use crate::{Outcome, Report};
 
 /// Settles, then gives all of `dt` to the states that are active by then.
-#[inline]
-pub fn tick<M: Machine<C, E>, C: ?Sized, E>(
+#[inline(always)]
+pub fn tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context: &mut C) -> Report {
+    if dt.is_valid() {
+        tick_with_valid_dt(machine, dt, context)
+    } else {
+        tick_with_bad_dt(machine, context)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn tick_with_bad_dt<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
+    Report {
+        bad_dt: true,
+        ..tick_with_valid_dt(machine, Time::ZERO, context)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn tick_with_valid_dt<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     dt: M::Time,
     context: &mut C,
 ) -> Report {
-    let (dt, mut report) = check_dt(dt);
-    tick_with_valid_dt(machine, dt, context, &mut report);
+    if M::QUEUES {
+        machine.retry();
+    }
+    if M::STARTS && !machine.has_started() || M::QUEUES && machine.has_waiting_event() {
+        return tick_from_start(machine, dt, context);
+    }
+    let mut report = Report::NOTHING;
+    if M::POLLS {
+        let mut poll = Poll::NEW;
+        let polled = machine.poll(&mut poll, context);
+        if !matches!(polled, Polled::Idle)
+            || M::QUEUES && machine.has_waiting_event()
+            || M::FAILS && M::has_failed(context)
+        {
+            return tick_from_poll(machine, dt, context, polled, poll.handed_on, poll.refused);
+        }
+        report.refused = poll.refused;
+    }
+    machine.update(dt, context);
     report
 }
 
-/// The time that `dt` counts as, and a report that says if it was bad.
-#[inline]
-pub(crate) fn check_dt<T: Time>(dt: T) -> (T, Report) {
-    let report = Report {
-        bad_dt: !dt.is_valid(),
-        ..Report::default()
-    };
-    (if report.bad_dt { T::ZERO } else { dt }, report)
-}
-
-/// Most ticks take no step, so only the first poll is inline. Given the whole loop, the optimiser
-/// would test the guards of all states before it looked at the state.
-#[inline(always)]
-pub(crate) fn tick_with_valid_dt<M: Machine<C, E>, C: ?Sized, E>(
+#[cold]
+#[inline(never)]
+fn tick_from_start<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     dt: M::Time,
     context: &mut C,
-    report: &mut Report,
-) {
-    let mut call = Call::begin(machine, context);
-    if call.has_waiting_event() || call.poll() {
-        report.add(call.settle_and_update(dt));
-    } else {
-        report.add(call.update(dt));
-    }
+) -> Report {
+    Call::begin(machine, context).settle_and_update(dt)
+}
+
+#[inline(never)]
+fn tick_from_poll<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+    polled: Polled<M::Next>,
+    overshoot: M::Time,
+    refused: bool,
+) -> Report {
+    let mut call = Call::new(machine, context);
+    call.report.refused = refused;
+    call.follow_poll(polled, overshoot);
+    call.settle_and_update(dt)
 }
 
 /// Handles waiting events and polls, until nothing more happens.
 #[inline]
-pub fn settle<M: Machine<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
+pub fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
+    machine.retry();
     let mut call = Call::begin(machine, context);
     call.settle();
     call.report
 }
 
 /// Dispatches `event`, after the events that were waiting and before those that it causes.
-#[inline]
-pub fn send<M: Machine<C, E>, C: ?Sized, E>(
+#[inline(always)]
+pub fn send<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    event: E,
+    context: &mut C,
+) -> Outcome<M::Id, E> {
+    if M::STARTS && !machine.has_started() || M::QUEUES && machine.has_waiting_event() {
+        return send_from_start(machine, event, context);
+    }
+    let outcome = match machine.dispatch(event, context) {
+        Outcome::Goto(next) => Outcome::Goto(machine.follow(next, Time::ZERO, context).to),
+        Outcome::Stay => Outcome::Stay,
+        Outcome::Unhandled(event) => Outcome::Unhandled(event),
+        Outcome::Deferred => Outcome::Deferred,
+        Outcome::Refused => Outcome::Refused,
+    };
+    if M::QUEUES && machine.has_waiting_event() {
+        return send_from_outcome(machine, outcome, context);
+    }
+    outcome
+}
+
+#[cold]
+#[inline(never)]
+fn send_from_start<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     event: E,
     context: &mut C,
 ) -> Outcome<M::Id, E> {
     let mut call = Call::begin(machine, context);
     call.settle_events();
-    let outcome = call.machine.dispatch(event, call.context);
-    let unless_moved = call.follow(outcome);
-    call.settle_events();
-    match unless_moved {
-        Outcome::Stay if call.report.transitions > 0 => Outcome::Goto(machine.leaf()),
-        outcome => outcome,
+    if call.has_failed() {
+        return Outcome::Unhandled(event);
     }
+    let outcome = call.dispatch(event);
+    call.end_send(outcome)
+}
+
+#[inline(never)]
+fn send_from_outcome<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    outcome: Outcome<M::Id, E>,
+    context: &mut C,
+) -> Outcome<M::Id, E> {
+    Call::new(machine, context).end_send(outcome)
 }
 
 /// Takes the transition to `next`, then handles the events that are waiting.
 #[inline]
-pub fn apply<M: Machine<C, E>, C: ?Sized, E>(
+pub fn apply<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     next: M::Next,
     context: &mut C,
 ) -> Report {
     let mut call = Call::begin(machine, context);
-    if call.machine.allows(&next) {
-        call.machine.transition(next, Time::ZERO, call.context);
-        call.count_transition();
-    } else {
-        call.report.refused = true;
+    if !call.has_failed() {
+        call.report.refused = next.has_refusal();
+        if call.machine.allows(&next) {
+            let moved = call.machine.transition(next, Time::ZERO, call.context);
+            call.count(moved);
+        } else {
+            call.report.refused = true;
+        }
     }
     call.settle_events();
     call.report
 }
 
+/// Runs the first `enter` hooks, unless they have run.
+#[inline]
+pub fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
+    if !machine.has_started() {
+        machine.begin(context);
+    }
+}
+
 /// One call into a machine, with its budget of steps.
-struct Call<'a, M, C: ?Sized, E> {
+struct Call<'a, M: Rules<C, E>, C: ?Sized, E> {
     machine: &'a mut M,
     context: &'a mut C,
     steps: u32,
     report: Report,
-    events: core::marker::PhantomData<E>,
+    /// Where the last transition led.
+    to: Option<M::Id>,
+    events: PhantomData<E>,
 }
 
-impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
-    #[inline]
-    fn begin(machine: &'a mut M, context: &'a mut C) -> Self {
-        machine.begin(context);
+impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
+    #[inline(always)]
+    fn new(machine: &'a mut M, context: &'a mut C) -> Self {
         Self {
             machine,
             context,
             steps: 0,
-            report: Report::default(),
-            events: core::marker::PhantomData,
+            report: Report::NOTHING,
+            to: None,
+            events: PhantomData,
         }
     }
 
     #[inline]
-    fn has_steps_left(&mut self) -> bool {
-        self.report.hit_limit = self.steps >= M::LIMIT;
-        !self.report.hit_limit
-    }
-
-    #[inline]
-    fn settle(&mut self) {
-        while self.has_steps_left() && (self.waiting_event() || self.poll()) {}
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn settle_and_update(mut self, dt: M::Time) -> Report {
-        self.settle();
-        self.update(dt)
+    fn begin(machine: &'a mut M, context: &'a mut C) -> Self {
+        start(machine, context);
+        Self::new(machine, context)
     }
 
     #[inline(always)]
-    fn update(self, dt: M::Time) -> Report {
-        self.machine.advance(dt);
-        self.machine.update(dt, self.context);
+    fn has_failed(&self) -> bool {
+        M::FAILS && M::has_failed(self.context)
+    }
+
+    #[inline(always)]
+    fn can_step(&mut self) -> bool {
+        self.report.hit_limit = self.steps >= M::LIMIT;
+        !self.report.hit_limit && !self.has_failed()
+    }
+
+    #[inline(always)]
+    fn settle(&mut self) {
+        while self.can_step() && (M::QUEUES && self.waiting_event() || M::POLLS && self.poll()) {}
+    }
+
+    #[inline(always)]
+    fn settle_and_update(mut self, dt: M::Time) -> Report {
+        self.settle();
+        if !self.has_failed() {
+            self.machine.update(dt, self.context);
+        }
         self.report
     }
 
-    #[inline(always)]
-    fn has_waiting_event(&self) -> bool {
-        self.machine.has_raised() || self.machine.has_released()
-    }
-
-    #[inline(always)]
+    #[inline]
     fn settle_events(&mut self) {
-        if self.has_waiting_event() {
-            // A copy goes out of line, so that this call can stay in registers.
-            let copy = Call {
-                machine: &mut *self.machine,
-                context: &mut *self.context,
-                ..*self
-            };
-            (self.steps, self.report) = copy.drain();
+        if M::QUEUES && self.machine.has_waiting_event() {
+            while self.can_step() && self.waiting_event() {}
         }
     }
 
-    #[inline(never)]
-    fn drain(mut self) -> (u32, Report) {
-        while self.has_steps_left() && self.waiting_event() {}
-        (self.steps, self.report)
+    /// Handles what the sent event left waiting, and says what became of it.
+    #[inline]
+    fn end_send(mut self, outcome: Outcome<M::Id, E>) -> Outcome<M::Id, E> {
+        self.settle_events();
+        match (outcome, self.to) {
+            (Outcome::Goto(_) | Outcome::Stay, Some(to)) => Outcome::Goto(to),
+            (outcome, _) => outcome,
+        }
     }
 
     /// Dispatches the oldest raised event, or else the oldest released one. False if there is none.
     #[inline]
     fn waiting_event(&mut self) -> bool {
-        let outcome = if let Some(event) = self.machine.take_raised() {
-            self.machine.dispatch(event, self.context)
+        if !self.machine.has_waiting_event() {
+            return false;
+        }
+        if let Some(event) = self.machine.take_raised() {
+            self.dispatch(event);
         } else {
             match self.machine.offer_released(self.context) {
                 // Deferring again is free, or a long queue would eat the budget.
                 Some(Outcome::Deferred) => return true,
-                Some(outcome) => outcome,
+                Some(outcome) => _ = self.follow_event(outcome),
                 None => return false,
             }
-        };
+        }
         self.steps += 1;
-        self.follow(outcome);
         true
     }
 
-    /// Polls once. False if that took no transition and left no event.
-    #[inline(always)]
-    fn poll(&mut self) -> bool {
-        let mut poll = Poll::new();
-        let next = self.machine.poll(&mut poll, self.context);
-        self.report.refused |= poll.refused;
-        let Outcome::Goto(next) = next else {
-            return self.machine.has_raised();
-        };
-        self.steps += 1;
-        Self::polled_transition(self.machine, next, poll.handed_on, self.context);
-        self.count_transition();
-        true
-    }
-
-    /// Out of line, so that the hooks aren't copied into every loop of ticks.
     #[inline(never)]
-    fn polled_transition(machine: &mut M, next: M::Next, overshoot: M::Time, context: &mut C) {
-        machine.drop_request();
-        machine.transition(next, overshoot, context);
+    fn dispatch(&mut self, event: E) -> Outcome<M::Id, E> {
+        let outcome = self.machine.dispatch(event, self.context);
+        self.follow_event(outcome)
     }
 
-    /// Takes the transition in `outcome`, if any, and returns what is left to say of the event.
+    /// Takes the transition in `outcome`, if any.
     #[inline(always)]
-    fn follow(&mut self, outcome: Outcome<M::Next, E>) -> Outcome<M::Id, E> {
+    fn follow_event(&mut self, outcome: Outcome<M::Next, E>) -> Outcome<M::Id, E> {
         match outcome {
             Outcome::Goto(next) => {
-                self.machine.event_transition(next, self.context);
-                self.count_transition();
-                Outcome::Stay
+                self.report.refused |= next.has_refusal();
+                let moved = Self::follow(self.machine, next, Time::ZERO, self.context);
+                self.count(moved);
+                Outcome::Goto(moved.to)
             }
             Outcome::Refused => {
                 self.report.refused = true;
@@ -218,8 +287,44 @@ impl<'a, M: Machine<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         }
     }
 
-    #[inline]
-    fn count_transition(&mut self) {
-        self.report.transitions = self.report.transitions.saturating_add(1);
+    /// Polls once. False if that took no step and left no event.
+    #[inline(always)]
+    fn poll(&mut self) -> bool {
+        let mut poll = Poll::NEW;
+        let polled = self.machine.poll(&mut poll, self.context);
+        self.report.refused |= poll.refused;
+        self.follow_poll(polled, poll.handed_on) || M::QUEUES && self.machine.has_waiting_event()
+    }
+
+    /// Takes the step that a poll found. False if there is none.
+    #[inline(always)]
+    fn follow_poll(&mut self, polled: Polled<M::Next>, overshoot: M::Time) -> bool {
+        match polled {
+            Polled::Idle => return false,
+            Polled::Script => {}
+            Polled::Row(next) => {
+                self.machine.drop_request();
+                let moved = Self::follow(self.machine, next, overshoot, self.context);
+                self.count(moved);
+            }
+            Polled::Request(next) => {
+                let moved = self.machine.transition(next, Time::ZERO, self.context);
+                self.count(moved);
+            }
+        }
+        self.steps += 1;
+        true
+    }
+
+    /// Out of line, so that the hooks aren't copied into every loop.
+    #[inline(never)]
+    fn follow(machine: &mut M, next: M::Next, overshoot: M::Time, context: &mut C) -> Moved<M::Id> {
+        machine.follow(next, overshoot, context)
+    }
+
+    #[inline(always)]
+    fn count(&mut self, moved: Moved<M::Id>) {
+        self.report.transitions = self.report.transitions.saturating_add(moved.transitions);
+        self.to = Some(moved.to);
     }
 }

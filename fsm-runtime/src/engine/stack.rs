@@ -1,16 +1,15 @@
 //! The paths that `push` has suspended.
 
 use super::list::List;
-use super::next::StackOp;
-use crate::Outcome;
 
 /// One suspended path. A part that the machine doesn't have is `()`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Frame<State, Parents, Clocks, Marks> {
+pub struct Frame<State, Parents, Clocks, Marks, Scripts> {
     pub state: State,
     pub parents: Parents,
     pub clocks: Clocks,
     pub marks: Marks,
+    pub scripts: Scripts,
 }
 
 /// Up to `N` frames, oldest first.
@@ -27,57 +26,63 @@ impl<F, const N: usize> Stack<F, N> {
     }
 
     #[inline]
-    pub fn allows<T>(&self, next: &StackOp<T>) -> bool {
-        match next {
-            StackOp::Push(_) => !self.0.is_full(),
-            StackOp::Pop => !self.0.is_empty(),
-            StackOp::Goto(_) | StackOp::Reset(_) => true,
-        }
+    pub fn can_push(&self) -> bool {
+        !self.0.is_full()
     }
 
-    /// The outcome of a row that names `next`.
     #[inline]
-    pub fn admit<T, E>(&self, next: StackOp<T>) -> Outcome<StackOp<T>, E> {
-        if self.allows(&next) {
-            Outcome::Goto(next)
-        } else {
-            Outcome::Refused
-        }
+    pub fn can_pop(&self) -> bool {
+        !self.0.is_empty()
     }
 
     #[inline]
     pub fn push(&mut self, frame: F) {
         let had_room = self.0.push(frame).is_ok();
-        debug_assert!(had_room, "`allows` is asked before every push");
+        debug_assert!(had_room, "`can_push` is asked before every push");
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<F> {
         self.0.pop_back()
     }
-}
 
-impl<S, P, C, M, const N: usize> Stack<Frame<S, P, C, M>, N> {
-    /// The suspended leaves, oldest first.
+    /// The frame that `pop` would restore.
     #[inline]
-    pub fn leaves(&self) -> impl DoubleEndedIterator<Item = &S> + ExactSizeIterator + Clone {
-        self.0.iter().map(|frame| &frame.state)
+    pub fn top(&self) -> Option<&F> {
+        self.0.iter().next_back()
+    }
+
+    /// Something of each frame, oldest first.
+    #[inline]
+    pub fn map<'a, T>(
+        &'a self,
+        part: impl Fn(&'a F) -> T + Clone,
+    ) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone {
+        self.0.iter().map(part)
+    }
+
+    /// As `map`, and then the same thing of the `active` path.
+    #[inline]
+    pub fn map_with<T>(&self, part: impl Fn(&F) -> T, active: T) -> impl Iterator<Item = T> {
+        self.0.iter().map(part).chain([active])
     }
 
     #[inline]
-    pub fn holds(&self, is_wanted: impl Fn(&S) -> bool) -> bool {
-        self.leaves().any(is_wanted)
+    pub fn holds(&self, is_wanted: impl Fn(&F) -> bool) -> bool {
+        self.0.iter().any(is_wanted)
     }
 
-    /// What `find` gives for the oldest suspended leaf that it accepts.
+    /// What `find` gives for the newest frame that it accepts.
     #[inline]
-    pub fn oldest<T>(&self, find: impl Fn(&S) -> Option<T>) -> Option<T> {
-        self.leaves().find_map(find)
+    pub fn newest<T: ?Sized>(&self, find: impl Fn(&F) -> Option<&T>) -> Option<&T> {
+        self.0.iter().rev().find_map(find)
     }
 
-    /// The leaf that `pop` would restore.
     #[inline]
-    pub fn top(&self) -> Option<&S> {
-        self.leaves().next_back()
+    pub fn newest_mut<T: ?Sized>(
+        &mut self,
+        find: impl Fn(&mut F) -> Option<&mut T>,
+    ) -> Option<&mut T> {
+        self.0.0.iter_mut().rev().flatten().find_map(find)
     }
 }

@@ -8,8 +8,10 @@ const SLACK_DIVISOR: u16 = 1 << 15;
 const MAX_SLACK: Duration = Duration::from_millis(1);
 
 /// A clock's reading, a timer's length or a `dt`.
-pub trait Time: Copy {
+pub trait Time: Copy + PartialEq {
     const ZERO: Self;
+    /// Where clocks stop.
+    const MAX: Self;
 
     /// Whether this is finite and not negative, as every clock is.
     fn is_valid(self) -> bool;
@@ -17,17 +19,22 @@ pub trait Time: Copy {
     /// Moves a clock on by a valid `dt`, stopping at the largest value.
     fn advance(&mut self, dt: Self);
 
-    /// How far this clock is past `length`, once it has reached it.
-    fn overshoot(self, length: Self) -> Option<Self>;
+    /// Whether this clock has reached `length`, give or take rounding.
+    fn has_reached(self, length: Self) -> bool;
+
+    /// How far this clock is past a length that it has reached.
+    fn past(self, length: Self) -> Self;
+
+    /// A length that runs out when this one does, and is neither negative nor NaN.
+    #[inline(always)]
+    fn as_length(self) -> Self {
+        self
+    }
 
     /// A valid length that runs out when this one does, or `None` if this one never does.
     #[inline]
     fn as_limit(self) -> Option<Self> {
-        if self.is_valid() {
-            Some(self)
-        } else {
-            Self::ZERO.overshoot(self)
-        }
+        Some(self.as_length()).filter(|length| length.is_valid())
     }
 }
 
@@ -35,24 +42,45 @@ macro_rules! seconds {
     ($float:ty, $max_slack:expr) => {
         impl Time for $float {
             const ZERO: Self = 0.0;
+            const MAX: Self = <$float>::MAX;
 
-            #[inline]
+            #[inline(always)]
             fn is_valid(self) -> bool {
-                (0.0..=Self::MAX).contains(&self)
+                self >= 0.0 && self <= Self::MAX
             }
 
-            #[inline]
+            #[inline(always)]
             fn advance(&mut self, dt: Self) {
                 let sum = *self + dt;
                 *self = if sum < Self::MAX { sum } else { Self::MAX };
             }
 
-            #[inline]
-            fn overshoot(self, length: Self) -> Option<Self> {
-                // Not `max`, which would turn NaN (never due) into zero.
-                let length = if length < 0.0 { 0.0 } else { length };
-                let slack = (length / Self::from(SLACK_DIVISOR)).min($max_slack);
-                (self >= length - slack).then(|| if self > length { self - length } else { 0.0 })
+            #[inline(always)]
+            fn has_reached(self, length: Self) -> bool {
+                const MOST: $float = $max_slack;
+                let slack = length / SLACK_DIVISOR as Self;
+                self >= match slack {
+                    0.0..MOST => length - slack,
+                    _ => length - MOST,
+                }
+            }
+
+            #[inline(always)]
+            fn past(self, length: Self) -> Self {
+                match length {
+                    ..0.0 => self,
+                    _ if self > length => self - length,
+                    _ => 0.0,
+                }
+            }
+
+            #[inline(always)]
+            fn as_length(self) -> Self {
+                match self {
+                    0.0.. => self,
+                    ..0.0 => 0.0,
+                    _ => Self::INFINITY,
+                }
             }
         }
     };
@@ -64,20 +92,26 @@ macro_rules! frames {
     ($integer:ty) => {
         impl Time for $integer {
             const ZERO: Self = 0;
+            const MAX: Self = <$integer>::MAX;
 
-            #[inline]
+            #[inline(always)]
             fn is_valid(self) -> bool {
                 true
             }
 
-            #[inline]
+            #[inline(always)]
             fn advance(&mut self, dt: Self) {
                 *self = self.saturating_add(dt);
             }
 
-            #[inline]
-            fn overshoot(self, length: Self) -> Option<Self> {
-                self.checked_sub(length)
+            #[inline(always)]
+            fn has_reached(self, length: Self) -> bool {
+                self >= length
+            }
+
+            #[inline(always)]
+            fn past(self, length: Self) -> Self {
+                self.saturating_sub(length)
             }
         }
     };
@@ -87,8 +121,9 @@ frames!(u64);
 
 impl Time for Duration {
     const ZERO: Self = Duration::ZERO;
+    const MAX: Self = Duration::MAX;
 
-    #[inline]
+    #[inline(always)]
     fn is_valid(self) -> bool {
         true
     }
@@ -99,8 +134,12 @@ impl Time for Duration {
     }
 
     #[inline]
-    fn overshoot(self, length: Self) -> Option<Self> {
-        let slack = (length / u32::from(SLACK_DIVISOR)).min(MAX_SLACK);
-        (self >= length - slack).then(|| self.saturating_sub(length))
+    fn has_reached(self, length: Self) -> bool {
+        self >= length - (length / u32::from(SLACK_DIVISOR)).min(MAX_SLACK)
+    }
+
+    #[inline]
+    fn past(self, length: Self) -> Self {
+        self.saturating_sub(length)
     }
 }

@@ -1,0 +1,89 @@
+//! The plan printed as Rust, with a file for each generated piece.
+//!
+//! Tokens made here have the hygiene of the runtime's `macro_rules!` front, so the user's code
+//! can't see their locals. Items have no hygiene, and a `const` would capture a local, so all
+//! that is generated starts with `__`. The runtime's hidden module is imported as `__fsm`.
+
+mod accepts;
+mod accessors;
+mod api;
+mod arms;
+mod attrs;
+mod batch;
+mod body;
+mod change;
+mod code;
+mod context;
+mod defaults;
+mod derives;
+mod dispatch;
+mod editor;
+mod enums;
+mod field_derives;
+mod generics;
+mod graph;
+mod hooks;
+mod ids;
+mod names;
+mod next;
+mod patterns;
+mod poll;
+mod printer;
+mod row_table;
+mod rules;
+mod save;
+mod script;
+mod serde_attrs;
+mod steps;
+mod storage;
+mod store;
+mod transition;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub use self::names::unknown_type;
+use self::printer::Printer;
+use crate::plan::Plan;
+
+/// All the user's code comes before anything that quotes it as text or depends on its details. An editor
+/// completes by expanding twice, with and without a marker at the cursor, and matching up the offsets.
+pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -> TokenStream {
+    let p = &Printer::new(plan, runtime, has_errors);
+    let (unresolved, enums) = (editor::unresolved_names(p), enums::all(p));
+    let own_code = p.inherent_impl([
+        dispatch::handle_event(p),
+        hooks::methods(p),
+        script::methods(p),
+        defaults::methods(p),
+        poll::fallible_method(p),
+    ]);
+    let rules = rules::rules(p);
+    let helpers = p.inherent_impl([
+        accepts::method(p),
+        accessors::methods(p),
+        change::methods(p),
+        defaults::state_methods(p),
+        rules::leaf_state_method(p),
+        steps::methods(p),
+    ]);
+    let behaviour = p.with_runtime([
+        own_code,
+        rules,
+        helpers,
+        rules::chart(p),
+        rules::stop(p),
+        next::names_impl(p),
+        dispatch::shared_event_trait(p),
+        storage::slot_names(p),
+        save::impls(p),
+    ]);
+    let (next, storage) = (next::declaration(p), storage::declaration(p));
+    let api = p.with_runtime([api::methods(p), ids::impls(p), graph::constant(p)]);
+    quote!(#unresolved #enums #behaviour #next #storage #api)
+}
+
+/// A number without a suffix, as a person would write it.
+fn number(value: usize) -> proc_macro2::Literal {
+    proc_macro2::Literal::usize_unsuffixed(value)
+}

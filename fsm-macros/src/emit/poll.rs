@@ -1,0 +1,131 @@
+//! `poll`: the rows without an event, as arms of a `match` on the state, and then the scripts.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::arms::{Heads, arrow, hold, is_resting};
+use super::body::Body;
+use super::{Printer, change, next};
+use crate::plan::{Arm, Hold, Pass, PollStep};
+
+pub fn is_needed(p: &Printer) -> bool {
+    !p.plan.polls.steps.is_empty() || !p.plan.scripts.is_empty()
+}
+
+/// The method of the runtime's trait.
+pub fn method(p: &Printer) -> Option<TokenStream> {
+    if !is_needed(p) {
+        return None;
+    }
+    let (time, next, context) = (p.time_type(), p.next_type(), &p.context);
+    if !p.machine.can_fail() {
+        return Some(with_rows(p, &quote!(poll), &context.rules_user_param));
+    }
+    let (param, call) = (
+        &context.rules.param,
+        context.call(&format_ident!("__poll"), &[quote!(__poll)]),
+    );
+    Some(quote! {
+        #[inline(always)]
+        fn poll(&mut self, __poll: &mut __fsm::Poll<#time>, #param) -> __fsm::Polled<#next> {
+            #call.unwrap_or(__fsm::Polled::Idle)
+        }
+    })
+}
+
+/// With an `error` line, the rows need a method that returns a `Result`.
+pub fn fallible_method(p: &Printer) -> TokenStream {
+    match is_needed(p) && p.machine.can_fail() {
+        true => with_rows(p, &quote!(__poll), &p.context.user.param),
+        false => TokenStream::new(),
+    }
+}
+
+fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStream {
+    let polls = &p.plan.polls;
+    let steps = polls.steps.iter().map(|step| match step {
+        PollStep::Request { priority, holds } => request(p, *priority, &polls.holds[..*holds]),
+        PollStep::Pass(pass) => self::pass(p, pass),
+    });
+    let steps: TokenStream = steps.collect();
+    let went_on = p.context.ok(quote!(__fsm::Polled::Script));
+    let scripts = p.plan.scripts.iter().map(|script| {
+        let is_active = p.now().has(script.state);
+        let call = p
+            .context
+            .call_from_user(&p.names.method("script", script.state), &[]);
+        quote!(if #is_active && #call { return #went_on; })
+    });
+    let mut arms = polls.passes().flat_map(|pass| &pass.arms);
+    let has_statements = arms.any(|arm| !arm.row.body.is_lone_target());
+    let after_return = has_statements.then(|| quote!(, unreachable_code, unused_labels));
+    let (holds, snapshot) = ((0..polls.holds.len()).map(hold), p.take_snapshot());
+    let (time, next, idle) = (
+        p.time_type(),
+        p.next_type(),
+        p.context.ok(quote!(__fsm::Polled::Idle)),
+    );
+    let polled = p.context.result(quote!(__fsm::Polled<#next>));
+    quote! {
+        #[allow(unreachable_patterns #after_return)]
+        #[inline(always)]
+        fn #name(&mut self, __poll: &mut __fsm::Poll<#time>, #context) -> #polled {
+            #snapshot
+            #(let mut #holds = false;)*
+            #steps
+            #(#scripts)*
+            #idle
+        }
+    }
+}
+
+fn request(p: &Printer, priority: i32, holds: &[Hold]) -> TokenStream {
+    let priority = match priority {
+        i32::MIN => quote!(i32::MIN),
+        _ => quote::ToTokens::into_token_stream(Literal::i32_unsuffixed(priority)),
+    };
+    let (next, leaf) = (next::forced(p, &quote!(__state)), p.id_of(quote!(__state)));
+    let requested = p.context.ok(quote!(__fsm::Polled::Request(__next)));
+    let mut take = match change::can_refuse_leaves(p) {
+        true => {
+            quote!(let __next = #next; if self.__allows(&__next) { return #requested; } __poll.refuse();)
+        }
+        false => quote!(let __next = #next; return #requested;),
+    };
+    if !holds.is_empty() {
+        let is_clear = holds.iter().enumerate().map(|(at, Hold(regions))| {
+            let (is_holding, ids) = (
+                hold(at),
+                regions.iter().flatten().map(|region| p.id(*region)),
+            );
+            match regions {
+                Some(_) => quote!((!#is_holding || #(__fsm::are_parallel(#ids, #leaf))&&*)),
+                None => quote!(!#is_holding),
+            }
+        });
+        take = quote!(if #(#is_clear)&&* { #take });
+    }
+    quote!(if let __fsm::Some(__state) = self.request.take_before(#priority) { #take })
+}
+
+fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> TokenStream {
+    let mut heads = Heads::new(p, pass, false);
+    let arms: TokenStream = pass.arms.iter().map(|it| arm(&mut heads, it)).collect();
+    let (before, states) = heads.finish();
+    quote!(#before match #states { #arms _ => {} })
+}
+
+fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
+    let (p, attrs, (source, first)) = (heads.p, heads.attrs(arm), heads.source(arm));
+    let (guard, arrow) = (heads.guard(arm, first, &arm.tests, None), arrow(arm.row));
+    let mut body = if arm.is_note {
+        quote!({})
+    } else {
+        Body::new(p, arm).attempt()
+    };
+    if let Some(is_holding) = arm.holds.map(hold) {
+        let is_resting = is_resting(p, arm.row);
+        body = quote!(if #is_resting { #is_holding = true } else { #body });
+    }
+    quote!(#attrs #source #guard #arrow #body,)
+}

@@ -1,0 +1,269 @@
+//! What every generated piece needs to know, and the words that they all use.
+
+use std::cell::Cell;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::context::Context;
+use super::generics::Types;
+use super::names::Names;
+use super::next::Variants;
+use super::{attrs, number};
+use crate::model::{Lane, Leaves, Machine, StateId, Tree};
+use crate::plan::{Plan, Slot, Slots};
+use crate::rust::token;
+use crate::syntax::{Code, Time};
+
+/// Up to this many leaves are listed in a test; past it, the test compares ids.
+const MOST_LISTED: usize = 4;
+
+pub struct Printer<'m> {
+    pub plan: &'m Plan<'m>,
+    pub machine: &'m Machine<'m>,
+    pub tree: &'m Tree<'m>,
+    pub slots: &'m Slots,
+    pub names: Names,
+    pub variants: Variants,
+    pub types: Types<'m>,
+    pub context: Context,
+    /// The path of the runtime crate.
+    pub runtime: TokenStream,
+    pub has_errors: bool,
+    uses_snapshot: Cell<bool>,
+}
+
+impl<'m> Printer<'m> {
+    pub fn new(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -> Self {
+        let (machine, names) = (plan.machine, Names::new(plan.machine));
+        let variants = Variants::new(plan, &names);
+        Self {
+            plan,
+            machine,
+            tree: &machine.tree,
+            slots: &plan.slots,
+            types: Types::new(plan, &names, &variants),
+            context: Context::new(machine.syntax),
+            names,
+            variants,
+            runtime,
+            has_errors,
+            uses_snapshot: Cell::new(false),
+        }
+    }
+
+    /// Items in a scope of their own, where `__fsm` is the runtime.
+    pub fn with_runtime(&self, items: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+        let (runtime, items) = (&self.runtime, items.into_iter());
+        let privacy = (self.is_exported()).then(|| quote!(, private_bounds, private_interfaces));
+        let after_errors = self.has_errors.then(|| quote!(, unused, unexpected_cfgs));
+        let users = attrs::allows(&self.machine.syntax.attrs);
+        quote! {
+            #[allow(dead_code #privacy #after_errors)]
+            #users
+            const _: () = {
+                use #runtime::__private as __fsm;
+                #(#items)*
+            };
+        }
+    }
+
+    pub fn inherent_impl(&self, items: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+        let items: TokenStream = items.into_iter().collect();
+        let header = self.types.machine.impl_header(None, &[]);
+        match items.is_empty() {
+            true => items,
+            false => quote!(#header { #items }),
+        }
+    }
+
+    pub fn is_exported(&self) -> bool {
+        !self.machine.syntax.visibility.is_empty()
+    }
+
+    pub fn visibility(&self) -> TokenStream {
+        token::stream(self.machine.syntax.visibility)
+    }
+
+    /// A state's name, for mentions that the user didn't write.
+    pub fn variant(&self, state: StateId) -> Ident {
+        self.tree[state].name.generated()
+    }
+
+    pub fn id(&self, state: StateId) -> TokenStream {
+        let (id, variant) = (&self.names.id, self.variant(state));
+        quote!(#id::#variant)
+    }
+
+    /// A pattern for the ids of these leaves.
+    pub fn ids(&self, leaves: &Leaves) -> TokenStream {
+        let ids = self.tree.states_of(leaves).map(|leaf| self.id(leaf));
+        quote!(#(#ids)|*)
+    }
+
+    /// The id of the value of the state enum in this place.
+    pub fn id_of(&self, state: TokenStream) -> TokenStream {
+        match self.names.id_is_state {
+            true => state,
+            false => quote!(#state.id()),
+        }
+    }
+
+    /// The same through a reference.
+    pub fn id_behind(&self, state: TokenStream) -> TokenStream {
+        match self.names.id_is_state {
+            true => quote!(*#state),
+            false => quote!(#state.id()),
+        }
+    }
+
+    /// The enum that has the state's fields.
+    pub fn enum_of(&self, state: StateId) -> &Ident {
+        match self.tree[state].is_leaf() {
+            true => &self.names.state,
+            false => &self.names.parent,
+        }
+    }
+
+    /// The constant that names a slot.
+    pub fn slot(&self, slot: Slot) -> Ident {
+        format_ident!("__{}", self.slots.named[slot.name].0)
+    }
+
+    pub fn lane(&self, lane: Lane) -> TokenStream {
+        match self.slots.lanes[lane].leaf.map(|slot| self.slot(slot)) {
+            Some(name) => quote!(#name),
+            None => quote!(0),
+        }
+    }
+
+    pub fn clock(&self, slot: Slot) -> TokenStream {
+        let slot = self.slot(slot);
+        quote!(self.clocks[#slot])
+    }
+
+    /// The bit, to be changed.
+    pub fn mark(&self, slot: Slot) -> TokenStream {
+        let slot = self.slot(slot);
+        quote!(self.marks.at(#slot))
+    }
+
+    pub fn is_marked(&self, slot: Slot) -> TokenStream {
+        let slot = self.slot(slot);
+        quote!(self.marks.get(#slot))
+    }
+
+    /// The leaves of the machine.
+    pub fn now(&self) -> Active<'_> {
+        self.active_in(&quote!(self))
+    }
+
+    /// The leaves of the machine or of a frame of its stack.
+    pub fn active_in(&self, owner: &TokenStream) -> Active<'_> {
+        self.active(match self.tree.has_regions {
+            true => quote!(#owner.state.leaves),
+            false => self.id_of(quote!(#owner.state)),
+        })
+    }
+
+    /// As `now`, for code that may have borrowed the state's fields. It needs [`Self::take_snapshot`].
+    pub fn snapshot(&self) -> Active<'_> {
+        if self.tree.has_regions {
+            return self.now();
+        }
+        self.uses_snapshot.set(true);
+        self.active(quote!(__leaf))
+    }
+
+    /// The statement that begins a function, if the code printed for it has used [`Self::snapshot`].
+    pub fn take_snapshot(&self) -> Option<TokenStream> {
+        (self.uses_snapshot.take()).then(|| quote!(let __leaf = self.id();))
+    }
+
+    pub fn active(&self, leaves: TokenStream) -> Active<'_> {
+        Active { p: self, leaves }
+    }
+
+    /// How many paths are suspended.
+    pub fn stack_depth(&self) -> TokenStream {
+        match self.slots.stack {
+            Some(_) => quote!(self.stack.depth()),
+            None => quote!(0),
+        }
+    }
+
+    pub fn field_type(&self, ty: Code) -> TokenStream {
+        let unknown = super::unknown_type(self.machine.syntax);
+        match ty {
+            [] => quote!(#unknown),
+            _ => token::stream(ty),
+        }
+    }
+
+    pub fn time_type(&self) -> TokenStream {
+        match self.slots.time_type() {
+            Time::F32 => quote!(f32),
+            Time::F64 => quote!(f64),
+            Time::U32 => quote!(u32),
+            Time::U64 => quote!(u64),
+            Time::Duration => quote!(::core::time::Duration),
+        }
+    }
+
+    pub fn zero_time(&self) -> TokenStream {
+        match self.slots.time_type() {
+            Time::F32 | Time::F64 => quote!(0.0),
+            Time::U32 | Time::U64 => quote!(0),
+            Time::Duration => quote!(::core::time::Duration::ZERO),
+        }
+    }
+
+    /// What `handle_event` returns and `apply` takes.
+    pub fn next_type(&self) -> TokenStream {
+        let (target, lanes) = (&self.types.target, number(self.tree.lanes.len()));
+        match self.tree.has_regions {
+            true => quote!(__fsm::Targets<#target, #lanes>),
+            false => quote!(#target),
+        }
+    }
+}
+
+/// An expression for the id of a leaf, or with regions for an array with that of each lane.
+pub struct Active<'p> {
+    p: &'p Printer<'p>,
+    pub leaves: TokenStream,
+}
+
+impl Active<'_> {
+    pub fn leaf(&self, lane: Lane) -> TokenStream {
+        let (leaves, lane) = (&self.leaves, self.p.lane(lane));
+        match self.p.tree.has_regions {
+            true => quote!(#leaves[#lane]),
+            false => leaves.clone(),
+        }
+    }
+
+    pub fn array(&self) -> TokenStream {
+        let leaves = &self.leaves;
+        match self.p.tree.has_regions {
+            true => leaves.clone(),
+            false => quote!([#leaves]),
+        }
+    }
+
+    /// Whether the state is active.
+    pub fn has(&self, state: StateId) -> TokenStream {
+        let (tree, lane) = (self.p.tree, self.p.tree[state].lane());
+        let leaves = tree[state].leaves.and(&tree.lanes[lane]);
+        if leaves.len() <= MOST_LISTED {
+            return self.is_in(lane, &leaves);
+        }
+        let (id, leaf) = (self.p.id(state), self.leaf(lane));
+        quote!(__fsm::holds(#id, #leaf))
+    }
+
+    pub fn is_in(&self, lane: Lane, leaves: &Leaves) -> TokenStream {
+        let (leaf, ids) = (self.leaf(lane), self.p.ids(leaves));
+        quote!(__fsm::matches!(#leaf, #ids))
+    }
+}

@@ -1,0 +1,311 @@
+//! The impls through which the runtime drives the machine and asks about it.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::steps::{Ends, Steps, advance};
+use super::{Printer, change, poll, transition};
+
+pub fn rules(p: &Printer) -> TokenStream {
+    let (event, next, context) = (&p.types.event, p.next_type(), &p.context);
+    let (ty, param) = (&context.rules_type, &context.rules.param);
+    let header = p
+        .types
+        .machine
+        .impl_header(Some(quote!(__fsm::Rules<#ty, #event>)), &context.generics);
+    let limit = p
+        .machine
+        .options()
+        .limit
+        .map(Literal::u32_unsuffixed)
+        .into_iter();
+    let features = [
+        (quote!(STARTS), p.slots.started),
+        (quote!(QUEUES), p.slots.queues_events()),
+        (quote!(POLLS), poll::is_needed(p)),
+        (quote!(FAILS), p.machine.can_fail()),
+    ];
+    let features = features
+        .into_iter()
+        .filter_map(|(name, is_used)| is_used.then_some(name));
+    let mut dispatch = context.call(&format_ident!("handle_event"), &[quote!(__event)]);
+    dispatch.extend(
+        p.machine
+            .can_fail()
+            .then(|| quote!(.unwrap_or(__fsm::Stay))),
+    );
+    let methods = [
+        poll::method(p),
+        transition::follow(p),
+        Some(transition::general(p)),
+        begin(p),
+        update(p),
+        queues(p),
+        Some(bookkeeping(p)),
+    ];
+    quote! {
+        #header {
+            #(const LIMIT: u32 = #limit;)*
+            #(const #features: bool = true;)*
+
+            #[inline(always)]
+            fn dispatch(&mut self, __event: #event, #param) -> __fsm::Outcome<#next, #event> {
+                #dispatch
+            }
+
+            #(#methods)*
+        }
+    }
+}
+
+fn begin(p: &Printer) -> Option<TokenStream> {
+    let ends = Ends::One {
+        from: None,
+        to: TokenStream::new(),
+    };
+    let (param, steps) = (
+        &p.context.rules.param,
+        Steps::of_hooks(p, ends).print(&p.plan.start),
+    );
+    p.slots.started.then(|| {
+        quote! {
+            #[inline(always)]
+            fn has_started(&self) -> bool {
+                self.started
+            }
+
+            #[inline]
+            fn begin(&mut self, #param) {
+                self.started = true;
+                #steps
+            }
+        }
+    })
+}
+
+fn update(p: &Printer) -> Option<TokenStream> {
+    let (slots, depth) = (p.slots, p.stack_depth());
+    let clocks = slots
+        .levels
+        .values()
+        .filter_map(|level| level.clock)
+        .filter(|_| !p.tree.has_regions);
+    let since = slots
+        .since
+        .values()
+        .map(|slot| p.slot(*slot))
+        .map(|slot| quote!(self.since[#slot]));
+    let mut body: TokenStream = (clocks.map(|slot| p.clock(slot)).chain(since))
+        .map(|it| advance(&it))
+        .collect();
+    body.extend(
+        slots
+            .deferrals_expire
+            .then(|| quote!(self.deferred.age(__dt, #depth);)),
+    );
+    body.extend(Steps::of_hooks(p, Ends::Given(quote!(__dt))).print(&p.plan.update));
+    let (time, param) = (p.time_type(), &p.context.rules.param);
+    (!body.is_empty())
+        .then(|| quote!(#[inline(always)] fn update(&mut self, __dt: #time, #param) { #body }))
+}
+
+fn queues(p: &Printer) -> Option<TokenStream> {
+    let (slots, event, next, depth) = (p.slots, &p.types.event, p.next_type(), p.stack_depth());
+    let (param, context) = (&p.context.rules.param, &p.context.rules.arg);
+    let waiting = [
+        slots.raised.map(|_| quote!(!self.raised.is_empty())),
+        slots.deferred.map(|_| quote!(self.deferred.has_released())),
+    ];
+    let waiting = waiting.into_iter().flatten();
+    let raised = slots.raised.map(|_| {
+        quote! {
+            #[inline]
+            fn take_raised(&mut self) -> __fsm::Option<#event> {
+                self.raised.pop_front()
+            }
+        }
+    });
+    let deferred = slots.deferred.map(|_| {
+        quote! {
+            #[inline]
+            fn offer_released(&mut self, #param) -> __fsm::Option<__fsm::Outcome<#next, #event>> {
+                __fsm::offer_released(self, #context, |__machine| &mut __machine.deferred)
+            }
+        }
+    });
+    let retry = slots.deferrals_retry.then(|| {
+        quote! {
+            #[inline(always)]
+            fn retry(&mut self) {
+                self.deferred.retry(#depth);
+            }
+        }
+    });
+    slots.queues_events().then(|| {
+        quote! {
+            #[inline(always)]
+            fn has_waiting_event(&self) -> bool {
+                #(#waiting)||*
+            }
+
+            #raised #deferred #retry
+        }
+    })
+}
+
+fn bookkeeping(p: &Printer) -> TokenStream {
+    let (next, ty) = (p.next_type(), &p.context.rules_type);
+    let allows = change::can_refuse(p).then(|| {
+        quote! {
+            #[inline]
+            fn allows(&self, __next: &#next) -> bool {
+                self.__allows(__next)
+            }
+        }
+    });
+    let request = p.slots.requests.then(|| {
+        quote! {
+            #[inline]
+            fn drop_request(&mut self) {
+                self.request = __fsm::Request::NONE;
+            }
+        }
+    });
+    let failure = p.machine.can_fail().then(|| {
+        quote! {
+            #[inline]
+            fn has_failed(__call: &#ty) -> bool {
+                __call.has_failed()
+            }
+        }
+    });
+    quote!(#allows #request #failure)
+}
+
+pub fn chart(p: &Printer) -> TokenStream {
+    let (id, state, next, time) = (&p.names.id, &p.types.state, p.next_type(), p.time_type());
+    let header = p.types.machine.impl_header(Some(quote!(__fsm::Chart)), &[]);
+    let (runtime, clock) = (&p.runtime, clock_method(p));
+    let (leaf, leaf_state) = match p.tree.has_regions {
+        true => (
+            quote!(self.state.leaves[__lane]),
+            quote!(Self::__leaf_state(&self.state, __lane)),
+        ),
+        false => (p.now().leaves, quote!(&self.state)),
+    };
+    quote! {
+        #header {
+            type Id = #id;
+            type State = #state;
+            type Next = #next;
+            type Time = #time;
+            const GRAPH: #runtime::graph::Graph<#id> = Self::GRAPH;
+
+            #[inline]
+            fn leaf(&self, __lane: usize) -> #id { #leaf }
+
+            #[inline]
+            fn leaf_state(&self, __lane: usize) -> &#state { #leaf_state }
+
+            #clock
+        }
+    }
+}
+
+/// A lane whose leaves have no fields keeps only an id, so its states are constants.
+pub fn leaf_state_method(p: &Printer) -> TokenStream {
+    let (tree, state) = (p.tree, &p.names.state);
+    if !tree.has_regions {
+        return TokenStream::new();
+    }
+    let arms = p
+        .slots
+        .lanes
+        .iter()
+        .zip(&tree.lanes)
+        .flat_map(|(slots, leaves)| match slots.data {
+            Some(slot) => {
+                let (ids, slot) = (p.ids(leaves), p.slot(slot));
+                vec![quote!(#ids => __regions.data[#slot].as_ref().unwrap())]
+            }
+            None => (tree.states_of(leaves))
+                .map(|leaf| {
+                    let (id, variant) = (p.id(leaf), p.variant(leaf));
+                    quote!(#id => &#state::#variant)
+                })
+                .collect(),
+        });
+    let others = tree.is_nested().then(|| quote!(_ => __fsm::unreachable!()));
+    let (regions, state) = (
+        super::storage::state_field(p, &quote!(__fsm)).ty,
+        &p.types.state,
+    );
+    quote! {
+        #[inline]
+        fn __leaf_state(__regions: &#regions, __lane: usize) -> &#state {
+            match __regions.leaves[__lane] { #(#arms,)* #others }
+        }
+    }
+}
+
+fn clock_method(p: &Printer) -> Option<TokenStream> {
+    let tree = p.tree;
+    let mut by_level = std::collections::BTreeMap::<_, Vec<_>>::new();
+    for state in (0..tree.states.len()).filter(|state| p.slots.is_clocked[*state]) {
+        by_level
+            .entry(tree.level(state))
+            .or_default()
+            .push(p.id(state));
+    }
+    let arms = by_level.iter().filter_map(|(level, ids)| {
+        let clock = p.clock(p.slots.level(*level).clock?);
+        let ids = if ids.len() == tree.states.len() {
+            quote!(_)
+        } else {
+            quote!(#(#ids)|*)
+        };
+        Some(quote!(#ids => __fsm::Some(#clock),))
+    });
+    let (id, time) = (&p.names.id, p.time_type());
+    let others = p
+        .slots
+        .is_clocked
+        .contains(&false)
+        .then(|| quote!(_ => __fsm::None));
+    (!by_level.is_empty()).then(|| {
+        quote! {
+            #[inline]
+            fn clock(&self, __id: #id) -> __fsm::Option<#time> {
+                match __id { #(#arms)* #others }
+            }
+        }
+    })
+}
+
+pub fn stop(p: &Printer) -> TokenStream {
+    let context = &p.context;
+    let (ty, param, output) = (
+        &context.named_type,
+        &context.named_param,
+        context.result(quote!(())),
+    );
+    let output = p.machine.can_fail().then_some(output).into_iter();
+    let name = match p.machine.syntax.context {
+        Some(_) => quote!(__fsm::Stop<#ty #(, #output)*>),
+        None => quote!(__fsm::StopAlone #(<#output>)*),
+    };
+    let ends = Ends::One {
+        from: None,
+        to: p.id(p.tree.initial_leaf(0)),
+    };
+    let mut steps = Steps::of_hooks(p, ends).print(&p.plan.stop);
+    if p.slots.started && !steps.is_empty() {
+        steps = quote!(if self.started { #steps });
+    }
+    let (header, result) = (
+        p.types.machine.impl_header(Some(name), &context.generics),
+        context.returns_nothing(),
+    );
+    let body = context.attempt(quote!(#steps *self = Self::new();));
+    quote!(#header { #[inline] fn stop(&mut self, #param) #result { #body } })
+}

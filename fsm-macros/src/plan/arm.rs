@@ -1,0 +1,241 @@
+//! Rows as the arms of a `match`, in `handle_event` and in `poll` alike.
+//!
+//! The first arm whose pattern fits and whose tests all hold is the row that wins.
+
+use std::ops::Range;
+
+use super::destination::{DestinationId, Destinations};
+use super::events::Sharing;
+use super::slots::{ScriptSlots, Slot};
+use crate::model::{Alternative, Condition, Lane, Leaves, Level, Row, Scope, StateId, Tree};
+use crate::syntax::Code;
+
+/// One `match`, so at most one of its arms runs.
+#[derive(Default)]
+pub struct Pass<'m> {
+    /// Those whose leaves it looks at.
+    pub lanes: Vec<Lane>,
+    pub arms: Vec<Arm<'m>>,
+}
+
+/// A row has several arms only if its alternatives differ in more than their patterns.
+pub struct Arm<'m> {
+    pub row: &'m Row<'m>,
+    /// Where `fsm` finds the clock and the marks.
+    pub level: Level,
+    /// Those of its own state.
+    pub lanes: Range<Lane>,
+    /// Each alternative, with the leaves of the first lane that its pattern lists.
+    pub cases: Vec<(&'m Alternative<'m>, Leaves)>,
+    pub tests: Vec<Test<'m>>,
+    /// For each of the row's targets.
+    pub destinations: Vec<Option<DestinationId>>,
+    /// It only takes a note that the row didn't match, so its tests always fail, and it has neither field patterns nor a body.
+    pub is_note: bool,
+    /// The bit that its firing sets.
+    pub uses_up: Option<Slot>,
+    pub hands_on: bool,
+    /// For an interrupt, which of [`Polls::holds`](super::Polls::holds) it sets while it rests.
+    pub holds: Option<usize>,
+    pub sharing: Sharing,
+}
+
+/// What must be so, beyond its pattern, for an arm to run. They are tried in order.
+pub enum Test<'m> {
+    /// The event is not one that another region deferred.
+    Offered(StateId),
+    /// No earlier row has taken the leaves of these lanes.
+    Untaken(Range<Lane>),
+    Condition(&'m Condition<'m>),
+    /// The leaf in the arm's lane is not one of these.
+    Outside(Leaves),
+    Unfired(Slot),
+    Finished(Slot),
+    /// Always holds, and notes what the script of the finished state has left over.
+    LeftOver(ScriptSlots),
+    Due {
+        clock: Slot,
+        length: Length<'m>,
+        seen: Option<Slot>,
+    },
+    /// Always holds, and sets the bit of a row that can be held back.
+    NoteDue(Slot),
+    /// None of these holds is set.
+    NotHeld(Vec<usize>),
+    Guard(Code<'m>),
+    /// Always holds, and begins a stretch unless one is running.
+    InStretch {
+        running: Slot,
+        clock: Slot,
+    },
+    /// Always holds, and sets the `fired` bit.
+    UseUpStretch(Slot),
+    /// The interrupt's target is not active.
+    NotResting,
+    /// Never holds, and notes the clock.
+    Miss {
+        clock: Slot,
+        seen: Slot,
+    },
+    /// Never holds, and ends the stretch unless the row was `InStretch`.
+    EndStretch {
+        running: Slot,
+        fired: Slot,
+    },
+}
+
+pub enum Length<'m> {
+    EachPoll(Code<'m>),
+    Once {
+        code: Code<'m>,
+        drawn: Slot,
+        kept: Slot,
+    },
+}
+
+impl<'m> Arm<'m> {
+    /// The arms of a row, without their tests.
+    pub(super) fn all_of(
+        row: &'m Row<'m>,
+        tree: &Tree,
+        destinations: &mut Destinations,
+    ) -> Vec<Self> {
+        let mut arms: Vec<Self> = Vec::new();
+        // A leaf is listed once, or a failing guard would run once for each listing.
+        let mut claimed = Leaves::default();
+        for alternative in &row.alternatives {
+            let lane = alternative.lane(tree);
+            let leaves = match alternative.state {
+                None if tree.has_regions => tree.lanes[lane].clone(),
+                _ => alternative.leaves.and(&tree.lanes[lane]).without(&claimed),
+            };
+            if leaves.is_empty() {
+                continue;
+            }
+            if !tree.has_regions && alternative.is_certain(tree) {
+                claimed.add(&leaves);
+            }
+            let level = match row.uses_own_state() || row.calls.unknown {
+                true => alternative.level(tree),
+                false => Level::of_leaves(lane),
+            };
+            // With regions, several alternatives can be active, so their order counts.
+            let earliest = match tree.has_regions {
+                true => arms.len().saturating_sub(1),
+                false => 0,
+            };
+            let fits = |arm: &&mut Self| {
+                arm.level == level && can_share(arm.cases[0].0, alternative, tree)
+            };
+            match arms[earliest..].iter_mut().find(fits) {
+                Some(arm) => arm.cases.push((alternative, leaves)),
+                None => arms.push(Self {
+                    destinations: destinations.of(row, alternative),
+                    ..Self::new(
+                        row,
+                        level,
+                        tree.lanes_in(alternative.state),
+                        vec![(alternative, leaves)],
+                    )
+                }),
+            }
+        }
+        arms
+    }
+
+    pub(super) fn new(
+        row: &'m Row<'m>,
+        level: Level,
+        lanes: Range<Lane>,
+        cases: Vec<(&'m Alternative<'m>, Leaves)>,
+    ) -> Self {
+        Self {
+            row,
+            level,
+            lanes,
+            cases,
+            tests: Vec::new(),
+            destinations: Vec::new(),
+            is_note: false,
+            uses_up: None,
+            hands_on: false,
+            holds: None,
+            sharing: Sharing::default(),
+        }
+    }
+
+    pub fn lane(&self) -> Lane {
+        self.lanes.start
+    }
+
+    /// Whether it is of `_` or `!A`.
+    pub fn is_of_any_state(&self) -> bool {
+        self.cases[0].0.state.is_none()
+    }
+
+    pub fn leaves(&self) -> Leaves {
+        self.cases.iter().map(|(_, leaves)| leaves).collect()
+    }
+
+    /// The innermost state that is surely active when it runs.
+    pub fn known_active(&self, tree: &Tree) -> Scope {
+        let holds_all = |outer: &StateId| {
+            let mut states = self.cases.iter().map(|(alternative, _)| alternative.state);
+            states.all(|state| state.is_some_and(|state| tree.holds(*outer, state)))
+        };
+        tree.outwards(self.cases[0].0.state?).find(holds_all)
+    }
+
+    /// The region of its own state.
+    pub fn region(&self, tree: &Tree) -> Scope {
+        tree[self.cases[0].0.state?].region
+    }
+
+    pub(super) fn add_conditions(&mut self, tree: &Tree) {
+        let conditions = self.cases[0].0.outside_conditions(tree);
+        self.tests
+            .extend(conditions.into_iter().map(Test::Condition));
+    }
+}
+
+/// Whether two alternatives need the same tests and the same body.
+fn can_share(first: &Alternative, second: &Alternative, tree: &Tree) -> bool {
+    let is_plain = |it: &Alternative| it.outside_conditions(tree).is_empty();
+    let are_sibling_leaves = first
+        .state
+        .zip(second.state)
+        .is_some_and(|(first, second)| {
+            let (first, second) = (&tree[first], &tree[second]);
+            first.is_leaf() && second.is_leaf() && first.parent == second.parent
+        });
+    is_plain(first)
+        && is_plain(second)
+        && first.moves == second.moves
+        && (!tree.has_regions || are_sibling_leaves)
+}
+
+/// Splits the rows, each given as its arms, into runs that look at the same lane.
+/// Of two rows in one lane, both match only if one's state is inside the other's.
+pub(super) fn runs<'m>(rows: Vec<Vec<Arm<'m>>>) -> Vec<(Vec<Lane>, Vec<Vec<Arm<'m>>>)> {
+    let mut runs: Vec<(Vec<Lane>, Vec<Vec<Arm>>)> = Vec::new();
+    for arms in rows {
+        let named = arms.iter().filter(|arm| !arm.is_of_any_state());
+        let mut lanes: Vec<_> = named.map(Arm::lane).collect();
+        lanes.sort_unstable();
+        lanes.dedup();
+        match runs.last_mut() {
+            Some((last, rows)) if last.len() <= 1 && (lanes.is_empty() || *last == lanes) => {
+                rows.push(arms);
+            }
+            Some((last, rows)) if last.is_empty() && lanes.len() == 1 => {
+                *last = lanes;
+                rows.push(arms);
+            }
+            _ => runs.push((lanes, vec![arms])),
+        }
+    }
+    for (lanes, _) in runs.iter_mut().filter(|(lanes, _)| lanes.is_empty()) {
+        lanes.push(0);
+    }
+    runs
+}

@@ -1,0 +1,177 @@
+//! Which rows take an event. The first row wins, for each leaf.
+
+use std::collections::HashMap;
+
+use super::arm::{Arm, Pass, Test, runs};
+use super::destination::{Destinations, Shift, mask};
+use super::slots::Slots;
+use crate::model::{Machine, Row, RowId, Scope, Tree};
+
+/// How a row shares its event with the rows of other regions.
+#[derive(Clone, Copy, Default)]
+pub struct Sharing {
+    /// An earlier row may have taken the event, for other leaves.
+    pub follows: bool,
+    /// A later row that may take it too.
+    pub precedes: Option<RowId>,
+    /// An earlier row whose transition may exit what this one's would.
+    pub loses_to: Option<RowId>,
+}
+
+impl Sharing {
+    pub fn is_alone(self) -> bool {
+        !self.follows && self.precedes.is_none()
+    }
+}
+
+pub fn passes<'m>(
+    machine: &'m Machine<'m>,
+    slots: &Slots,
+    destinations: &mut Destinations,
+) -> Vec<Pass<'m>> {
+    let tree = &machine.tree;
+    let rows = machine.rows.iter().filter(|row| !row.is_polled());
+    let rows = rows
+        .map(|row| Arm::all_of(row, tree, destinations))
+        .collect();
+    let mut passes: Vec<_> = (runs(rows).into_iter())
+        .map(|(lanes, rows)| Pass {
+            lanes,
+            arms: rows.into_iter().flatten().collect(),
+        })
+        .collect();
+    if passes.is_empty() {
+        passes.push(Pass {
+            lanes: vec![0],
+            arms: Vec::new(),
+        });
+    }
+    if passes.len() > 1 {
+        find_later_takers(&mut passes, tree);
+        find_earlier_takers(&mut passes, tree, destinations);
+    }
+
+    // Only an event that a region has deferred is kept from any row.
+    let mut owned = ByEvent::default();
+    for arm in passes.iter().flat_map(|pass| &pass.arms) {
+        if slots.deferred.is_some() && arm.row.body.defer.is_some() && arm.region(tree).is_some() {
+            owned.add(arm.row, ());
+        }
+    }
+    for arm in passes.iter_mut().flat_map(|pass| &mut pass.arms) {
+        let state = arm.cases[0]
+            .0
+            .state
+            .filter(|_| owned.of(arm.row).next().is_some());
+        arm.tests.extend(state.map(Test::Offered));
+        if arm.sharing.follows {
+            arm.tests.push(Test::Untaken(arm.lanes.clone()));
+        }
+        arm.add_conditions(tree);
+        arm.tests.extend(arm.row.guard.map(Test::Guard));
+    }
+    passes
+}
+
+fn find_later_takers(passes: &mut [Pass], tree: &Tree) {
+    let mut later: ByEvent<Scope> = ByEvent::default();
+    for pass in passes.iter_mut().rev() {
+        for arm in &mut pass.arms {
+            let own = arm.region(tree);
+            let is_beside = |region: Scope| {
+                own.zip(region)
+                    .is_some_and(|(a, b)| tree.are_parallel(a, b))
+            };
+            let takers = later.of(arm.row).filter(|(region, _)| is_beside(*region));
+            arm.sharing.precedes = takers.map(|(_, row)| row).min();
+        }
+        for arm in pass.arms.iter().rev() {
+            later.add(arm.row, arm.region(tree));
+        }
+    }
+}
+
+fn find_earlier_takers(passes: &mut [Pass], tree: &Tree, destinations: &Destinations) {
+    // Each with its region, and the lanes that it may exit.
+    let mut earlier: ByEvent<(Scope, u64)> = ByEvent::default();
+    let exits = |arm: &Arm| {
+        let known = arm.known_active(tree);
+        let shifts = (arm.destinations.iter().flatten())
+            .map(|id| Shift::new(&destinations[*id].target, known, tree));
+        let parts: Vec<_> = shifts.flat_map(|shift| shift.into_parts()).collect();
+        (parts.iter()).fold(0, |all, part| all | mask(&part.lanes))
+    };
+    for pass in passes {
+        for arm in &mut pass.arms {
+            let (own, exits) = (arm.region(tree), exits(arm));
+            let is_rival = |((region, theirs), _): &((Scope, u64), RowId)| {
+                let is_beside = own
+                    .zip(*region)
+                    .is_some_and(|(a, b)| tree.are_parallel(a, b));
+                is_beside && theirs & exits != 0
+            };
+            arm.sharing.follows = earlier.of(arm.row).next().is_some();
+            arm.sharing.loses_to = earlier
+                .of(arm.row)
+                .filter(is_rival)
+                .map(|(_, row)| row)
+                .min();
+        }
+        for arm in pass
+            .arms
+            .iter()
+            .filter(|arm| arm.sharing.precedes.is_some())
+        {
+            earlier.add(arm.row, (arm.region(tree), exits(arm)));
+        }
+    }
+}
+
+/// Facts about rows, each once with a row that it is true of, by the event that they take.
+struct ByEvent<'m, T> {
+    /// `None` stands for `+ _`.
+    by_name: HashMap<Option<&'m str>, Vec<(T, RowId)>>,
+    all: Vec<(T, RowId)>,
+}
+
+impl<T> Default for ByEvent<'_, T> {
+    fn default() -> Self {
+        Self {
+            by_name: HashMap::new(),
+            all: Vec::new(),
+        }
+    }
+}
+
+impl<'m, T: Copy + PartialEq> ByEvent<'m, T> {
+    fn add(&mut self, row: &'m Row<'m>, fact: T) {
+        let note = |facts: &mut Vec<(T, RowId)>| match facts
+            .iter_mut()
+            .find(|(known, _)| *known == fact)
+        {
+            Some((_, first)) => *first = row.id.min(*first),
+            None => facts.push((fact, row.id)),
+        };
+        note(&mut self.all);
+        for pattern in row.trigger.event_patterns() {
+            note(
+                self.by_name
+                    .entry(pattern.name.map(|it| it.text))
+                    .or_default(),
+            );
+        }
+    }
+
+    /// Those of the rows that may take an event that this one takes.
+    fn of(&self, row: &'m Row<'m>) -> impl Iterator<Item = (T, RowId)> {
+        let lists = row
+            .trigger
+            .event_patterns()
+            .iter()
+            .flat_map(|pattern| match pattern.name {
+                Some(name) => [Some(name.text), None].map(|key| self.by_name.get(&key)),
+                None => [Some(&self.all), None],
+            });
+        lists.flatten().flatten().copied()
+    }
+}

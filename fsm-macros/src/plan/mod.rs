@@ -1,0 +1,91 @@
+//! What a machine does, as data: its slots, the rows to try, and each transition as a list of steps.
+//!
+//! The rules of the language are decided here. The emitter only prints them, and the checks read them.
+
+mod arm;
+mod destination;
+mod events;
+mod polls;
+mod routes;
+mod script;
+mod slots;
+mod steps;
+mod table;
+mod walks;
+
+pub use arm::{Arm, Length, Pass, Test};
+pub use destination::{Destination, DestinationId, Destinations, Part, Shift, To, mask};
+pub use polls::{Hold, PollStep, Polls};
+pub use routes::{Branch, Routes};
+pub use script::{Binding, Instruction, Script, Segment, Wait};
+pub use slots::{LevelSlots, ScriptSlots, Slot, Slots};
+pub use steps::Step;
+pub use table::Table;
+pub use walks::{Action, Walk, Walks};
+
+use crate::model::Machine;
+use crate::syntax::HookKind;
+
+pub struct Plan<'m> {
+    pub machine: &'m Machine<'m>,
+    pub slots: Slots,
+    pub scripts: Vec<Script<'m>>,
+    pub destinations: Destinations,
+    /// The `match`es of `handle_event`, in order.
+    pub events: Vec<Pass<'m>>,
+    pub polls: Polls<'m>,
+    pub walks: Walks,
+    /// Any transition but a `pop`, from wherever the machine is.
+    pub transition: Vec<Step>,
+    pub pop: Vec<Step>,
+    /// The same steps, worked out for each target from the sources of its rows.
+    pub routes: Vec<Routes>,
+    pub start: Vec<Step>,
+    pub update: Vec<Step>,
+    pub stop: Vec<Step>,
+    pub table: Option<Table>,
+    /// Some hook is told the leaf that a transition comes from.
+    pub tells_from: bool,
+}
+
+pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
+    let scripts = script::all(&machine.tree);
+    let slots = Slots::new(machine, &scripts);
+    let mut destinations = Destinations::new(machine);
+    let events = events::passes(machine, &slots, &mut destinations);
+    let polls = Polls::new(machine, &slots, &mut destinations);
+
+    let mut walker = walks::Walker::new(machine, &slots, &scripts);
+    let transition = steps::any_transition(&mut walker, &destinations);
+    let pop = steps::pop(&mut walker, &destinations);
+    let arms = events.iter().chain(polls.passes()).flat_map(|it| &it.arms);
+    let routes = routes::all(&mut walker, &destinations, arms);
+    let start = match slots.started {
+        true => walker.whole_machine(HookKind::Enter),
+        false => Vec::new(),
+    };
+    let update = walker.whole_machine(HookKind::Update);
+    let stop = steps::stop(&mut walker);
+    let enters = machine
+        .tree
+        .states
+        .iter()
+        .filter_map(|it| it.hook(HookKind::Enter));
+    Plan {
+        machine,
+        table: table::of(machine, &events, &destinations),
+        tells_from: (enters.chain(&machine.on_transition)).any(|hook| !hook.params.is_empty()),
+        walks: walker.finish(),
+        slots,
+        scripts,
+        destinations,
+        events,
+        polls,
+        transition,
+        pop,
+        routes,
+        start,
+        update,
+        stop,
+    }
+}

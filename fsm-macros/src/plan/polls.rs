@@ -1,0 +1,264 @@
+//! Which polled row fires: timers, `done`, stretches, interrupts and requests.
+
+use super::arm::{Arm, Length, Pass, Test, runs};
+use super::destination::Destinations;
+use super::slots::{Slots, hands_on};
+use crate::model::{Leaves, Machine, Row, StateId, Tree};
+use crate::syntax::{Op, Trigger};
+
+pub struct Polls<'m> {
+    pub steps: Vec<PollStep<'m>>,
+    /// The ways in which resting interrupts hold later ones back.
+    pub holds: Vec<Hold>,
+}
+
+pub enum PollStep<'m> {
+    /// Takes a waiting request of at least this priority, unless one of the first so many holds drops it.
+    Request {
+        priority: i32,
+        holds: usize,
+    },
+    Pass(Pass<'m>),
+}
+
+/// The regions of a resting interrupt's targets, or `None` if it holds back all the later ones.
+#[derive(PartialEq)]
+pub struct Hold(pub Option<Vec<StateId>>);
+
+impl Hold {
+    fn of(row: &Row, tree: &Tree) -> Self {
+        let regions = row.interrupting.iter().flat_map(|target| {
+            let is_plain = target.op == Op::Goto;
+            (target.states()).map(move |state| tree[state].region.filter(|_| is_plain))
+        });
+        Self(regions.collect::<Option<Vec<_>>>().map(|mut regions| {
+            regions.sort_unstable();
+            regions.dedup();
+            regions
+        }))
+    }
+
+    /// Whether it holds back this later interrupt.
+    pub fn stops(&self, row: &Row, tree: &Tree) -> bool {
+        let Self(Some(regions)) = self else {
+            return true;
+        };
+        let is_apart = |state| (regions.iter()).all(|region| tree.are_parallel(*region, state));
+        !(row.known_targets()).all(|target| target.op == Op::Goto && target.states().all(is_apart))
+    }
+
+    /// Whether `holder`, while it rests, holds back the later interrupt `row`.
+    pub fn between(holder: &Row, row: &Row, tree: &Tree) -> bool {
+        Self::of(holder, tree).stops(row, tree)
+    }
+}
+
+impl<'m> Polls<'m> {
+    pub(super) fn new(
+        machine: &'m Machine<'m>,
+        slots: &Slots,
+        destinations: &mut Destinations,
+    ) -> Self {
+        let tree = &machine.tree;
+        let rows: Vec<_> = (machine.rows.iter())
+            .filter(|row| row.is_polled() && row.body.defer.is_none())
+            .collect();
+        let interrupts: Vec<_> = rows.iter().filter(|row| row.is_interrupt()).collect();
+        let mut polls = Self {
+            steps: Vec::new(),
+            holds: Vec::new(),
+        };
+        // A request may come between any two priorities.
+        for group in rows.chunk_by(|a, b| !slots.requests || a.priority() == b.priority()) {
+            polls.add_request(group[0].priority(), slots);
+            let mut planned = Vec::new();
+            for row in group {
+                let mut arms = Arm::all_of(row, tree, destinations);
+                match row.trigger {
+                    Trigger::None => {
+                        let later = &interrupts[interrupts.partition_point(|it| it.id <= row.id)..];
+                        polls.plan_untriggered(&mut arms, later, slots, tree);
+                    }
+                    _ => arms = with_triggers(arms, slots, tree),
+                }
+                planned.push(arms);
+            }
+            for (lanes, rows) in runs(planned) {
+                let passes = split_after_stays(rows, tree).into_iter();
+                polls.steps.extend(passes.map(|arms| {
+                    let lanes = lanes.clone();
+                    PollStep::Pass(Pass { lanes, arms })
+                }));
+            }
+        }
+        polls.add_request(i32::MIN, slots);
+        polls
+    }
+
+    pub fn passes(&self) -> impl Iterator<Item = &Pass<'m>> {
+        self.steps.iter().filter_map(|step| match step {
+            PollStep::Pass(pass) => Some(pass),
+            PollStep::Request { .. } => None,
+        })
+    }
+
+    fn add_request(&mut self, priority: i32, slots: &Slots) {
+        let holds = self.holds.len();
+        (self.steps).extend((slots.requests).then_some(PollStep::Request { priority, holds }));
+    }
+
+    fn plan_untriggered(
+        &mut self,
+        arms: &mut [Arm<'m>],
+        later: &[&&Row],
+        slots: &Slots,
+        tree: &Tree,
+    ) {
+        let Some(row) = arms.first().map(|arm| arm.row) else {
+            return;
+        };
+        let stops_it = |at: &usize| row.is_interrupt() && self.holds[*at].stops(row, tree);
+        let held_by: Vec<_> = (0..self.holds.len()).filter(stops_it).collect();
+        let hold = Some(Hold::of(row, tree)).filter(|hold| {
+            row.is_interrupt() && (slots.requests || later.iter().any(|row| hold.stops(row, tree)))
+        });
+        let holds = hold.map(|hold| {
+            (self.holds.iter().position(|known| *known == hold)).unwrap_or_else(|| {
+                self.holds.push(hold);
+                self.holds.len() - 1
+            })
+        });
+        for arm in arms {
+            arm.add_conditions(tree);
+            (arm.tests).extend((!held_by.is_empty()).then(|| Test::NotHeld(held_by.clone())));
+            arm.tests.extend(row.guard.map(Test::Guard));
+            (arm.tests).extend((row.is_interrupt() && holds.is_none()).then_some(Test::NotResting));
+            arm.holds = holds;
+        }
+    }
+}
+
+/// Gives a row's arms their tests, and adds after them any that take a note when they don't match.
+fn with_triggers<'m>(arms: Vec<Arm<'m>>, slots: &Slots, tree: &Tree) -> Vec<Arm<'m>> {
+    let mut all: Vec<Arm> = Vec::new();
+    let mut cases = Vec::new();
+    let mut arms = arms.into_iter().peekable();
+    while let Some(mut arm) = arms.next() {
+        let note = match arm.row.trigger {
+            Trigger::For(length) => plan_stretch(&mut arm, length, slots, tree),
+            _ => plan_timer_or_done(&mut arm, slots, tree),
+        };
+        cases.extend(arm.cases.iter().map(|(alternative, leaves)| {
+            let own = alternative
+                .state
+                .map(|state| tree[state].leaves.and(&tree.lanes[arm.lane()]));
+            (*alternative, own.unwrap_or_else(|| leaves.clone()))
+        }));
+        let (row, level, lanes) = (arm.row, arm.level, arm.lanes.clone());
+        all.push(arm);
+        if arms.peek().is_none_or(|next| next.level != level) {
+            let cases = std::mem::take(&mut cases);
+            all.extend(note.map(|note| Arm {
+                tests: vec![note],
+                is_note: true,
+                ..Arm::new(row, level, lanes, cases)
+            }));
+        }
+    }
+    all
+}
+
+fn plan_stretch<'m>(
+    arm: &mut Arm<'m>,
+    length: crate::syntax::Code<'m>,
+    slots: &Slots,
+    tree: &Tree,
+) -> Option<Test<'m>> {
+    let own = slots.row(arm.row.id, arm.level);
+    let ((running, clock), fired) = own.stretch.zip(own.fired)?;
+    arm.add_conditions(tree);
+    arm.tests.extend(arm.row.guard.map(Test::Guard));
+    arm.tests.extend([
+        Test::InStretch { running, clock },
+        Test::Unfired(fired),
+        Test::Due {
+            clock,
+            length: Length::EachPoll(length),
+            seen: None,
+        },
+        Test::UseUpStretch(fired),
+    ]);
+    Some(Test::EndStretch { running, fired })
+}
+
+fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Option<Test<'m>> {
+    let (row, shared) = (arm.row, slots.level(arm.level));
+    let own = slots.row(row.id, arm.level);
+    arm.uses_up = own.fired;
+    arm.hands_on = (arm.cases.iter()).any(|(alternative, _)| hands_on(row, alternative, tree));
+    arm.tests.extend(own.fired.map(Test::Unfired));
+    let length = match (row.trigger, own.drawn) {
+        (Trigger::After(code), _) => Some(Length::EachPoll(code)),
+        (Trigger::AfterOnce(code), Some((drawn, kept))) => Some(Length::Once { code, drawn, kept }),
+        _ => None,
+    };
+    match length.zip(shared.clock) {
+        Some((length, clock)) => arm.tests.push(Test::Due {
+            clock,
+            length,
+            seen: own.seen,
+        }),
+        None => {
+            arm.tests.extend(shared.finished.map(Test::Finished));
+            (arm.tests).extend(shared.script.filter(|_| arm.hands_on).map(Test::LeftOver));
+        }
+    }
+    arm.tests.extend(own.held.map(Test::NoteDue));
+    if own.held.is_some() || own.drawn.is_some() {
+        test_leaves_last(arm, tree);
+    }
+    arm.add_conditions(tree);
+    arm.tests.extend(row.guard.map(Test::Guard));
+
+    let (clock, seen) = shared.clock.zip(own.seen)?;
+    let may_miss = (row.alternatives.iter()).any(|it| !it.is_irrefutable());
+    may_miss.then_some(Test::Miss { clock, seen })
+}
+
+/// Lets a row notice that it is due even in the leaves that its conditions take out.
+fn test_leaves_last(arm: &mut Arm, tree: &Tree) {
+    let (row, lane) = (arm.row, &tree.lanes[arm.lane()]);
+    for (alternative, leaves) in &mut arm.cases {
+        let needs_one_leaf = (alternative.fields.iter())
+            .any(|(owner, _)| tree[*owner].is_leaf() && !tree.has_regions);
+        if let Some(state) = alternative.state.filter(|_| !needs_one_leaf) {
+            leaves.add(&tree[state].leaves.and(lane).without(&row.leaves));
+        }
+    }
+    let excluded = arm.leaves().without(&row.leaves);
+    if !excluded.is_empty() {
+        arm.tests.push(Test::Outside(excluded));
+    }
+}
+
+/// A `match` runs one arm, but polling goes on after a row that stays. So the rows that
+/// follow such a row in any of its leaves go into a further `match`.
+fn split_after_stays<'m>(rows: Vec<Vec<Arm<'m>>>, tree: &Tree) -> Vec<Vec<Arm<'m>>> {
+    let mut passes: Vec<Vec<Arm>> = Vec::new();
+    let mut earliest_pass = vec![0; tree.leaves.len()];
+    for arms in rows {
+        let mut leaves = Leaves::default();
+        for arm in &arms {
+            leaves.add(&match arm.is_of_any_state() && tree.has_regions {
+                true => tree.leaves_in(None),
+                false => arm.leaves(),
+            });
+        }
+        let pass = leaves.highest_in(&earliest_pass).unwrap_or(0);
+        let goes_on = (arms.iter()).any(|arm| arm.row.can_stay() || arm.holds.is_some());
+        leaves.set_in(&mut earliest_pass, pass + usize::from(goes_on));
+        passes.resize_with(passes.len().max(pass + 1), Vec::new);
+        passes[pass].extend(arms);
+    }
+    passes
+}

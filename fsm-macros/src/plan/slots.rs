@@ -1,0 +1,435 @@
+//! What a machine stores, and where. It stores only what its declaration uses.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+
+use super::script::Script;
+use crate::calls::Calls;
+use crate::model::{Alternative, Lane, Leaves, Level, Machine, Row, RowId, StateId, Tree};
+use crate::rust;
+use crate::syntax::{Entry, HookKind, Op, Time, Trigger};
+
+const DEFAULT_CAPACITY: u32 = 4;
+
+/// A place in one of the machine's arrays, or a bit of its marks.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Slot {
+    pub index: usize,
+    /// An index into [`Slots::named`].
+    pub name: usize,
+}
+
+#[derive(Default)]
+pub struct Slots {
+    /// Every slot, with what the expansion calls it.
+    pub named: Vec<(String, usize)>,
+    pub lanes: Vec<LaneSlots>,
+    pub levels: BTreeMap<Level, LevelSlots>,
+    rows: HashMap<(RowId, Level), RowSlots>,
+    /// For each state, whether it has a clock of its own. Without regions, those of a level share one that always runs.
+    pub is_clocked: Vec<bool>,
+    /// The remembered parents, each with the first of its slots: it has one for each of its lanes.
+    pub history: BTreeMap<StateId, Slot>,
+    pub since: BTreeMap<StateId, Slot>,
+    pub counts: Counts,
+    pub time: Option<Time>,
+    /// Whether the first `enter` hooks have run.
+    pub started: bool,
+    /// The capacity of the queue of raised events.
+    pub raised: Option<usize>,
+    pub deferred: Option<usize>,
+    /// Some `defer` has a time limit.
+    pub deferrals_expire: bool,
+    pub deferrals_retry: bool,
+    /// Zero in a machine that only pops or resets.
+    pub stack: Option<usize>,
+    pub requests: bool,
+}
+
+/// The length of each array.
+#[derive(Default)]
+pub struct Counts {
+    pub leaf_data: usize,
+    pub parents: usize,
+    pub clocks: usize,
+    pub marks: usize,
+    pub scripts: usize,
+    pub counters: usize,
+    pub history: usize,
+    pub since: usize,
+}
+
+pub struct LaneSlots {
+    /// Only with regions, as is the next.
+    pub leaf: Option<Slot>,
+    /// If any of its leaves has fields.
+    pub data: Option<Slot>,
+}
+
+/// The storage that the states of one level share.
+#[derive(Default)]
+pub struct LevelSlots {
+    /// Only for parents.
+    pub data: Option<Slot>,
+    pub clock: Option<Slot>,
+    pub finished: Option<Slot>,
+    pub script: Option<ScriptSlots>,
+    /// All its bits, those of its rows and scripts included.
+    pub marks: Range<usize>,
+    pub first_mark: Option<Slot>,
+    /// All its times but the clock. They are zero when a visit begins.
+    pub times: Vec<Slot>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct ScriptSlots {
+    pub at: Slot,
+    /// How long it has been in a timed wait, or what the last one left over.
+    pub timer: Slot,
+    /// Of a timed wait whose length is not a constant.
+    pub length: Option<Slot>,
+    /// Ends a `wait;`.
+    pub updated: Option<Slot>,
+    /// Each `for` loop around a wait has one, from this index on, outermost first.
+    pub first_counter: usize,
+    pub counters: usize,
+}
+
+/// What a polled row keeps during a visit to its own state.
+#[derive(Clone, Copy, Default)]
+pub struct RowSlots {
+    /// The bit of a row that fires once per visit, or per stretch.
+    pub fired: Option<Slot>,
+    /// The bit of a row that has been due, and so hands on nothing.
+    pub held: Option<Slot>,
+    /// The clock at the last poll, of a timer that can become due long after its time.
+    pub seen: Option<Slot>,
+    /// For `after once`: the bit that says that it has been read, and the length.
+    pub drawn: Option<(Slot, Slot)>,
+    /// For `for`: the bit that says that a stretch is running, and its clock.
+    pub stretch: Option<(Slot, Slot)>,
+}
+
+/// The states of one level, and the rows that they are the own states of.
+#[derive(Default)]
+struct Tenants<'m> {
+    states: Vec<StateId>,
+    rows: Vec<&'m Row<'m>>,
+    finishes: bool,
+}
+
+impl Slots {
+    pub fn new<'m>(machine: &'m Machine<'m>, scripts: &[Script]) -> Self {
+        let (tree, options) = (&machine.tree, machine.options());
+        let queue = options.queue.unwrap_or(DEFAULT_CAPACITY) as usize;
+        let defers = || machine.rows.iter().filter_map(|row| row.body.defer);
+        let hooks = tree.states.iter().flat_map(|state| state.all_code());
+        let calls = (hooks.chain(machine.on_hooks()).map(|hook| hook.calls))
+            .chain(machine.rows.iter().map(|row| row.calls))
+            .fold(Calls::default(), Calls::and);
+        let mut slots = Self {
+            time: options.time,
+            started: (tree.states.iter()).any(|state| state.hook(HookKind::Enter).is_some()),
+            raised: calls.raise.then_some(queue),
+            deferred: defers().next().map(|_| queue),
+            deferrals_expire: defers().any(|defer| defer.time.is_some()),
+            deferrals_retry: defers().any(|defer| defer.retries && defer.time.is_some()),
+            requests: options.requests,
+            is_clocked: clocked_states(machine),
+            ..Self::default()
+        };
+        slots.add_lanes(tree);
+        for (level, tenants) in tenants(machine) {
+            slots.add_level(level, &tenants, tree, scripts);
+        }
+        slots.add_targets(machine);
+        for state in &machine.timed_since {
+            let name = format!("since_{}", tree[*state].name);
+            let slot = slots.take(name, |counts| &mut counts.since);
+            slots.since.insert(*state, slot);
+        }
+        let mut taken = HashSet::new();
+        for (name, _) in &mut slots.named {
+            *name = rust::text::snake_case(name).to_uppercase();
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+        }
+        slots
+    }
+
+    fn name(&mut self, name: String, index: usize) -> Slot {
+        self.named.push((name, index));
+        let name = self.named.len() - 1;
+        Slot { index, name }
+    }
+
+    /// The next free slot of an array.
+    fn take(&mut self, name: String, count: impl Fn(&mut Counts) -> &mut usize) -> Slot {
+        let count = count(&mut self.counts);
+        *count += 1;
+        let index = *count - 1;
+        self.name(name, index)
+    }
+
+    fn add_lanes(&mut self, tree: &Tree) {
+        for (lane, leaves) in tree.lanes.iter().enumerate() {
+            let name = lane_name(lane, tree);
+            let has_data = (tree.states_of(leaves)).any(|leaf| !tree[leaf].fields.is_empty());
+            let slots = LaneSlots {
+                leaf: tree.has_regions.then(|| self.name(name.clone(), lane)),
+                data: (tree.has_regions && has_data)
+                    .then(|| self.take(format!("{name}_data"), |counts| &mut counts.leaf_data)),
+            };
+            self.lanes.push(slots);
+        }
+    }
+
+    fn add_level(&mut self, level: Level, tenants: &Tenants, tree: &Tree, scripts: &[Script]) {
+        let states = &tenants.states;
+        let stem = match states[..] {
+            [only] if !level.is_of_leaves() => tree[only].name.to_string(),
+            _ => {
+                let lane = tree.has_regions.then(|| lane_name(level.lane, tree) + "_");
+                let rest = match level.is_of_leaves() {
+                    true => "leaf".to_owned(),
+                    false => format!("depth_{}", level.depth),
+                };
+                lane.unwrap_or_default() + &rest
+            }
+        };
+        let first_mark = self.counts.marks;
+        let has_data = states.iter().any(|state| !tree[*state].fields.is_empty());
+        let has_clock = states.iter().any(|state| self.is_clocked[*state]);
+        let mut slots = LevelSlots {
+            data: (has_data && !level.is_of_leaves())
+                .then(|| self.take(format!("{stem}_data"), |counts| &mut counts.parents)),
+            clock: has_clock
+                .then(|| self.take(format!("{stem}_clock"), |counts| &mut counts.clocks)),
+            finished: (tenants.finishes)
+                .then(|| self.take(format!("{stem}_finished"), |counts| &mut counts.marks)),
+            ..LevelSlots::default()
+        };
+        let scripts: Vec<_> = (scripts.iter())
+            .filter(|script| tree.level(script.state) == level)
+            .collect();
+        slots.script = (!scripts.is_empty()).then(|| self.add_script(&stem, &scripts));
+        let script_times = slots
+            .script
+            .iter()
+            .flat_map(|it| [Some(it.timer), it.length]);
+        slots.times.extend(script_times.flatten());
+        self.add_rows(level, &tenants.rows, &mut slots, tree);
+        slots.marks = first_mark..self.counts.marks;
+        slots.first_mark =
+            (!slots.marks.is_empty()).then(|| self.name(format!("{stem}_marks"), first_mark));
+        self.levels.insert(level, slots);
+    }
+
+    fn add_script(&mut self, stem: &str, scripts: &[&Script]) -> ScriptSlots {
+        let counters = scripts.iter().map(|it| it.counters()).max().unwrap_or(0);
+        self.counts.counters += counters;
+        ScriptSlots {
+            at: self.take(format!("{stem}_script"), |counts| &mut counts.scripts),
+            timer: self.take(format!("{stem}_script_timer"), |counts| &mut counts.clocks),
+            length: (scripts.iter().any(|script| script.keeps_lengths()))
+                .then(|| self.take(format!("{stem}_wait_length"), |counts| &mut counts.clocks)),
+            updated: (scripts.iter().any(|script| script.waits_for_updates()))
+                .then(|| self.take(format!("{stem}_updated"), |counts| &mut counts.marks)),
+            first_counter: self.counts.counters - counters,
+            counters,
+        }
+    }
+
+    /// Rows whose own states share no leaf share their slots.
+    fn add_rows(&mut self, level: Level, rows: &[&Row], shared: &mut LevelSlots, tree: &Tree) {
+        if rows.is_empty() {
+            return;
+        }
+        let (first_mark, first_time) = (self.counts.marks, self.counts.clocks);
+        let mut free_marks = vec![first_mark; tree.leaves.len()];
+        let mut free_times = vec![first_time; tree.leaves.len()];
+        for row in rows {
+            let alternatives: Vec<_> = (row.alternatives.iter())
+                .filter(|it| it.level(tree) == level)
+                .collect();
+            // A parent's slots outlive a change of child, so they are taken in all its leaves.
+            let owners = (alternatives.iter())
+                .map(|it| it.state.map_or(&it.leaves, |state| &tree[state].leaves));
+            let owners: Leaves = owners.collect();
+            let owner = alternatives[0].name.map_or("any", |name| name.text);
+            let mut take = |purpose: &str, is_time: bool| {
+                let (free, first, count) = match is_time {
+                    true => (&mut free_times, first_time, &mut self.counts.clocks),
+                    false => (&mut free_marks, first_mark, &mut self.counts.marks),
+                };
+                let index = owners.highest_in(free).unwrap_or(first);
+                owners.set_in(free, index + 1);
+                let is_new = index == *count;
+                *count = (*count).max(index + 1);
+                let slot = self.name(format!("{owner}_row_{}_{purpose}", row.id + 1), index);
+                shared.times.extend((is_new && is_time).then_some(slot));
+                slot
+            };
+            let needs = Needs::of(row, &alternatives, tree);
+            let slots = RowSlots {
+                fired: needs.fired.then(|| take("fired", false)),
+                held: needs.held.then(|| take("held", false)),
+                seen: needs.seen.then(|| take("seen", true)),
+                drawn: matches!(row.trigger, Trigger::AfterOnce(_))
+                    .then(|| (take("drawn", false), take("length", true))),
+                stretch: matches!(row.trigger, Trigger::For(_))
+                    .then(|| (take("running", false), take("stretch", true))),
+            };
+            self.rows.insert((row.id, level), slots);
+        }
+    }
+
+    fn add_targets(&mut self, machine: &Machine) {
+        let room = machine.options().stack.unwrap_or(DEFAULT_CAPACITY) as usize;
+        let mut remembered = Vec::new();
+        for target in machine.rows.iter().flat_map(Row::known_targets) {
+            match target.op {
+                Op::Goto => {}
+                Op::Push => self.stack = Some(room),
+                Op::Pop | Op::Reset => self.stack = self.stack.or(Some(0)),
+            }
+            let places = target.places.iter();
+            remembered.extend(
+                places
+                    .filter(|it| it.entry != Entry::Initial)
+                    .map(|it| it.state),
+            );
+        }
+        remembered.sort_unstable();
+        remembered.dedup();
+        for parent in remembered {
+            let state = &machine.tree[parent];
+            let slot = self.name(format!("{}_history", state.name), self.counts.history);
+            self.counts.history += state.lanes.len();
+            self.history.insert(parent, slot);
+        }
+    }
+
+    pub fn level(&self, level: Level) -> &LevelSlots {
+        &self.levels[&level]
+    }
+
+    /// Outermost first.
+    pub fn levels_in(&self, lane: Lane) -> impl Iterator<Item = (Level, &LevelSlots)> {
+        let levels = self
+            .levels
+            .range(Level { lane, depth: 0 }..=Level::of_leaves(lane));
+        levels.map(|(level, slots)| (*level, slots))
+    }
+
+    /// For the alternatives of a row whose own states are on this level.
+    pub fn row(&self, row: RowId, level: Level) -> RowSlots {
+        self.rows.get(&(row, level)).copied().unwrap_or_default()
+    }
+
+    pub fn time_type(&self) -> Time {
+        self.time.unwrap_or(Time::F32)
+    }
+
+    pub fn queues_events(&self) -> bool {
+        self.raised.or(self.deferred).is_some()
+    }
+
+    /// Whether a float clock makes this derive impossible for the machine.
+    pub fn rules_out(&self, derive: &str) -> bool {
+        let keeps_time = self.counts.clocks + self.counts.since > 0 || self.deferrals_expire;
+        keeps_time
+            && matches!(self.time_type(), Time::F32 | Time::F64)
+            && ["Eq", "Hash", "Ord"].contains(&derive)
+    }
+}
+
+/// Which of the optional slots a row with a trigger needs.
+struct Needs {
+    fired: bool,
+    held: bool,
+    seen: bool,
+}
+
+impl Needs {
+    fn of(row: &Row, alternatives: &[&Alternative], tree: &Tree) -> Self {
+        let any = |test: &dyn Fn(&Alternative) -> bool| alternatives.iter().any(|it| test(it));
+        let hands_on = any(&|alternative| hands_on(row, alternative, tree));
+        let has_conditions = any(&|it| it.state.is_some() && !it.conditions.is_empty())
+            || any(&|it| !it.outside_conditions(tree).is_empty());
+        let may_shrink =
+            matches!(row.trigger, Trigger::After(length) if !rust::is_constant(length));
+        Self {
+            fired: row.targets.is_empty()
+                || matches!(row.trigger, Trigger::For(_))
+                || any(&|alternative| row.can_keep(alternative, tree)),
+            held: hands_on && (row.guard.is_some() || row.can_stay() || has_conditions),
+            seen: hands_on && row.is_timer() && (may_shrink || any(&|it| !it.is_irrefutable())),
+        }
+    }
+}
+
+/// Whether the row may have an overshoot for the states that it enters.
+pub fn hands_on(row: &Row, alternative: &Alternative, tree: &Tree) -> bool {
+    let has_script = |state: StateId| tree[state].script.is_some();
+    let ends_script = || match alternative.state {
+        Some(state) => has_script(state),
+        None => tree.states_of(&alternative.leaves).any(has_script),
+    };
+    !row.targets.is_empty()
+        && (row.is_timer() || matches!(row.trigger, Trigger::Done(_)) && ends_script())
+}
+
+/// A lane is named after the first region that starts in it.
+fn lane_name(lane: Lane, tree: &Tree) -> String {
+    let mut regions = (0..tree.states.len()).filter(|id| tree.is_region(*id));
+    let first = regions.find(|id| tree[*id].lane() == lane);
+    first.map_or_else(String::new, |id| tree[id].name.to_string())
+}
+
+fn clocked_states(machine: &Machine) -> Vec<bool> {
+    let tree = &machine.tree;
+    let reads_clock = |state: &crate::model::State| {
+        state.attrs.options.clock || state.all_code().any(|hook| hook.calls.elapsed)
+    };
+    let mut is_clocked: Vec<_> = tree.states.iter().map(reads_clock).collect();
+    let mut for_any_leaf = machine.on_hooks().any(|hook| hook.calls.elapsed);
+    for row in (machine.rows.iter()).filter(|row| row.is_timer() || row.calls.elapsed) {
+        for alternative in &row.alternatives {
+            match alternative.state {
+                Some(state) => is_clocked[state] = true,
+                None => for_any_leaf = true,
+            }
+        }
+    }
+    // Such a machine has `elapsed()`.
+    let has_time = machine.options().time.is_some() || is_clocked.contains(&true);
+    if for_any_leaf || has_time && !tree.has_regions {
+        tree.leaves.iter().for_each(|leaf| is_clocked[*leaf] = true);
+    }
+    is_clocked
+}
+
+fn tenants<'m>(machine: &'m Machine<'m>) -> BTreeMap<Level, Tenants<'m>> {
+    let tree = &machine.tree;
+    let mut all: BTreeMap<Level, Tenants> = BTreeMap::new();
+    for (id, state) in tree.states.iter().enumerate() {
+        let tenants = all.entry(tree.level(id)).or_default();
+        tenants.states.push(id);
+        tenants.finishes |= state.script.is_some() || state.all_code().any(|it| it.calls.finish);
+    }
+    all.entry(Level::of_leaves(0)).or_default().finishes |=
+        machine.on_hooks().any(|hook| hook.calls.finish);
+    for row in machine.rows.iter().filter(|row| row.uses_own_state()) {
+        let has_trigger = !matches!(row.trigger, Trigger::Event(..) | Trigger::None);
+        for alternative in &row.alternatives {
+            let tenants = all.entry(alternative.level(tree)).or_default();
+            tenants.finishes |= row.calls.finish || matches!(row.trigger, Trigger::Done(_));
+            if has_trigger && tenants.rows.last().is_none_or(|last| last.id != row.id) {
+                tenants.rows.push(row);
+            }
+        }
+    }
+    all
+}

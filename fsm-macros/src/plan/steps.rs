@@ -1,0 +1,153 @@
+//! The order of work in a transition: exit, change the state, enter, announce.
+//!
+//! All of the machine's data changes in one step between the hooks, so that a panic in the user's
+//! code never leaves it half in one state and half in another.
+
+use super::destination::{Destinations, Part};
+use super::walks::{Action, Walker};
+use crate::model::{Lane, Scope};
+use crate::syntax::{HookKind, Op};
+
+#[derive(Clone, PartialEq)]
+pub enum Step {
+    /// Works out the defaults of the leaves that are entered without being named.
+    MakeLeaves,
+    /// The same for the parents.
+    MakeParents,
+    /// Unpacks the target, and takes the fields that it moves.
+    Unpack,
+    /// Something that happens to a state of this lane.
+    Act(Lane, Action),
+    /// An index into the walks.
+    Walk(usize),
+    /// The same, for only those states that the transition moves.
+    WalkMoving(usize),
+    /// Restores each suspended path in turn, newest first, and takes these steps in it.
+    Unwind(Vec<Step>),
+    /// Puts the new states in place, restarts their slots, releases the deferred events, and drops the old.
+    Store,
+    /// As `Store`, but the old states go on the stack.
+    Suspend,
+    /// Puts the newest suspended path in place, and releases its deferred events.
+    Restore,
+    /// Runs `on transition` for each part that moved.
+    Announce,
+    /// Where the kind of target is not known until the machine runs.
+    IfOp {
+        op: Op,
+        then: Vec<Step>,
+        otherwise: Vec<Step>,
+    },
+}
+
+/// The one statement of the order. The target has one of the `ops`.
+fn transition(walker: &mut Walker, ops: &[Op], exit: Vec<Step>, enter: Vec<Step>) -> Vec<Step> {
+    let by_op = |op, then: Vec<Step>, otherwise: Vec<Step>| match ops {
+        _ if !ops.contains(&op) || then == otherwise => otherwise,
+        [_] => then,
+        _ => vec![Step::IfOp {
+            op,
+            then,
+            otherwise,
+        }],
+    };
+    let mut whole_machine = |op, kind| match ops.contains(&op) {
+        true => walker.whole_machine(kind),
+        false => Vec::new(),
+    };
+    let pause = whole_machine(Op::Push, HookKind::Pause);
+    let unwind = Step::Unwind(whole_machine(Op::Reset, HookKind::Exit));
+    [
+        vec![Step::MakeLeaves],
+        by_op(Op::Push, pause, exit),
+        vec![Step::MakeParents, Step::Unpack],
+        by_op(Op::Reset, vec![unwind], Vec::new()),
+        by_op(Op::Push, vec![Step::Suspend], vec![Step::Store]),
+        enter,
+        announce(walker),
+    ]
+    .concat()
+}
+
+fn announce(walker: &Walker) -> Vec<Step> {
+    Vec::from_iter(
+        walker
+            .machine
+            .on_transition
+            .as_ref()
+            .map(|_| Step::Announce),
+    )
+}
+
+pub(super) fn any_transition(walker: &mut Walker, destinations: &Destinations) -> Vec<Step> {
+    let [exit, enter] = [HookKind::Exit, HookKind::Enter].map(|kind| {
+        let lanes = Walker::in_order(kind, walker.tree.lanes_in(None)).into_iter();
+        lanes.filter_map(|lane| walker.moving(kind, lane)).collect()
+    });
+    let mut ops = vec![Op::Goto];
+    ops.extend(
+        [Op::Push, Op::Reset]
+            .into_iter()
+            .filter(|op| destinations.uses(*op)),
+    );
+    transition(walker, &ops, exit, enter)
+}
+
+/// A transition that moves one part, while `known` is active.
+pub(super) fn known_transition(
+    walker: &mut Walker,
+    op: Op,
+    part: &Part,
+    known: Scope,
+) -> Vec<Step> {
+    let tree = walker.tree;
+    let is_moved = |state: &usize| {
+        part.scope.is_none_or(|scope| tree.is_inside(*state, scope))
+            && part.lanes.contains(&tree[*state].lane())
+    };
+    let path = known.into_iter().flat_map(|known| tree.outwards(known));
+    let path: Vec<_> = path.take_while(is_moved).collect();
+    let mut exit = Vec::new();
+    for lane in part.lanes.clone().rev().filter(|_| op != Op::Push) {
+        let innermost = path
+            .iter()
+            .find(|state| tree[**state].lanes.contains(&lane));
+        exit.extend(walker.inside(HookKind::Exit, lane, innermost.copied().or(part.scope)));
+        for state in path.iter().filter(|state| tree[**state].lane() == lane) {
+            let actions = walker.actions(HookKind::Exit, *state).into_iter();
+            exit.extend(actions.map(|action| Step::Act(lane, action)));
+        }
+    }
+    let enter = part.entered.iter().flat_map(|state| {
+        let actions = walker.actions(HookKind::Enter, *state).into_iter();
+        actions.map(|action| Step::Act(tree[*state].lane(), action))
+    });
+    let enter = enter.collect();
+    transition(walker, &[op], exit, enter)
+}
+
+pub(super) fn pop(walker: &mut Walker, destinations: &Destinations) -> Vec<Step> {
+    if !destinations.uses(Op::Pop) {
+        return Vec::new();
+    }
+    [
+        walker.whole_machine(HookKind::Exit),
+        vec![Step::Restore],
+        walker.whole_machine(HookKind::Resume),
+        announce(walker),
+    ]
+    .concat()
+}
+
+/// Exits the active and then the suspended states.
+pub(super) fn stop(walker: &mut Walker) -> Vec<Step> {
+    let mut states = walker.tree.states.iter();
+    if states.all(|state| state.hook(HookKind::Exit).is_none()) {
+        return Vec::new();
+    }
+    let mut steps = walker.whole_machine(HookKind::Exit);
+    if walker.slots.stack.is_some() {
+        steps.push(Step::Unwind(walker.whole_machine(HookKind::Exit)));
+    }
+    steps
+}

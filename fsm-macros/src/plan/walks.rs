@@ -1,0 +1,224 @@
+//! What happens to each state along the path to a leaf, and in which order.
+
+use std::collections::HashMap;
+
+use super::script::Script;
+use super::slots::{ScriptSlots, Slot, Slots};
+use super::steps::Step;
+use crate::model::{Lane, Machine, Scope, StateId, Tree};
+use crate::syntax::{HookKind, Trigger};
+
+/// Something that happens to one state.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action {
+    Hook(HookKind, StateId),
+    /// Notes the leaves that a parent is left in, for its history.
+    Remember(StateId),
+    /// Restarts the time `since` the state.
+    NoteLeft(Slot),
+    /// Gives a clock the overshoot.
+    Start(Slot),
+    Advance(Slot),
+    AdvanceScript(ScriptSlots),
+    /// Ends a `wait;`.
+    NoteUpdate(Slot),
+}
+
+/// One `match` on the leaf of a lane, with each leaf's path written out.
+pub struct Walk {
+    pub kind: HookKind,
+    pub lane: Lane,
+    /// It covers the states inside this one.
+    pub within: Scope,
+    /// Leaves, and their actions, each with the state that it happens to.
+    pub paths: Vec<(Vec<StateId>, Vec<(StateId, Action)>)>,
+    /// It has to be told how many parents a transition keeps.
+    pub spares_parents: bool,
+    /// How many steps take it.
+    pub uses: usize,
+}
+
+pub type Walks = Vec<Walk>;
+
+pub(super) struct Walker<'p> {
+    pub machine: &'p Machine<'p>,
+    pub tree: &'p Tree<'p>,
+    pub slots: &'p Slots,
+    /// For each state, what an update does before its hook.
+    advances: Vec<Vec<Action>>,
+    has_overshoots: bool,
+    walks: Walks,
+    known: HashMap<(&'static str, Lane, Scope), usize>,
+}
+
+impl<'p> Walker<'p> {
+    pub fn new(machine: &'p Machine<'p>, slots: &'p Slots, scripts: &[Script]) -> Self {
+        Self {
+            machine,
+            tree: &machine.tree,
+            slots,
+            advances: advances(machine, slots, scripts),
+            has_overshoots: !scripts.is_empty() || machine.rows.iter().any(|row| row.is_timer()),
+            walks: Vec::new(),
+            known: HashMap::new(),
+        }
+    }
+
+    pub fn finish(self) -> Walks {
+        self.walks
+    }
+
+    /// What happens to one state.
+    pub fn actions(&self, kind: HookKind, state: StateId) -> Vec<Action> {
+        let (tree, slots) = (self.tree, self.slots);
+        let hook = tree[state].hook(kind).map(|_| Action::Hook(kind, state));
+        let mut actions = match kind {
+            HookKind::Enter if self.has_overshoots => {
+                let level = slots.level(tree.level(state));
+                let clock = level
+                    .clock
+                    .filter(|_| tree.has_regions && slots.is_clocked[state]);
+                let script = level.script.filter(|_| tree[state].script.is_some());
+                let clocks = clock.into_iter().chain(script.map(|script| script.timer));
+                clocks.map(Action::Start).collect()
+            }
+            HookKind::Update => self.advances[state].clone(),
+            _ => Vec::new(),
+        };
+        actions.extend(hook);
+        if kind == HookKind::Exit {
+            actions.extend(slots.history.get(&state).map(|_| Action::Remember(state)));
+            actions.extend(slots.since.get(&state).copied().map(Action::NoteLeft));
+        }
+        actions
+    }
+
+    pub fn has_actions(&self, kind: HookKind) -> bool {
+        (0..self.tree.states.len()).any(|state| !self.actions(kind, state).is_empty())
+    }
+
+    /// The lanes in the order that this kind of hook runs in.
+    pub fn in_order(kind: HookKind, lanes: std::ops::Range<Lane>) -> Vec<Lane> {
+        match runs_outwards(kind) {
+            true => lanes.rev().collect(),
+            false => lanes.collect(),
+        }
+    }
+
+    /// For all the active states.
+    pub fn whole_machine(&mut self, kind: HookKind) -> Vec<Step> {
+        let lanes = Self::in_order(kind, self.tree.lanes_in(None)).into_iter();
+        lanes
+            .flat_map(|lane| self.inside(kind, lane, None))
+            .collect()
+    }
+
+    /// For the active states of a lane that are inside `within`.
+    pub fn inside(&mut self, kind: HookKind, lane: Lane, within: Scope) -> Vec<Step> {
+        let index = self.walk(kind, lane, within);
+        let walk = &mut self.walks[index];
+        let leaves = self.tree.leaves_in(within).and(&self.tree.lanes[lane]);
+        let is_occupied = self.tree.lanes_in(within).start == lane;
+        match &walk.paths[..] {
+            [] => Vec::new(),
+            [(same, actions)] if is_occupied && same.len() == leaves.len() => {
+                (actions.iter().map(|(_, action)| Step::Act(lane, *action))).collect()
+            }
+            _ => {
+                walk.uses += 1;
+                vec![Step::Walk(index)]
+            }
+        }
+    }
+
+    /// For the states of a lane that a transition turns out to move.
+    pub fn moving(&mut self, kind: HookKind, lane: Lane) -> Option<Step> {
+        let index = self.walk(kind, lane, None);
+        let (tree, walk) = (self.tree, &mut self.walks[index]);
+        let mut actions = walk.paths.iter().flat_map(|(_, actions)| actions);
+        walk.spares_parents = actions.any(|(state, _)| !tree[*state].is_leaf());
+        walk.uses += 1;
+        (!walk.paths.is_empty()).then_some(Step::WalkMoving(index))
+    }
+
+    fn walk(&mut self, kind: HookKind, lane: Lane, within: Scope) -> usize {
+        if let Some(index) = self.known.get(&(kind.name(), lane, within)) {
+            return *index;
+        }
+        let tree = self.tree;
+        let mut paths: Vec<(Vec<StateId>, Vec<(StateId, Action)>)> = Vec::new();
+        for leaf in tree.states_of(&tree.leaves_in(within).and(&tree.lanes[lane])) {
+            let is_covered =
+                |state: &StateId| Some(*state) != within && tree[*state].lane() == lane;
+            let mut states: Vec<_> = tree.outwards(leaf).take_while(is_covered).collect();
+            if !runs_outwards(kind) {
+                states.reverse();
+            }
+            let mut actions = Vec::new();
+            for state in states {
+                actions.extend(self.actions(kind, state).into_iter().map(|it| (state, it)));
+            }
+            if kind == HookKind::Update {
+                actions.sort_by_key(|(_, action)| matches!(action, Action::Hook(..)));
+            }
+            let is_same = |other: &[(StateId, Action)]| {
+                let key = |(state, action): &(StateId, Action)| (tree.level(*state), *action);
+                other.iter().map(key).eq(actions.iter().map(key))
+            };
+            match paths.last_mut() {
+                Some((leaves, other)) if is_same(other) => leaves.push(leaf),
+                _ if actions.is_empty() => {}
+                _ => paths.push((vec![leaf], actions)),
+            }
+        }
+        self.known
+            .insert((kind.name(), lane, within), self.walks.len());
+        self.walks.push(Walk {
+            kind,
+            lane,
+            within,
+            paths,
+            spares_parents: false,
+            uses: 0,
+        });
+        self.walks.len() - 1
+    }
+}
+
+fn runs_outwards(kind: HookKind) -> bool {
+    matches!(kind, HookKind::Exit | HookKind::Pause)
+}
+
+/// The times that run only while a state is active. They are zero otherwise, so that equal machines are equal.
+fn advances(machine: &Machine, slots: &Slots, scripts: &[Script]) -> Vec<Vec<Action>> {
+    let tree = &machine.tree;
+    let mut advances = vec![Vec::new(); tree.states.len()];
+    for state in (0..tree.states.len()).filter(|id| tree.has_regions && slots.is_clocked[*id]) {
+        advances[state].extend(slots.level(tree.level(state)).clock.map(Action::Advance));
+    }
+    for script in scripts {
+        let own = slots.level(tree.level(script.state)).script;
+        let updated = own
+            .and_then(|own| own.updated)
+            .filter(|_| script.waits_for_updates());
+        advances[script.state].extend(own.map(Action::AdvanceScript));
+        advances[script.state].extend(updated.map(Action::NoteUpdate));
+    }
+    for row in (machine.rows.iter()).filter(|row| matches!(row.trigger, Trigger::For(_))) {
+        for alternative in &row.alternatives {
+            let Some((_, clock)) = slots.row(row.id, alternative.level(tree)).stretch else {
+                continue;
+            };
+            let owners = match alternative.state {
+                Some(state) => vec![state],
+                None => tree.states_of(&alternative.leaves).collect(),
+            };
+            for owner in owners {
+                if !advances[owner].contains(&Action::Advance(clock)) {
+                    advances[owner].push(Action::Advance(clock));
+                }
+            }
+        }
+    }
+    advances
+}

@@ -1,0 +1,27 @@
+//! What can be asked of a generated machine without its context.
+
+use super::next::Next;
+use super::time::Time;
+use super::tree::StateId;
+use crate::graph::Graph;
+
+/// A machine's types, and its active states.
+pub trait Chart: Sized {
+    type Id: StateId;
+    type State;
+    type Next: Next<Id = Self::Id>;
+    type Time: Time;
+
+    const GRAPH: Graph<Self::Id>;
+
+    fn leaf(&self, lane: usize) -> Self::Id;
+
+    /// The leaf of a lane that is not vacant, with its data.
+    fn leaf_state(&self, lane: usize) -> &Self::State;
+
+    /// The clock of an active state, if it has one.
+    #[inline]
+    fn clock(&self, _id: Self::Id) -> Option<Self::Time> {
+        None
+    }
+}

@@ -1,0 +1,98 @@
+//! What the update loop needs from a generated machine.
+
+use super::chart::Chart;
+use super::next::Moved;
+use super::poll::{Poll, Polled};
+use crate::Outcome;
+
+/// A machine with the context `C` and the events `E`.
+///
+/// These two are parameters, not associated types, so that they may borrow and
+/// may be more private than the machine. A default body stands for a feature
+/// that the machine doesn't use. The constants spare an unoptimised build the calls to those.
+pub trait Rules<C: ?Sized, E>: Chart {
+    /// The most steps that one call may take.
+    const LIMIT: u32 = 32;
+    const STARTS: bool = false;
+    const QUEUES: bool = false;
+    const POLLS: bool = false;
+    const FAILS: bool = false;
+
+    /// Runs the rows that take `event`.
+    fn dispatch(&mut self, event: E, context: &mut C) -> Outcome<Self::Next, E>;
+
+    /// Exits, enters and announces. The clocks of the entered states start at `overshoot`.
+    fn transition(
+        &mut self,
+        next: Self::Next,
+        overshoot: Self::Time,
+        context: &mut C,
+    ) -> Moved<Self::Id>;
+
+    /// As `transition`, for a target that a row has just named, so that its source is active.
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        next: Self::Next,
+        overshoot: Self::Time,
+        context: &mut C,
+    ) -> Moved<Self::Id> {
+        self.transition(next, overshoot, context)
+    }
+
+    /// Whether a target that comes from outside can be taken.
+    #[inline]
+    fn allows(&self, _next: &Self::Next) -> bool {
+        true
+    }
+
+    /// Whether the first `enter` hooks have run.
+    #[inline(always)]
+    fn has_started(&self) -> bool {
+        true
+    }
+
+    /// Runs the first `enter` hooks.
+    #[inline]
+    fn begin(&mut self, _context: &mut C) {}
+
+    /// Tries the polled rows and any request, and then the scripts.
+    #[inline]
+    fn poll(&mut self, _poll: &mut Poll<Self::Time>, _context: &mut C) -> Polled<Self::Next> {
+        Polled::Idle
+    }
+
+    #[inline]
+    fn drop_request(&mut self) {}
+
+    /// Moves the clocks on, and runs the `update` hooks of the active states.
+    #[inline(always)]
+    fn update(&mut self, _dt: Self::Time, _context: &mut C) {}
+
+    /// Whether an event has been raised or released.
+    #[inline(always)]
+    fn has_waiting_event(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn take_raised(&mut self) -> Option<E> {
+        None
+    }
+
+    /// Dispatches the oldest deferred event that has been released.
+    #[inline]
+    fn offer_released(&mut self, _context: &mut C) -> Option<Outcome<Self::Next, E>> {
+        None
+    }
+
+    /// Releases the events that were deferred with `retry`.
+    #[inline(always)]
+    fn retry(&mut self) {}
+
+    /// Whether the user's code has given an error in this call.
+    #[inline]
+    fn has_failed(_context: &C) -> bool {
+        false
+    }
+}

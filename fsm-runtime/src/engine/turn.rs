@@ -1,0 +1,87 @@
+//! What the rows of several regions make of one event.
+
+use super::next::Targets;
+use super::tree::{StateId, holds};
+use crate::Outcome;
+
+/// One bit for each lane.
+pub type Lanes = u64;
+
+/// The rows that have taken the event so far.
+pub struct Turn<T, const LANES: usize> {
+    targets: Targets<T, LANES>,
+    taken: Lanes,
+    exited: Lanes,
+    is_handled: bool,
+    is_deferred: bool,
+}
+
+impl<T, const LANES: usize> Turn<T, LANES> {
+    pub const NEW: Self = Self {
+        targets: Targets::NONE,
+        taken: 0,
+        exited: 0,
+        is_handled: false,
+        is_deferred: false,
+    };
+
+    /// Whether no row has taken the leaves of these lanes.
+    #[inline(always)]
+    pub fn is_free(&self, lanes: Lanes) -> bool {
+        self.taken & lanes == 0
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, lanes: Lanes) {
+        self.taken |= lanes;
+        self.is_handled = true;
+    }
+
+    /// Whether a row whose targets would exit these lanes loses to an earlier one.
+    #[inline(always)]
+    pub fn loses(&self, exits: Lanes) -> bool {
+        self.exited & exits != 0
+    }
+
+    #[inline(always)]
+    pub fn go(&mut self, lane: usize, target: T, exits: Lanes) {
+        self.targets.by_lane[lane] = Some(target);
+        self.exited |= exits;
+    }
+
+    /// For a `push` or a `pop`.
+    #[inline(always)]
+    pub fn go_if(&mut self, lane: usize, target: T, exits: Lanes, is_allowed: bool) {
+        if is_allowed {
+            self.go(lane, target, exits);
+        } else {
+            self.targets.has_refusal = true;
+        }
+    }
+
+    /// Takes the lanes for a `defer` row, whose copy of the event was `kept` if there was room.
+    #[inline(always)]
+    pub fn defer<E>(&mut self, lanes: Lanes, kept: &Outcome<(), E>) {
+        self.taken |= lanes;
+        self.is_deferred |= matches!(kept, Outcome::Deferred);
+    }
+
+    /// The outcome of all the rows, given that of the `last`.
+    #[inline(always)]
+    pub fn end<E>(self, last: Outcome<(), E>) -> Outcome<Targets<T, LANES>, E> {
+        match last {
+            _ if self.exited != 0 => Outcome::Goto(self.targets),
+            _ if self.targets.has_refusal => Outcome::Refused,
+            _ if self.is_deferred => Outcome::Deferred,
+            Outcome::Deferred => Outcome::Deferred,
+            Outcome::Unhandled(event) if !self.is_handled => Outcome::Unhandled(event),
+            _ => Outcome::Stay,
+        }
+    }
+}
+
+/// Whether a row of `state` is offered an event that was deferred by the region `owner`, if any.
+#[inline]
+pub fn is_offered<Id: StateId>(owner: Option<Id>, state: Id) -> bool {
+    owner.is_none_or(|region| holds(region, state) || holds(state, region))
+}

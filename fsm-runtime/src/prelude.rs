@@ -1,0 +1,189 @@
+//! The calls that every machine has through traits, and the traits for code that works with any machine.
+//!
+//! They are not inherent methods, so they never collide with methods of your own.
+//!
+//! ```
+//! use fsm_runtime::prelude::*;
+//!
+//! fsm! {
+//!     machine Door;
+//!     states { Shut, Open { states { Ajar, Wide } } }
+//!     transitions { Shut after 1.0 => Open, Ajar after 1.0 => Wide }
+//! }
+//!
+//! fn play<M: Drive<(), E, Time = f32>, E>(machine: &mut M, seconds: f32) -> Vec<String> {
+//!     machine.tick(seconds, &mut ());
+//!     machine.settle(&mut ());
+//!     machine.active().map(|id| id.to_string()).collect()
+//! }
+//!
+//! assert_eq!(play(&mut Door::new(), 1.5), ["Open", "Ajar"]);
+//! ```
+
+use core::fmt::{Debug, Display};
+use core::hash::Hash;
+use core::str::FromStr;
+
+use crate::engine::chart::Chart;
+use crate::engine::fallible::{Fallible, attempt};
+use crate::engine::next::Next;
+use crate::engine::rules::Rules;
+use crate::engine::run;
+use crate::engine::tree::{StateId, holds};
+pub use crate::fsm;
+use crate::graph::Graph;
+use crate::{Outcome, Report};
+
+/// Any machine that [`fsm!`] declares.
+pub trait StateMachine {
+    /// The id enum, such as `SentryStateId`.
+    type Id: Copy + Eq + Hash + Debug + Display + FromStr + Send + Sync + 'static;
+    /// The enum of the leaves with their fields, such as `SentryState`.
+    type State;
+    /// What `handle_event` returns and `apply` takes.
+    type Next: NextState<Id = Self::Id>;
+    /// The type of `dt` and of the clocks.
+    type Time: Copy;
+
+    /// The states and rows as data.
+    const GRAPH: Graph<Self::Id>;
+
+    /// All the active states, parents included, in declaration order.
+    fn active(&self) -> impl Iterator<Item = Self::Id>;
+
+    /// Whether the state is active.
+    fn is(&self, id: Self::Id) -> bool;
+
+    /// The first active leaf in the state, with its fields, or `None` if the state isn't active.
+    fn leaf_in(&self, id: Self::Id) -> Option<&Self::State>;
+
+    /// The state's clock, if it is active and has one. `#[fsm(clock)]` gives a state one.
+    fn elapsed_in(&self, id: Self::Id) -> Option<Self::Time>;
+}
+
+impl<M: Chart> StateMachine for M {
+    type Id = M::Id;
+    type State = M::State;
+    type Next = M::Next;
+    type Time = M::Time;
+
+    const GRAPH: Graph<M::Id> = <M as Chart>::GRAPH;
+
+    #[inline]
+    fn active(&self) -> impl Iterator<Item = M::Id> {
+        M::Id::IDS.iter().copied().filter(|id| self.is(*id))
+    }
+
+    #[inline]
+    fn is(&self, id: M::Id) -> bool {
+        holds(id, self.leaf(id.lane()))
+    }
+
+    #[inline]
+    fn leaf_in(&self, id: M::Id) -> Option<&M::State> {
+        self.is(id).then(|| self.leaf_state(id.lane()))
+    }
+
+    #[inline]
+    fn elapsed_in(&self, id: M::Id) -> Option<M::Time> {
+        self.clock(id).filter(|_| self.is(id))
+    }
+}
+
+/// What `handle_event` returns in [`Outcome::Goto`].
+pub trait NextState {
+    /// The machine's id enum.
+    type Id;
+
+    /// The states that its targets name. `pop` names none.
+    fn states(&self) -> impl Iterator<Item = Self::Id>;
+}
+
+impl<N: Next> NextState for N {
+    type Id = N::Id;
+
+    #[inline]
+    fn states(&self) -> impl Iterator<Item = N::Id> {
+        self.all_named()
+    }
+}
+
+/// A machine that runs with this context and takes these events. Without a `context` line, the context is `()`.
+pub trait Drive<Context: ?Sized, Event>: StateMachine {
+    /// Handles `event` and takes the transitions that it leads to.
+    fn send(&mut self, event: Event, context: &mut Context) -> Outcome<Self::Id, Event>;
+
+    /// Takes every transition that is due, then gives `dt` to the states that it ends in.
+    fn tick(&mut self, dt: Self::Time, context: &mut Context) -> Report;
+
+    /// Takes every transition that is due. No time passes.
+    fn settle(&mut self, context: &mut Context) -> Report;
+}
+
+impl<M: Rules<C, E>, C: ?Sized, E> Drive<C, E> for M {
+    #[inline]
+    fn send(&mut self, event: E, context: &mut C) -> Outcome<Self::Id, E> {
+        run::send(self, event, context)
+    }
+
+    #[inline]
+    fn tick(&mut self, dt: Self::Time, context: &mut C) -> Report {
+        run::tick(self, dt, context)
+    }
+
+    #[inline]
+    fn settle(&mut self, context: &mut C) -> Report {
+        run::settle(self, context)
+    }
+}
+
+/// As [`Drive`], for a machine with an `error` line. Each call gives the first error of your code.
+#[allow(clippy::missing_errors_doc)]
+pub trait TryDrive<Context: ?Sized, Event, Error>: StateMachine {
+    /// Handles `event` and takes the transitions that it leads to.
+    fn send(
+        &mut self,
+        event: Event,
+        context: &mut Context,
+    ) -> Result<Outcome<Self::Id, Event>, Error>;
+
+    /// Takes every transition that is due, then gives `dt` to the states that it ends in.
+    fn tick(&mut self, dt: Self::Time, context: &mut Context) -> Result<Report, Error>;
+
+    /// Takes every transition that is due. No time passes.
+    fn settle(&mut self, context: &mut Context) -> Result<Report, Error>;
+}
+
+impl<M: Chart, C: ?Sized, E, X> TryDrive<C, E, X> for M
+where
+    M: for<'a> Rules<Fallible<'a, C, X>, E>,
+{
+    #[inline]
+    fn send(&mut self, event: E, context: &mut C) -> Result<Outcome<Self::Id, E>, X> {
+        attempt(context, |call| run::send(self, event, call))
+    }
+
+    #[inline]
+    fn tick(&mut self, dt: Self::Time, context: &mut C) -> Result<Report, X> {
+        attempt(context, |call| run::tick(self, dt, call))
+    }
+
+    #[inline]
+    fn settle(&mut self, context: &mut C) -> Result<Report, X> {
+        attempt(context, |call| run::settle(self, call))
+    }
+}
+
+/// Shuts down a machine that has a context. With an `error` line, the output is a `Result`.
+pub trait Stop<Context: ?Sized, Output = ()> {
+    /// Runs the `exit` hooks of the active and then the suspended states, with the initial leaf
+    /// as `to`, and leaves a machine equal to a new one.
+    fn stop(&mut self, context: &mut Context) -> Output;
+}
+
+/// As [`Stop`], for a machine without a context.
+pub trait StopAlone<Output = ()> {
+    /// Runs the `exit` hooks of the active and then the suspended states, with the initial leaf
+    /// as `to`, and leaves a machine equal to a new one.
+    fn stop(&mut self) -> Output;
+}
