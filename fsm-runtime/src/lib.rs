@@ -64,7 +64,9 @@ pub mod __private {
     pub use crate::engine::handle::{Fsm, Seen};
     pub use crate::engine::list::List;
     pub use crate::engine::marks::Marks;
-    pub use crate::engine::next::{Moved, Next, Targets, discard, goto_if, names, unnamed};
+    pub use crate::engine::next::{
+        Moved, Next, Targets, discard, goto_if, names, replace, unnamed,
+    };
     pub use crate::engine::parameter_names;
     pub use crate::engine::poll::{Poll, Polled};
     pub use crate::engine::regions::{Change, Regions, occupant};
@@ -80,7 +82,7 @@ pub mod __private {
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};
     pub use crate::prelude::{Stop, StopAlone};
-    pub use core::mem::{replace, swap};
+    pub use core::mem::swap;
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result::{self, Err, Ok};
     pub use core::{fmt, matches, unreachable};

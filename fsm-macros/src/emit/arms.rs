@@ -233,13 +233,16 @@ impl<'p> Heads<'p> {
             }
         };
         let (clock, keyword) = (p.clock(clock), near(row.head.get(row.source.len())));
-        let (method, seen) = match seen.map(|seen| p.clock(seen)) {
-            Some(seen) => ("newly_due", quote!(, &mut #seen)),
-            None => ("due", quote!()),
+        let (method, rest) = match seen.map(|seen| p.clock(seen)) {
+            Some(seen) => {
+                let length = parenthesised(written, length);
+                ("newly_due", quote!(#length, &mut #seen))
+            }
+            None => ("due", length),
         };
         let (method, arguments) = (
             Ident::new(method, keyword),
-            parenthesised(written, quote!(#clock, #length #seen)),
+            parenthesised(written, quote!(#clock, #rest)),
         );
         quote_spanned!(keyword=> __poll.#method #arguments)
     }

@@ -30,13 +30,15 @@ pub struct Walk {
     pub lane: Lane,
     /// It covers the states inside this one.
     pub within: Scope,
-    /// Leaves, and their actions, each with the state that it happens to.
-    pub paths: Vec<(Vec<StateId>, Vec<(StateId, Action)>)>,
+    pub paths: Vec<Path>,
     /// It has to be told how many parents a transition keeps.
     pub spares_parents: bool,
     /// How many steps take it.
     pub uses: usize,
 }
+
+/// Leaves, and their actions, each with the state that it happens to.
+type Path = (Vec<StateId>, Vec<(StateId, Action)>);
 
 pub type Walks = Vec<Walk>;
 
@@ -146,7 +148,7 @@ impl<'p> Walker<'p> {
             return *index;
         }
         let tree = self.tree;
-        let mut paths: Vec<(Vec<StateId>, Vec<(StateId, Action)>)> = Vec::new();
+        let mut paths: Vec<Path> = Vec::new();
         for leaf in tree.states_of(&tree.leaves_in(within).and(&tree.lanes[lane])) {
             let is_covered =
                 |state: &StateId| Some(*state) != within && tree[*state].lane() == lane;

@@ -57,8 +57,8 @@ fn unfinished_rust_reaches_the_output() {
 
 #[test]
 fn fsm_has_a_value_before_any_call_is_written() {
-    assert!(text_before_cursor("fsm.$", "").ends_with("Fsm((),(),());fsm."));
-    assert!(text_before_cursor("", "Idle if fsm.$ => Chase,").ends_with("Fsm((),(),())."));
+    assert!(text_before_cursor("fsm.$", "").ends_with("Fsm((),(),(),());fsm."));
+    assert!(text_before_cursor("", "Idle if fsm.$ => Chase,").ends_with("Fsm((),(),(),())."));
 }
 
 #[test]

@@ -90,6 +90,12 @@ impl<Id> Moved<Id> {
     }
 }
 
+/// As `mem::replace`, which Clippy objects to where the data happens to be an `Option`.
+#[inline(always)]
+pub fn replace<T>(place: &mut T, new: T) -> T {
+    core::mem::replace(place, new)
+}
+
 /// As `drop`, which warns where the data happens to be `Copy`.
 #[inline(always)]
 pub fn discard<T>(_: T) {}

@@ -46,7 +46,7 @@ macro_rules! seconds {
 
             #[inline(always)]
             fn is_valid(self) -> bool {
-                self >= 0.0 && self <= Self::MAX
+                (0.0..=Self::MAX).contains(&self)
             }
 
             #[inline(always)]
