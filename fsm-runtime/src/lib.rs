@@ -29,7 +29,7 @@ mod names;
 mod outcome;
 pub mod prelude;
 mod report;
-#[cfg(any())]
+#[cfg(feature = "serde")]
 #[doc(hidden)]
 mod save;
 
@@ -94,7 +94,7 @@ pub mod __private {
 
     #[cfg(feature = "serde")]
     pub use serde;
-    #[cfg(any())]
+    #[cfg(feature = "serde")]
     pub mod save {
         pub use crate::save::*;
     }

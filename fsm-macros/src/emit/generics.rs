@@ -114,6 +114,12 @@ impl<'m> Type<'m> {
         params.all(|(param, is_used)| *is_used || !mentions(code, param))
     }
 
+    /// Whether the code names one of its types or constants.
+    #[cfg(feature = "serde")]
+    pub fn varies(&self, code: Code) -> bool {
+        (self.params()).any(|param| param.kind != ParamKind::Lifetime && mentions(code, param))
+    }
+
     /// Each parameter with its bounds.
     pub fn bounded_params(&self) -> impl Iterator<Item = TokenStream> + '_ {
         self.params().map(|param| {

@@ -1,111 +1,274 @@
-//! A machine's states, and where it keeps their clocks and marks, as constant data.
+//! A machine's states, and where it keeps what belongs to each, as constant data.
 //!
-//! A state is its position in declaration order.
+//! A state is its position in declaration order, and `None` in place of a parent is the top level.
 
 use core::ops::RangeInclusive;
 
-/// The macro refuses deeper nesting.
-pub(super) const MAX_LEVELS: usize = 16;
+use super::format::WRAPPED;
+use super::set::Set;
 
 pub struct Schema {
     pub machine: &'static str,
     pub states: &'static [State],
+    /// Whether the states of the top level are regions.
+    pub has_regions: bool,
     /// The names that states had in earlier saves.
     pub aliases: &'static [(&'static str, usize)],
-    /// The parents' levels, outermost first, and then the leaf's.
-    pub levels: &'static [Level],
     pub rows: &'static [MarkedRow],
-    /// The parent that each slot of the history belongs to.
-    pub history: &'static [usize],
-    pub takes_requests: bool,
+    /// The clocks that run even while no state of their level is active.
+    pub level_clocks: &'static [usize],
 }
 
+/// Each `Option<usize>` below the parent is a slot or a bit of the machine, if the state has one.
 pub struct State {
-    pub name: &'static str,
+    /// Its name, after [`WRAPPED`].
+    pub key: &'static str,
     pub parent: Option<usize>,
-    pub level: usize,
-}
-
-/// The slots that the states of one level share.
-pub struct Level {
+    /// How many states lie inside it, at any depth.
+    pub inside: usize,
+    pub has_regions: bool,
+    /// The lane of its first leaf.
+    pub lane: usize,
+    /// A parent's slot among the parents. With regions, a leaf's is that of its lane.
     pub data: Option<usize>,
     pub clock: Option<usize>,
     pub finished: Option<usize>,
+    pub since: Option<usize>,
+    /// The slot that remembers its first lane. Those of its other lanes follow.
+    pub history: Option<usize>,
+    pub script: Option<&'static Script>,
+    /// Those that are saved or loaded.
+    pub fields: &'static [Field],
+    /// The names that the fields are loaded by.
+    pub field_names: &'static [&'static str],
 }
 
-/// An `after` or `done` row that has marks.
+pub struct Field {
+    /// Its place in the draft, which fields of one type in different states share.
+    pub cell: usize,
+    pub has_default: bool,
+    /// `None` with `skip_serializing`.
+    pub written_as: Option<&'static str>,
+    /// `false` with `skip_deserializing`.
+    pub is_read: bool,
+    pub is_flattened: bool,
+    pub aliases: &'static [&'static str],
+}
+
+/// The bits and times that a polled row keeps while its own state is active.
 pub struct MarkedRow {
-    /// What a save calls it.
+    /// What a save calls it: see `row_key`.
     pub key: &'static str,
-    /// The marks belong to those of `states` that are on this level.
-    pub level: usize,
+    /// Its own state, or for `_` and `!A` the leaves among these.
     pub states: &'static [RangeInclusive<usize>],
+    pub is_for_leaves: bool,
     pub fired: Option<usize>,
     pub held: Option<usize>,
+    /// Of `after once`, as is the next.
+    pub drawn: Option<usize>,
+    pub length: Option<usize>,
+    pub seen: Option<usize>,
+    /// Of `if .. for`, as is the next.
+    pub running: Option<usize>,
+    pub stretch: Option<usize>,
 }
 
-impl Schema {
-    pub(super) fn name(&self, state: usize) -> &'static str {
-        self.states[state].name
+pub struct Script {
+    pub slot: usize,
+    pub timer: Option<usize>,
+    pub length: Option<usize>,
+    pub updated: Option<usize>,
+    /// The slot of the outermost loop's counter. Those of the loops inside it follow.
+    pub first_counter: usize,
+    pub waits: &'static [Wait],
+}
+
+pub struct Wait {
+    /// With its `'`.
+    pub label: Option<&'static str>,
+    pub keeps_length: bool,
+    /// How many `for` loops it stands in.
+    pub loops: usize,
+}
+
+impl State {
+    /// A leaf of the top level that has nothing.
+    pub const BARE: Self = Self {
+        key: "",
+        parent: None,
+        inside: 0,
+        has_regions: false,
+        lane: 0,
+        data: None,
+        clock: None,
+        finished: None,
+        since: None,
+        history: None,
+        script: None,
+        fields: &[],
+        field_names: &[],
+    };
+
+    pub(super) fn name(&self) -> &'static str {
+        &self.key[WRAPPED.len_utf8()..]
     }
 
-    pub(super) fn find(&self, name: &str) -> Option<usize> {
-        let by_alias = || self.aliases.iter().find(|(alias, _)| *alias == name);
-        let by_name = self.states.iter().position(|state| state.name == name);
-        by_name.or_else(|| by_alias().map(|(_, state)| *state))
+    pub(super) fn is_leaf(&self) -> bool {
+        self.inside == 0
     }
 
-    pub(super) fn leaf_level(&self) -> usize {
-        self.levels.len() - 1
+    /// The position of the field that is loaded by this name.
+    pub(super) fn find_field(&self, name: &str) -> Option<usize> {
+        let mut fields = self.fields.iter().zip(self.field_names);
+        fields.position(|(field, own)| *own == name || field.aliases.contains(&name))
     }
+}
 
-    pub(super) fn is_leaf(&self, state: usize) -> bool {
-        self.states[state].level == self.leaf_level()
-    }
-
-    pub(super) fn slots(&self, state: usize) -> &Level {
-        &self.levels[self.states[state].level]
-    }
-
-    /// The state, then its parents from the inside out.
-    fn outwards(&self, state: usize) -> impl Iterator<Item = usize> {
-        core::iter::successors(Some(state), |state| self.states[*state].parent)
-    }
-
-    pub(super) fn is_inside(&self, inner: usize, outer: usize) -> bool {
-        self.outwards(inner).skip(1).any(|state| state == outer)
-    }
-
-    /// For each level, the state that is active there along with `leaf`.
-    pub(super) fn path(&self, leaf: usize) -> [Option<usize>; MAX_LEVELS] {
-        let mut path = [None; MAX_LEVELS];
-        for state in self.outwards(leaf) {
-            path[self.states[state].level] = Some(state);
+impl Field {
+    /// One without serde attributes.
+    pub const fn plain(name: &'static str, cell: usize, has_default: bool) -> Self {
+        Self {
+            cell,
+            has_default,
+            written_as: Some(name),
+            is_read: true,
+            is_flattened: false,
+            aliases: &[],
         }
-        path
     }
 
-    pub(super) fn rows_of(&self, state: usize) -> impl Iterator<Item = &MarkedRow> + Clone {
-        let level = self.states[state].level;
-        self.rows.iter().filter(move |row| {
-            row.level == level && row.states.iter().any(|run| run.contains(&state))
-        })
+    /// A binary save leaves out what won't be read, since it may have no way to skip it.
+    pub(super) fn name_in_save(&self, is_binary: bool) -> Option<&'static str> {
+        self.written_as.filter(|_| self.is_read || !is_binary)
     }
 }
 
 impl MarkedRow {
-    pub(super) fn is_called(&self, key: &str) -> bool {
-        unspaced(self.key).eq(unspaced(key))
-    }
+    pub const BARE: Self = Self {
+        key: "",
+        states: &[],
+        is_for_leaves: false,
+        fired: None,
+        held: None,
+        drawn: None,
+        length: None,
+        seen: None,
+        running: None,
+        stretch: None,
+    };
+}
 
-    /// Whether some row could have had this key, which tells a row that has gone from damage.
-    pub(super) fn is_key(text: &str) -> bool {
-        let trigger = text.trim_start().trim_start_matches('_').trim_start();
-        trigger.starts_with("after") || trigger.starts_with("done")
+impl Script {
+    /// The wait that a script stands at, if it does.
+    pub(super) fn wait_at(&self, at: u16) -> Option<&Wait> {
+        self.waits.get(usize::from(at).checked_sub(1)?)
     }
 }
 
-/// Spacing is ignored, because a later release may print the same tokens differently.
-fn unspaced(key: &str) -> impl Iterator<Item = char> {
-    key.chars().filter(|letter| !letter.is_whitespace())
+impl Schema {
+    pub(super) fn name(&self, state: usize) -> &'static str {
+        self.states[state].name()
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        let by_alias = || self.aliases.iter().find(|(alias, _)| *alias == name);
+        let by_name = self.states.iter().position(|state| state.name() == name);
+        by_name.or_else(|| by_alias().map(|(_, state)| *state))
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub(super) fn holds(&self, outer: usize, inner: usize) -> bool {
+        (outer..=outer + self.states[outer].inside).contains(&inner)
+    }
+
+    /// The state, then its parents from the inside out.
+    pub(super) fn outwards(&self, state: usize) -> impl Iterator<Item = usize> {
+        core::iter::successors(Some(state), |state| self.states[*state].parent)
+    }
+
+    pub(super) fn has_regions(&self, parent: Option<usize>) -> bool {
+        parent.map_or(self.has_regions, |parent| self.states[parent].has_regions)
+    }
+
+    fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
+        let (mut next, end) = match parent {
+            Some(parent) => (parent + 1, parent + 1 + self.states[parent].inside),
+            None => (0, self.states.len()),
+        };
+        core::iter::from_fn(move || {
+            let child = (next < end).then_some(next)?;
+            next += 1 + self.states[child].inside;
+            Some(child)
+        })
+    }
+
+    /// The child of `parent` that holds `inner`.
+    fn child_towards(&self, parent: Option<usize>, inner: usize) -> Option<usize> {
+        (self.outwards(inner)).find(|state| self.states[*state].parent == parent)
+    }
+
+    pub(super) fn can_be_active_together(&self, one: usize, other: usize) -> bool {
+        let common = self.outwards(one).find(|outer| self.holds(*outer, other));
+        common == Some(one) || common == Some(other) || self.has_regions(common)
+    }
+
+    /// Visits, in declaration order, the states inside `parent` that these leaves make active.
+    pub(super) fn visit_active(
+        &self,
+        parent: Option<usize>,
+        leaf_of_lane: &dyn Fn(usize) -> Option<usize>,
+        visit: &mut dyn FnMut(usize),
+    ) {
+        let mut enter = |child| {
+            visit(child);
+            self.visit_active(Some(child), leaf_of_lane, visit);
+        };
+        if self.has_regions(parent) {
+            return self.children(parent).for_each(enter);
+        }
+        let leaf = leaf_of_lane(parent.map_or(0, |parent| self.states[parent].lane));
+        if let Some(child) = leaf.and_then(|leaf| self.child_towards(parent, leaf)) {
+            enter(child);
+        }
+    }
+
+    /// Adds to `active` the states inside `parent` that go with those `named`: the parents around
+    /// them, and the regions that aren't named, each at its first child. The error is a parent that
+    /// is named without a child.
+    pub(super) fn complete(
+        &self,
+        parent: Option<usize>,
+        named: &Set,
+        active: &mut Set,
+    ) -> Result<(), usize> {
+        let mut enter = |child| {
+            active.insert(child);
+            self.complete(Some(child), named, active)
+        };
+        let mut children = self.children(parent);
+        if self.has_regions(parent) {
+            return children.try_for_each(enter);
+        }
+        let Some(first) = children.next() else {
+            return Ok(());
+        };
+        let chosen = (named.iter()).find_map(|inner| self.child_towards(parent, inner));
+        match (chosen, parent) {
+            (None, Some(parent)) if named.contains(parent) => Err(parent),
+            _ => enter(chosen.unwrap_or(first)),
+        }
+    }
+
+    /// The slot in which `parent` remembers the leaf of this lane.
+    pub(super) fn history_slot(&self, parent: usize, lane: usize) -> Option<usize> {
+        let parent = &self.states[parent];
+        Some(parent.history? + lane - parent.lane)
+    }
+
+    pub(super) fn rows_of(&self, state: usize) -> impl Iterator<Item = &MarkedRow> + Clone {
+        let is_leaf = self.states[state].is_leaf();
+        self.rows.iter().filter(move |row| {
+            (is_leaf || !row.is_for_leaves) && row.states.iter().any(|run| run.contains(&state))
+        })
+    }
 }

@@ -1,168 +1,132 @@
 //! What saves need from a generated machine.
+//!
+//! A private type beside the machine implements these traits, so that the events may be more
+//! private than the machine. A default body suits a machine that has no such fields.
 
-use core::time::Duration;
-
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserializer, Serialize, Serializer};
 
 use super::schema::Schema;
-use crate::engine::deferred::Expiry;
-use crate::engine::marks::Marks;
+use super::storage::{Lanes, SavedExpiry, SavedScripts, Slots};
+use super::time::SavedTime;
+use super::write::Fields;
+use crate::engine::deferred::Kept;
 use crate::engine::stack::Frame;
-use crate::engine::time::Time;
+use crate::engine::tree::StateId;
 
-/// The types that a machine is made of, and its states' fields.
-///
-/// A private type beside the machine implements this, so that the events may be more private
-/// than the machine. A part that it doesn't have is `()`, and a default body means no fields.
+/// The types that a machine is made of. A part that it doesn't have is `()`.
 pub trait Shape: Sized {
-    type Id: Copy + 'static;
+    type Id: StateId;
     type State;
     type Parent;
-    type Event: Serialize + DeserializeOwned;
+    type Event;
     type Time: SavedTime;
     type Expiry: SavedExpiry<Self::Time>;
+    type Lanes: Lanes<Self>;
     type Parents: Slots<Option<Self::Parent>>;
     type Clocks: Slots<Self::Time>;
     type Marks: Slots<u8>;
+    type Scripts: SavedScripts;
+    type Stack: Slots<Option<FrameOf<Self>>>;
     type History: Slots<Option<Self::Id>>;
+    type Since: Slots<Self::Time>;
+    type Raised: Slots<Option<Self::Event>>;
+    type Deferred: Slots<Option<KeptOf<Self>>>;
+    type Request: Slots<Option<(Self::State, i32)>>;
 
-    const IDS: &'static [Self::Id];
     const SCHEMA: &'static Schema;
 
-    fn position(id: Self::Id) -> usize;
+    // Code behind one of these that is false is never compiled for the machine.
+    const SUSPENDS: bool = Self::Stack::COUNT > 0;
+    const REMEMBERS: bool = Self::History::COUNT > 0;
+    const RAISES: bool = Self::Raised::COUNT > 0;
+    const DEFERS: bool = Self::Deferred::COUNT > 0;
+    const TAKES_REQUESTS: bool = Self::Request::COUNT > 0;
+    const HAS_SCRIPTS: bool = Self::Scripts::COUNT > 0;
+    const HAS_CLOCKS: bool = Self::Clocks::COUNT > 0 || Self::Since::COUNT > 0;
 
     fn id(state: &Self::State) -> Self::Id;
-
-    /// A leaf that has no fields, or a parent with its fields at their defaults.
-    fn blank(id: Self::Id) -> Data<Self>;
-
-    fn save_leaf<S: Serializer>(_leaf: &Self::State, serializer: S) -> Result<S::Ok, S::Error> {
-        NoFields {}.serialize(serializer)
-    }
-
-    fn save_parent<S: Serializer>(
-        _parent: &Self::Parent,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        NoFields {}.serialize(serializer)
-    }
-
-    fn load_fields<'de, D: Deserializer<'de>>(
-        id: Self::Id,
-        deserializer: D,
-    ) -> Result<Data<Self>, D::Error> {
-        load_no_fields(id, deserializer)
-    }
 }
 
-pub(super) type FrameOf<M> =
-    Frame<<M as Shape>::State, <M as Shape>::Parents, <M as Shape>::Clocks, <M as Shape>::Marks>;
+pub(super) type LeavesOf<M> = <<M as Shape>::Lanes as Lanes<M>>::Leaves;
+
+pub(super) type FrameOf<M> = Frame<
+    LeavesOf<M>,
+    <M as Shape>::Parents,
+    <M as Shape>::Clocks,
+    <M as Shape>::Marks,
+    <M as Shape>::Scripts,
+>;
+
+pub(super) type KeptOf<M> =
+    Kept<<M as Shape>::Event, <M as Shape>::Expiry, <<M as Shape>::Lanes as Lanes<M>>::Region>;
 
 /// What a machine stores for one state.
-pub enum Data<M: Shape> {
-    Leaf(M::State),
-    Parent(M::Parent),
-    /// For a parent without fields.
+#[derive(Clone, Copy)]
+pub enum Data<State, Parent> {
+    Leaf(State),
+    Parent(Parent),
+    /// For a state without fields that is kept in neither way.
     Nothing,
 }
 
-/// An empty struct rather than `()`, so that the state can gain fields.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Fields", expecting = "a state's fields", deny_unknown_fields)]
-pub(super) struct NoFields {}
+pub type DataRef<'a, M> = Data<&'a <M as Shape>::State, &'a <M as Shape>::Parent>;
 
-pub fn load_no_fields<'de, M: Shape, D: Deserializer<'de>>(
-    id: M::Id,
-    deserializer: D,
-) -> Result<Data<M>, D::Error> {
-    NoFields::deserialize(deserializer).map(|_| M::blank(id))
-}
+pub type Written<S> = Result<<S as Serializer>::Ok, <S as Serializer>::Error>;
 
-/// An array that a machine stores, or `()` in place of an empty one.
-pub trait Slots<T> {
-    fn filled_with(item: impl Fn() -> T) -> Self;
-    fn slots(&self) -> &[T];
-    fn slots_mut(&mut self) -> &mut [T];
-}
-
-impl<T> Slots<T> for () {
-    fn filled_with(_: impl Fn() -> T) -> Self {}
-
-    fn slots(&self) -> &[T] {
-        &[]
+/// The fields of a state are told apart by their cells: see [`Load::Draft`].
+pub trait Save: Shape<Event: Serialize> {
+    fn save_field<S: Serializer>(
+        _cell: usize,
+        _data: DataRef<'_, Self>,
+        serializer: S,
+    ) -> Written<S> {
+        serializer.serialize_unit()
     }
 
-    fn slots_mut(&mut self) -> &mut [T] {
-        &mut []
+    /// Whether `skip_serializing_if` holds for the field, and loading would bring it back.
+    fn skips(_cell: usize, _data: DataRef<'_, Self>, _is_none: &dyn Fn() -> bool) -> bool {
+        false
+    }
+
+    /// Only a state with `flatten` needs more than this.
+    fn save_fields<S: Serializer>(
+        _state: usize,
+        fields: &Fields<'_, Self>,
+        serializer: S,
+    ) -> Written<S> {
+        fields.serialize(serializer)
     }
 }
 
-impl<T, const N: usize> Slots<T> for [T; N] {
-    fn filled_with(item: impl Fn() -> T) -> Self {
-        core::array::from_fn(|_| item())
+pub trait Load: Shape<Event: DeserializeOwned> {
+    /// A tuple of options, the *cells*, for the fields of the state that is being read. States
+    /// share cells of one type, so the code for a format grows with the types and not the states.
+    type Draft: Sized;
+
+    const EMPTY: Self::Draft;
+
+    fn is_filled(_cell: usize, _draft: &Self::Draft) -> bool {
+        false
     }
 
-    fn slots(&self) -> &[T] {
-        self
+    fn load_field<'de, D: Deserializer<'de>>(
+        _cell: usize,
+        _draft: &mut Self::Draft,
+        _deserializer: D,
+    ) -> Result<(), D::Error> {
+        Ok(())
     }
 
-    fn slots_mut(&mut self) -> &mut [T] {
-        self
-    }
-}
-
-impl<const BYTES: usize> Slots<u8> for Marks<BYTES> {
-    fn filled_with(item: impl Fn() -> u8) -> Self {
-        Self(Slots::filled_with(item))
-    }
-
-    fn slots(&self) -> &[u8] {
-        &self.0
+    /// Reads all the fields of a state that has `flatten`, which only serde's derive can do.
+    fn load_flattened<'de, D: Deserializer<'de>>(
+        _state: usize,
+        _draft: &mut Self::Draft,
+        _deserializer: D,
+    ) -> Result<(), D::Error> {
+        Err(Error::custom("the state has no flattened field"))
     }
 
-    fn slots_mut(&mut self) -> &mut [u8] {
-        &mut self.0
-    }
-}
-
-pub trait SavedTime: Time + PartialEq + core::fmt::Debug + Serialize + DeserializeOwned {
-    /// As in the `time` option.
-    const NAME: &'static str;
-    /// The type that counts in the same unit and looks the same as text.
-    const TWIN: Option<&'static str>;
-}
-
-macro_rules! saved_time {
-    ($($time:ident: $twin:expr),*) => {$(
-        impl SavedTime for $time {
-            const NAME: &'static str = stringify!($time);
-            const TWIN: Option<&'static str> = $twin;
-        }
-    )*};
-}
-saved_time!(f32: Some("f64"), f64: Some("f32"), u32: Some("u64"), u64: Some("u32"), Duration: None);
-
-/// What is kept with a deferred event: an [`Expiry`], or `()` in a machine without `defer(t)`.
-pub trait SavedExpiry<T> {
-    fn from_saved(expiry: Expiry<T>) -> Self;
-    fn to_saved(&self) -> Option<Expiry<T>>;
-}
-
-impl<T> SavedExpiry<T> for () {
-    fn from_saved(_: Expiry<T>) -> Self {}
-
-    fn to_saved(&self) -> Option<Expiry<T>> {
-        None
-    }
-}
-
-impl<T: Copy> SavedExpiry<T> for Expiry<T> {
-    fn from_saved(expiry: Self) -> Self {
-        expiry
-    }
-
-    fn to_saved(&self) -> Option<Self> {
-        Some(*self)
-    }
+    /// Empties the draft into the state. It is `None` if a field has neither a value nor a default.
+    fn build(id: Self::Id, draft: &mut Self::Draft) -> Option<Data<Self::State, Self::Parent>>;
 }

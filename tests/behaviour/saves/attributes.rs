@@ -157,3 +157,62 @@ fn a_machine_can_be_part_of_a_larger_save() {
     let heroes = vec![super::hero::busy(), Default::default()];
     assert_round_trips(&World { heroes, day: 3 });
 }
+
+#[test]
+fn options_may_differ_between_writing_and_reading() {
+    fn seven() -> u8 {
+        7
+    }
+
+    fsm! {
+        #[fsm(serde)]
+        machine Scout;
+        states {
+            Look {
+                #[serde(rename(serialize = "out", deserialize = "in"), alias = "out")]
+                range: u8 = 1,
+                #[serde(skip_serializing, default = "seven")]
+                luck: u8 = 2,
+                #[serde(skip_deserializing)]
+                steps: u8 = 3,
+            },
+        }
+        transitions {}
+    }
+    let look = |range, luck, steps| Scout::starting_in(ScoutState::Look { range, luck, steps });
+    let mut save = to_value(look(4, 5, 6)).unwrap();
+    assert_eq!(
+        save["active"]["Look"]["fields"],
+        json!({ "out": 4, "steps": 6 })
+    );
+    for format in Format::ALL {
+        assert_eq!(format.carry::<Scout>(&look(4, 5, 6)), look(4, 7, 3));
+    }
+    save["active"]["Look"]["fields"] = json!({ "in": 8, "luck": 9 });
+    assert_eq!(
+        serde_json::from_value::<Scout>(save).unwrap(),
+        look(8, 9, 3)
+    );
+}
+
+#[test]
+fn a_skipped_none_is_not_taken_for_a_new_field() {
+    fsm! {
+        #[fsm(serde)]
+        machine Gun;
+        states {
+            Armed {
+                #[serde(skip_serializing_if = "Option::is_none")]
+                ammo: Option<u32> = Some(6),
+            },
+        }
+        transitions {}
+    }
+    let gun = Gun::starting_in(GunState::Armed { ammo: None });
+    let armed = &to_value(&gun).unwrap()["active"]["Armed"];
+    assert_eq!(
+        (&armed["fields"], &armed["none"]),
+        (&json!({}), &json!(["ammo"]))
+    );
+    assert_round_trips(&gun);
+}

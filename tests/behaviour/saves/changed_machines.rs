@@ -261,3 +261,68 @@ fn time_may_change_its_width_in_text_but_never_its_unit() {
         "{error}"
     );
 }
+
+fsm! {
+    #[fsm(serde)]
+    machine Nested;
+    states { Rest, Fight { states { Guard, Combo { states { Jab, Hook } } } } }
+    events { Go, Back }
+    transitions {
+        Rest + Go => Hook,
+        Fight + Go => Rest,
+        Rest + Back => deep_history(Fight),
+        Guard + Back => history(Combo),
+        Combo + Back => Guard,
+    }
+}
+
+/// In `Rest`, with `Hook` remembered for both parents.
+fn rested() -> Nested {
+    let mut nested = Nested::new();
+    nested.send(NestedEvent::Go);
+    nested.send(NestedEvent::Go);
+    nested
+}
+
+#[test]
+fn history_that_is_no_longer_used_may_name_removed_states() {
+    fsm! {
+        #[fsm(serde, requests)]
+        machine Shrunk;
+        states { Rest, Fight { states { Guard } } }
+        transitions {}
+    }
+    for format in Format::ALL {
+        assert_eq!(format.carry::<Shrunk>(&rested()), Shrunk::new());
+    }
+}
+
+#[test]
+fn the_history_of_a_removed_parent_is_dropped() {
+    fsm! {
+        #[fsm(serde, requests)]
+        machine Flatter;
+        states { Rest, Fight { states { Guard, Jab, Hook } } }
+        events { Back }
+        transitions { Rest + Back => history(Fight) }
+    }
+    for format in Format::ALL {
+        let mut flatter: Flatter = format.carry(&rested());
+        flatter.send(FlatterEvent::Back);
+        assert_eq!(flatter.id(), FlatterStateId::Hook);
+    }
+}
+
+#[test]
+fn the_history_of_a_parent_renamed_without_an_alias_is_refused() {
+    fsm! {
+        #[fsm(serde, requests)]
+        machine Renamed;
+        states { Rest, Battle { states { Guard, Combo { states { Jab, Hook } } } } }
+        events { Back }
+        transitions { Rest + Back => deep_history(Battle) }
+    }
+    let error = Format::Json.load::<Renamed>(&Format::Json.save(&rested()));
+    let cause = "unknown state for `Renamed`; if it is now `Battle`";
+    assert!(error.as_ref().unwrap_err().contains(cause), "{error:?}");
+}

@@ -69,8 +69,8 @@ fn assert_edit_refused(format: Format, old: &str, new: &str, cause: &str) {
 
 #[test]
 fn a_newer_version_is_named_even_after_keys_that_it_added_or_renamed() {
-    let cause = "the save has version 2, which is newer";
-    let newer = busy_with("/version", json!(2));
+    let cause = "the save has version 3, which is newer";
+    let newer = busy_with("/version", json!(3));
     assert_refused(newer.clone(), cause);
     let newer = with(
         without(newer, "/active"),
@@ -78,10 +78,10 @@ fn a_newer_version_is_named_even_after_keys_that_it_added_or_renamed() {
         json!([{ "version": 1 }]),
     );
     assert_refused(newer, cause);
-    assert_edit_refused(Format::Ron, "version:1", "regions:[(a:1)],version:2", cause);
+    assert_edit_refused(Format::Ron, "version:2", "regions:[(a:1)],version:3", cause);
 
     let mut binary = Format::Postcard.save(&hero::busy());
-    binary[0] = 2;
+    binary[0] = 3;
     assert!(Format::Postcard.load::<Hero>(&binary).is_err());
 }
 
@@ -101,7 +101,6 @@ fn an_unknown_state_is_named_wherever_it_stands() {
         cause,
     );
     assert_refused(busy_with("/suspended/0/Swim", visit(json!({}))), cause);
-    assert_refused(busy_with("/history/Swim", json!("Chase")), cause);
     assert_refused(busy_with("/history/Combat", json!("Swim")), cause);
     assert_refused(busy_with("/request/state", json!({ "Swim": {} })), cause);
     assert_edit_refused(Format::Ron, "\"Menu\"", "\"Swim\"", cause);
@@ -188,6 +187,10 @@ fn keys_are_neither_repeated_nor_unknown_nor_missing() {
         without(saved(&hero::busy()), "/suspended"),
         "missing field `suspended`",
     );
+    for key in ["/since_left", "/active/Menu/none", "/deferred/0/retry"] {
+        let cause = format!("missing field `{}`", key.rsplit('/').next().unwrap());
+        assert_refused(without(saved(&hero::busy()), key), &cause);
+    }
     let fresh = saved(&Hero::new());
     assert_refused(
         with(fresh, "/active/Idle/fields/mood", json!(1)),

@@ -30,14 +30,3 @@ fn saves_of_version_1_go_on_where_they_stopped() {
         t.expect("-Combat(7) Strike>Fled \"Hold!\" hit 9 hit 1");
     }
 }
-
-#[test]
-fn what_is_written_is_still_version_1() {
-    for (format, save) in VERSION_1 {
-        let bare = |save: &[u8]| match format {
-            Format::Postcard => format!("{save:?}"),
-            _ => String::from_utf8_lossy(save).replace(|c: char| c.is_whitespace() || c == ',', ""),
-        };
-        assert_eq!(bare(&format.save(&hero::busy())), bare(save), "{format:?}");
-    }
-}

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod changed_machines;
+mod changed_rows;
 mod damaged;
 mod fixtures;
 mod formats;

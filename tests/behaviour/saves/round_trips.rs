@@ -71,12 +71,16 @@ fn the_smallest_machine_writes_every_key() {
         transitions { Resting + Push => Rolling }
     }
     let ball = Ball::starting_in(BallState::Rolling);
-    let visit = json!({ "fields": {}, "clock": null, "finished": false, "fired": [], "held": [] });
+    let visit = json!({
+        "fields": {}, "clock": null, "finished": false, "fired": [], "held": [],
+        "none": [], "timers": {}, "script": null,
+    });
     assert_eq!(
         serde_json::to_value(&ball).unwrap(),
         json!({
-            "version": 1, "time": null, "started": true, "active": { "Rolling": visit },
+            "version": 2, "time": null, "started": true, "active": { "Rolling": visit },
             "suspended": [], "history": {}, "raised": [], "deferred": [], "request": null,
+            "since_left": {},
         })
     );
     assert_round_trips(&ball);

@@ -1,35 +1,125 @@
-//! Reading the leaf that each parent was last left from.
+//! Reading what the machine remembers of states that it has left.
 
-use core::fmt;
+use super::atom::{Errors, Read, refuse};
+use super::input::Input;
+use super::{Reader, path, values};
+use crate::save::format::LEAF_SEPARATOR;
+use crate::save::schema::Schema;
+use crate::save::set::Set;
 
-use serde::de::{MapAccess, Visitor};
+const LEAVES: &str = "the names of leaves";
 
-use super::access::refuse;
-use super::values::{self, AnyState};
-use crate::save::shape::{Shape, Slots};
+fn names(leaves: &str) -> impl Iterator<Item = &str> {
+    leaves.split(LEAF_SEPARATOR.trim()).map(str::trim)
+}
 
-/// Fills a machine's history. An entry for a parent that no row returns to any more is dropped.
-pub struct History<'a, M: Shape>(pub &'a mut M::History);
+/// The state that a key of a map names, which must not be among the `earlier` ones.
+fn state_if_known(
+    schema: &Schema,
+    name: &str,
+    earlier: &mut Set,
+    errors: &mut Errors,
+) -> Read<Option<usize>> {
+    match schema.find(name) {
+        Some(state) if !earlier.insert(state) => {
+            refuse!(errors, "`{}` is named twice", schema.name(state))
+        }
+        state => Ok(state),
+    }
+}
 
-impl<'de, M: Shape> Visitor<'de> for History<'_, M> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a map from parents to leaves")
+impl Reader {
+    /// An entry for a parent that no row returns to any more is dropped, whatever it names.
+    pub(super) fn history(&mut self, input: &mut dyn Input) -> Read {
+        let schema = self.schema;
+        let mut parents = Set::EMPTY;
+        values::map(
+            input,
+            "a map from parents to leaves",
+            &mut |name, errors| state_if_known(schema, name, &mut parents, errors),
+            &mut |parent, input| match parent {
+                Some(parent) if schema.states[parent].history.is_some() => {
+                    self.remember(parent, input)
+                }
+                _ => values::text(input, LEAVES, &mut |leaves, errors| {
+                    self.forget(parent, leaves, errors)
+                }),
+            },
+        )
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let schema = M::SCHEMA;
-        while let Some((parent, leaf)) = map.next_entry_seed(AnyState(schema), AnyState(schema))? {
-            values::require_leaf(schema, leaf)?;
-            values::require_inside(schema, leaf, parent)?;
-            let Some(slot) = schema.history.iter().position(|owner| *owner == parent) else {
-                continue;
-            };
-            if self.0.slots_mut()[slot].replace(M::IDS[leaf]).is_some() {
-                refuse!("`{}` is named twice", schema.name(parent));
+    fn remember(&mut self, parent: usize, input: &mut dyn Input) -> Read {
+        let schema = self.schema;
+        let mut named = Set::EMPTY;
+        values::text(input, LEAVES, &mut |leaves, errors| {
+            names(leaves).try_for_each(|name| {
+                let leaf = values::state_named(schema, name, errors)?;
+                if leaf == parent || !schema.holds(parent, leaf) {
+                    refuse!(errors, "`{name}` is not inside `{}`", schema.name(parent));
+                }
+                path::add_state(schema, &mut named, leaf, errors)
+            })
+        })?;
+        for id in path::complete(schema, Some(parent), &named, input)?.iter() {
+            let state = &schema.states[id];
+            if let Some(slot) = schema
+                .history_slot(parent, state.lane)
+                .filter(|_| state.is_leaf())
+            {
+                input.store().remember(slot, id);
+            }
+        }
+        self.named.insert(parent);
+        self.has_run("history");
+        Ok(())
+    }
+
+    /// A parent that is unknown has been removed, or else renamed without an alias.
+    fn forget(&mut self, parent: Option<usize>, leaves: &str, errors: &mut Errors) -> Read {
+        let schema = self.schema;
+        for leaf in names(leaves).filter_map(|name| schema.find(name)) {
+            if parent == Some(leaf) {
+                refuse!(errors, "`{0}` is not inside `{0}`", schema.name(leaf));
+            }
+            for outer in schema.outwards(leaf).skip(1).filter(|_| parent.is_none()) {
+                if schema.states[outer].history.is_some() {
+                    self.may_be_renamed.insert(outer);
+                }
             }
         }
         Ok(())
+    }
+
+    /// A parent around a remembered leaf is active, or has been left and is remembered itself.
+    /// If the save doesn't know it at all, it goes there by another name.
+    pub(super) fn check_renamed_parents(&self, input: &mut dyn Input) -> Read {
+        let unnamed = (self.may_be_renamed.iter()).find(|parent| !self.named.contains(*parent));
+        if let Some(parent) = unnamed {
+            let (machine, parent) = (self.schema.machine, self.schema.name(parent));
+            refuse!(
+                input,
+                "history: unknown state for `{machine}`; if it is now `{parent}`, give that state its old name as an alias"
+            );
+        }
+        Ok(())
+    }
+
+    /// The time of a state that `fsm.since` no longer asks about is dropped.
+    pub(super) fn since_left(&mut self, input: &mut dyn Input) -> Read {
+        let schema = self.schema;
+        let mut states = Set::EMPTY;
+        values::map(
+            input,
+            "a map from states to times",
+            &mut |name, errors| state_if_known(schema, name, &mut states, errors),
+            &mut |state, input| {
+                let time = values::time(input)?;
+                if let Some(slot) = state.and_then(|state| schema.states[state].since) {
+                    self.has_run("states that have been left");
+                    input.store().set_since(slot, time);
+                }
+                Ok(())
+            },
+        )
     }
 }

@@ -1,84 +1,70 @@
 //! Reading a waiting request.
 
-use core::fmt;
-use core::marker::PhantomData;
+use super::Reader;
+use super::atom::{Hint, Read, refuse};
+use super::fields::{self, Owner};
+use super::input::Input;
+use super::values::{self, within};
+use crate::save::format;
+use crate::save::schema::Schema;
+use crate::save::set::Set;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
-
-use super::access::{Fill, Record, refuse};
-use super::values::{self, AnyState};
-use crate::save::shape::{Data, Shape};
-
-/// A request that is being read.
-pub struct Wanted<M: Shape> {
-    state: Option<M::State>,
-    priority: i32,
-}
-
-impl<M: Shape> Wanted<M> {
-    pub fn new() -> Self {
-        Self {
-            state: None,
-            priority: 0,
+impl Reader {
+    pub(super) fn request(&mut self, input: &mut dyn Input) -> Read {
+        if !input.store().takes_requests() {
+            refuse!(
+                input,
+                "the save has a request, but this machine lacks the `requests` option"
+            );
         }
-    }
-}
-
-impl<M: Shape> Record for Wanted<M> {
-    const NAME: &'static str = "Request";
-    const EXPECTED: &'static str = "a state and a priority";
-    const KEYS: &'static [&'static str] = &["state", "priority"];
-
-    fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
-        match key {
-            "state" => self.state = Some(value.deserialize_map(OneLeaf::<M>(PhantomData))?),
-            _ => self.priority = Deserialize::deserialize(value)?,
-        }
+        let schema = self.schema;
+        let (mut leaf, mut priority, mut none) = (0, 0, Set::EMPTY);
+        self.record(input, &format::REQUEST, &mut |_, key, input| match key {
+            "state" => one_leaf(schema, input).map(|state| leaf = state),
+            "priority" => values::number(input, Hint::I32).map(|number| priority = number),
+            _ => none_by_state(schema, &mut none, input),
+        })?;
+        let result = fields::fill_gaps(&schema.states[leaf], &none, input);
+        within("state", input, result)?;
+        input.store().request(leaf, priority);
         Ok(())
     }
 }
 
-impl<'de, M: Shape> DeserializeSeed<'de> for Wanted<M> {
-    type Value = (M::State, i32);
-
-    fn deserialize<D: Deserializer<'de>>(mut self, value: D) -> Result<Self::Value, D::Error> {
-        if !M::SCHEMA.takes_requests {
-            refuse!("the save has a request, but this machine lacks the `requests` option");
-        }
-        Fill(&mut self).deserialize(value)?;
-        let state = self.state.ok_or_else(|| Error::missing_field("state"))?;
-        Ok((state, self.priority))
+/// Reads a map from one leaf to its fields.
+fn one_leaf(schema: &'static Schema, input: &mut dyn Input) -> Read<usize> {
+    let mut leaf = None;
+    values::map(
+        input,
+        "a map from one leaf to its fields",
+        &mut |key, errors| {
+            let owner = Owner::named(schema, key, errors)?;
+            if leaf.replace(owner.state).is_some() {
+                refuse!(errors, "a request names one leaf and nothing else");
+            }
+            if !schema.states[owner.state].is_leaf() {
+                refuse!(
+                    errors,
+                    "`{}` is a parent, not a leaf",
+                    schema.name(owner.state)
+                );
+            }
+            Ok(owner)
+        },
+        &mut |owner, input| fields::read(schema, owner, input),
+    )?;
+    match leaf {
+        Some(leaf) => Ok(leaf),
+        None => refuse!(input, "a request needs a leaf, but this one names no state"),
     }
 }
 
-struct OneLeaf<M>(PhantomData<M>);
-
-impl<'de, M: Shape> Visitor<'de> for OneLeaf<M> {
-    type Value = M::State;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a map from one leaf to its fields")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<M::State, A::Error> {
-        let Some(leaf) = map.next_key_seed(AnyState(M::SCHEMA))? else {
-            refuse!("a request needs a leaf, but this one names no state");
-        };
-        values::require_leaf(M::SCHEMA, leaf)?;
-        let data = map.next_value_seed(Fields::<M>(M::IDS[leaf]))?;
-        match (data, map.next_key_seed(AnyState(M::SCHEMA))?) {
-            (Data::Leaf(state), None) => Ok(state),
-            _ => refuse!("a request names one leaf and nothing else"),
-        }
-    }
-}
-
-struct Fields<M: Shape>(M::Id);
-
-impl<'de, M: Shape> DeserializeSeed<'de> for Fields<M> {
-    type Value = Data<M>;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Data<M>, D::Error> {
-        M::load_fields(self.0, deserializer)
-    }
+/// This names the leaf again, as it may come before `state`.
+fn none_by_state(schema: &Schema, none: &mut Set, input: &mut dyn Input) -> Read {
+    values::map(
+        input,
+        "a map from the leaf to a list of its fields",
+        &mut |name, errors| values::state_named(schema, name, errors),
+        &mut |leaf, input| fields::list_none(&schema.states[leaf], none, input),
+    )
 }

@@ -1,73 +1,165 @@
-//! Reading state names, times and versions.
+//! Reading plain values, options, lists and maps.
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error};
-
-use super::access::{Maybe, Text, refuse};
-use crate::save::VERSION;
+use super::atom::{Atom, Atoms, Errors, Hint, Read, refuse};
+use super::input::{Entries, Form, Input, Want};
 use crate::save::schema::Schema;
-use crate::save::shape::SavedTime;
+use crate::save::time::Reading;
 
-/// Reads the name of any state, and gives its position.
-pub struct AnyState(pub &'static Schema);
+/// Makes something of a string, which it can't keep.
+pub type Parse<'a, T> = &'a mut dyn FnMut(&str, &mut Errors) -> Read<T>;
 
-impl<'de> DeserializeSeed<'de> for AnyState {
-    type Value = usize;
+pub type Each<'a> = &'a mut dyn FnMut(&mut dyn Input) -> Read;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
-        let machine = self.0.machine;
-        let find = |name: &str| match self.0.find(name) {
-            Some(state) => Ok(state),
-            None => refuse!("unknown state `{}` for `{machine}`", name.escape_debug()),
-        };
-        Text("the name of a state", find).deserialize(deserializer)?
-    }
-}
-
-pub fn require_leaf<E: Error>(schema: &Schema, state: usize) -> Result<(), E> {
-    if !schema.is_leaf(state) {
-        refuse!("`{}` is a parent, not a leaf", schema.name(state));
-    }
-    Ok(())
-}
-
-pub fn require_inside<E: Error>(schema: &Schema, leaf: usize, parent: usize) -> Result<(), E> {
-    if !schema.is_inside(leaf, parent) {
-        let (leaf, parent) = (schema.name(leaf), schema.name(parent));
-        refuse!("`{leaf}` is not inside `{parent}`");
-    }
-    Ok(())
-}
-
-/// A clock, an age or a limit, if the saved machine had one.
-pub fn time<'de, T: SavedTime, D: Deserializer<'de>>(value: D) -> Result<Option<T>, D::Error> {
-    match Option::<T>::deserialize(value)? {
-        Some(time) if !time.is_valid() => {
-            refuse!("a time must be finite and not negative, but this is {time:?}")
-        }
-        time => Ok(time),
-    }
-}
-
-/// Keeps frames from being taken for seconds, or the bytes of one type for another's.
-pub fn check_time_type<'de, T: SavedTime, D: Deserializer<'de>>(value: D) -> Result<(), D::Error> {
-    let twin = T::TWIN.filter(|_| value.is_human_readable());
-    let check = |saved: &str| {
-        if saved != T::NAME && Some(saved) != twin {
-            let (saved, own) = (saved.escape_debug(), T::NAME);
-            refuse!("the save counts time in `{saved}`, but this machine in `{own}`");
-        }
+fn atom<T>(
+    input: &mut dyn Input,
+    hint: Hint,
+    expected: &'static str,
+    convert: &mut dyn FnMut(Atom<'_>, &mut Errors) -> Read<T>,
+) -> Read<T> {
+    let mut value = None;
+    let take = &mut |atom: Atom<'_>, errors: &mut Errors| {
+        value = Some(convert(atom, errors)?);
         Ok(())
     };
-    let checked = Maybe(Text("the name of a time type", check)).deserialize(value)?;
-    checked.unwrap_or(Ok(()))
+    input.read(Want::Atom(Atoms {
+        hint,
+        expected,
+        take,
+    }))?;
+    value.ok_or_else(|| input.refuse(format_args!("expected {expected}")))
 }
 
-pub fn check_version<'de, D: Deserializer<'de>>(value: D) -> Result<(), D::Error> {
-    match u32::deserialize(value)? {
-        VERSION => Ok(()),
-        0 => refuse!("there is no version 0"),
-        newer => {
-            refuse!("the save has version {newer}, which is newer than this build's {VERSION}")
+pub fn flag(input: &mut dyn Input) -> Read<bool> {
+    let expected = "a boolean";
+    atom(
+        input,
+        Hint::Bool,
+        expected,
+        &mut |atom, errors| match atom {
+            Atom::Bool(flag) => Ok(flag),
+            other => Err(other.mismatch(expected, errors)),
+        },
+    )
+}
+
+pub fn number<T: TryFrom<i128>>(input: &mut dyn Input, hint: Hint) -> Read<T> {
+    let expected = "a whole number";
+    atom(input, hint, expected, &mut |atom, errors| match atom {
+        Atom::Number(number) => match T::try_from(number) {
+            Ok(number) => Ok(number),
+            Err(_) => refuse!(errors, "{number} is out of range"),
+        },
+        other => Err(other.mismatch(expected, errors)),
+    })
+}
+
+pub fn as_text<'a>(atom: Atom<'a>, expected: &str, errors: &mut Errors) -> Read<&'a str> {
+    match atom {
+        Atom::Text(text) => Ok(text),
+        other => Err(other.mismatch(expected, errors)),
+    }
+}
+
+pub fn text<T>(input: &mut dyn Input, expected: &'static str, parse: Parse<T>) -> Read<T> {
+    atom(input, Hint::Text, expected, &mut |atom, errors| {
+        parse(as_text(atom, expected, errors)?, errors)
+    })
+}
+
+pub const STATE_NAME: &str = "the name of a state";
+
+pub fn state_named(schema: &Schema, name: &str, errors: &mut Errors) -> Read<usize> {
+    let machine = schema.machine;
+    match schema.find(name) {
+        Some(state) => Ok(state),
+        None => refuse!(
+            errors,
+            "unknown state `{}` for `{machine}`",
+            name.escape_debug()
+        ),
+    }
+}
+
+pub fn time(input: &mut dyn Input) -> Read<Reading> {
+    let mut time = Reading::ZERO;
+    input.read(Want::Time(&mut time))?;
+    Ok(time)
+}
+
+pub fn maybe_time(input: &mut dyn Input) -> Read<Option<Reading>> {
+    let mut found = None;
+    option(input, &mut |input| {
+        found = Some(time(input)?);
+        Ok(())
+    })?;
+    Ok(found)
+}
+
+/// The values of a container that has no keys.
+pub struct Values<'a>(pub &'static str, pub Each<'a>);
+
+impl Entries for Values<'_> {
+    fn expected(&self) -> &'static str {
+        self.0
+    }
+
+    fn value(&mut self, input: &mut dyn Input) -> Read {
+        self.1(input)
+    }
+}
+
+pub fn option(input: &mut dyn Input, some: Each) -> Read {
+    input.read(Want::Container(
+        Form::Option,
+        &mut Values("an option", some),
+    ))
+}
+
+pub fn list(input: &mut dyn Input, expected: &'static str, each: Each) -> Read {
+    input.read(Want::Container(Form::List, &mut Values(expected, each)))
+}
+
+pub fn map<K>(
+    input: &mut dyn Input,
+    expected: &'static str,
+    parse_key: Parse<K>,
+    read_value: &mut dyn FnMut(K, &mut dyn Input) -> Read,
+) -> Read {
+    let mut entries = Map {
+        expected,
+        parse_key,
+        read_value,
+        key: None,
+    };
+    input.read(Want::Container(Form::Map, &mut entries))
+}
+
+struct Map<'a, K> {
+    expected: &'static str,
+    parse_key: Parse<'a, K>,
+    read_value: &'a mut dyn FnMut(K, &mut dyn Input) -> Read,
+    key: Option<K>,
+}
+
+impl<K> Entries for Map<'_, K> {
+    fn expected(&self) -> &'static str {
+        self.expected
+    }
+
+    fn key(&mut self, key: Atom<'_>, errors: &mut Errors) -> Read {
+        self.key = Some((self.parse_key)(as_text(key, "a name", errors)?, errors)?);
+        Ok(())
+    }
+
+    fn value(&mut self, input: &mut dyn Input) -> Read {
+        match self.key.take() {
+            Some(key) => (self.read_value)(key, input),
+            None => refuse!(input, "expected {}", self.expected),
         }
     }
+}
+
+/// Names the place of any error in `result`.
+pub fn within<T>(place: &str, input: &mut dyn Input, result: Read<T>) -> Read<T> {
+    result.inspect_err(|_| input.locate(place))
 }

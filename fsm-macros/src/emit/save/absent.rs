@@ -1,0 +1,13 @@
+//! Stands in for this folder without the `serde` feature, so that most users don't build it.
+
+use proc_macro2::TokenStream;
+
+use super::Printer;
+
+pub(super) fn impls(_: &Printer) -> TokenStream {
+    TokenStream::new()
+}
+
+pub(super) fn event_saving(_: &Printer) -> (TokenStream, TokenStream) {
+    Default::default()
+}

@@ -1,0 +1,185 @@
+//! The constant that tells the runtime the states' names, and where it keeps what belongs to each.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::cells::{Cells, SavedField, SavedState};
+use super::keys::{owners, row_keys};
+use crate::emit::serde_attrs::{alias, serde_options};
+use crate::emit::{Printer, number};
+use crate::model::{Leaves, Row, Scope, StateId};
+use crate::plan::{ScriptSlots, Slot};
+
+pub fn constant(p: &Printer, cells: &Cells) -> TokenStream {
+    let (machine, has_regions) = (p.names.machine.to_string(), p.tree.has_regions_in(None));
+    let states = (cells.states.iter().enumerate()).map(|(id, saved)| state(p, id, saved));
+    let aliases = p.tree.states.iter().enumerate().flat_map(|(id, state)| {
+        let (names, id) = (
+            state.attrs.passed.iter().flat_map(serde_options),
+            number(id),
+        );
+        names
+            .filter_map(alias)
+            .map(move |name| quote!((#name, #id)))
+    });
+    let keys = row_keys(&p.machine.rows);
+    let rows = p.machine.rows.iter().flat_map(|row| {
+        let keys = &keys;
+        owners(row).filter_map(move |owner| marked_row(p, row, owner, keys.get(&(row.id, owner))?))
+    });
+    let levels = p.slots.levels.values().filter(|_| !p.tree.has_regions);
+    let level_clocks = levels
+        .filter_map(|level| level.clock)
+        .map(|slot| p.slot(slot));
+    quote! {
+        __save::Schema {
+            machine: #machine,
+            states: &[#(#states),*],
+            has_regions: #has_regions,
+            aliases: &[#(#aliases),*],
+            rows: &[#(#rows),*],
+            level_clocks: &[#(#level_clocks),*],
+        }
+    }
+}
+
+/// `name: Some(slot),` for each slot that there is.
+fn slots(p: &Printer, slots: &[(&str, Option<Slot>)]) -> TokenStream {
+    let member = |(name, slot): &(&str, Option<Slot>)| {
+        let (name, slot) = (format_ident!("{name}"), p.slot((*slot)?));
+        Some(quote!(#name: __fsm::Some(#slot),))
+    };
+    slots.iter().filter_map(member).collect()
+}
+
+fn state(p: &Printer, id: StateId, saved: &SavedState) -> TokenStream {
+    let (state, level) = (&p.tree[id], p.slots.level(p.tree.level(id)));
+    let (key, inside) = (
+        format!("#{}", state.name.text),
+        number(p.tree.last_inside(id) - id),
+    );
+    let lane = p.lane(state.lane());
+    let data = match state.is_leaf() {
+        true => p.slots.lanes[state.lane()].data,
+        false => level.data,
+    };
+    let keeps_clock = p.slots.is_clocked[id] || !p.tree.has_regions;
+    let slots = slots(
+        p,
+        &[
+            ("data", data),
+            ("clock", level.clock.filter(|_| keeps_clock)),
+            ("finished", level.finished),
+            ("since", p.slots.since.get(&id).copied()),
+            ("history", p.slots.history.get(&id).copied()),
+        ],
+    );
+    let members = [
+        (state.parent.map(number)).map(|parent| quote!(parent: __fsm::Some(#parent),)),
+        (!state.is_leaf()).then(|| quote!(inside: #inside,)),
+        state.has_regions.then(|| quote!(has_regions: true,)),
+        (state.lane() > 0).then(|| quote!(lane: #lane,)),
+        Some(slots),
+        level.script.and_then(|slots| script(p, id, slots)),
+        fields(saved),
+    ];
+    quote!(__save::State { key: #key, #(#members)* ..__save::State::BARE })
+}
+
+fn script(p: &Printer, state: StateId, slots: ScriptSlots) -> Option<TokenStream> {
+    let script = p.plan.scripts.iter().find(|script| script.state == state)?;
+    let optional = |value: Option<TokenStream>| {
+        value.map_or(quote!(__fsm::None), |it| quote!(__fsm::Some(#it)))
+    };
+    let waits = script.waits.iter().map(|wait| {
+        let label = optional(
+            wait.label
+                .map(|label| format!("'{label}"))
+                .map(|it| quote!(#it)),
+        );
+        let (keeps_length, loops) = (wait.keeps_length(), number(wait.loops.len()));
+        quote!(__save::Wait { label: #label, keeps_length: #keeps_length, loops: #loops })
+    });
+    let [length, updated] = [slots.length, slots.updated]
+        .map(|slot| optional(slot.map(|slot| p.slot(slot)).map(|it| quote!(#it))));
+    let (at, timer, first_counter) = (
+        p.slot(slots.at),
+        p.slot(slots.timer),
+        number(slots.first_counter),
+    );
+    Some(quote! {
+        script: __fsm::Some(&__save::Script {
+            slot: #at,
+            timer: __fsm::Some(#timer),
+            length: #length,
+            updated: #updated,
+            first_counter: #first_counter,
+            waits: &[#(#waits),*],
+        }),
+    })
+}
+
+fn fields(state: &SavedState) -> Option<TokenStream> {
+    let names = state
+        .saved_fields()
+        .map(|(field, _)| &field.options.reading.name);
+    let fields: Vec<_> = state
+        .saved_fields()
+        .map(|(saved, cell)| field(saved, &cell))
+        .collect();
+    (!fields.is_empty()).then(|| quote!(field_names: &[#(#names),*], fields: &[#(#fields),*],))
+}
+
+fn field(field: &SavedField, cell: &Literal) -> TokenStream {
+    let (options, has_default) = (&field.options, field.fallback().is_some());
+    let (name, aliases) = (&options.writing.name, &options.aliases);
+    let changes = [
+        (options.writing.is_skipped).then(|| quote!(written_as: __fsm::None,)),
+        (options.reading.is_skipped).then(|| quote!(is_read: false,)),
+        (options.is_flattened).then(|| quote!(is_flattened: true,)),
+        (!aliases.is_empty()).then(|| quote!(aliases: &[#(#aliases),*],)),
+    ];
+    let plain = quote!(__save::Field::plain(#name, #cell, #has_default));
+    match changes {
+        [None, None, None, None] => plain,
+        _ => quote!(__save::Field { #(#changes)* ..#plain }),
+    }
+}
+
+/// `None` if the row keeps nothing for this owner.
+fn marked_row(p: &Printer, row: &Row, owner: Scope, key: &str) -> Option<TokenStream> {
+    let owned = || row.alternatives.iter().filter(|it| it.state == owner);
+    let kept = p.slots.row(row.id, owned().next()?.level(p.tree));
+    let ((drawn, length), (running, stretch)) = (kept.drawn.unzip(), kept.stretch.unzip());
+    let slots = slots(
+        p,
+        &[
+            ("fired", kept.fired),
+            ("held", kept.held),
+            ("drawn", drawn),
+            ("length", length),
+            ("seen", kept.seen),
+            ("running", running),
+            ("stretch", stretch),
+        ],
+    );
+    let ids = &p.tree.leaves;
+    let runs = match owner {
+        Some(state) => vec![[state, state]],
+        None => (owned()
+            .map(|it| &it.leaves)
+            .collect::<Leaves>()
+            .runs()
+            .iter())
+        .map(|run| [ids[run.start], ids[run.end - 1]])
+        .collect(),
+    };
+    let runs = runs.into_iter().map(|run| {
+        let [first, last] = run.map(number);
+        quote!(#first..=#last)
+    });
+    let for_leaves = owner.is_none().then(|| quote!(is_for_leaves: true,));
+    (!slots.is_empty()).then(|| quote! {
+        __save::MarkedRow { key: #key, states: &[#(#runs),*], #for_leaves #slots ..__save::MarkedRow::BARE }
+    })
+}

@@ -1,0 +1,141 @@
+//! Reading flags, numbers and strings. A string may not outlive the call that it is given to.
+
+use core::fmt::{self, Arguments};
+
+use serde::de::{DeserializeSeed, Deserializer, Error, Unexpected, Visitor};
+
+/// Stands for an error of the format's own type, which the generic caller is holding.
+pub struct Refused(pub(super) ());
+
+pub type Read<T = ()> = Result<T, Refused>;
+
+/// Makes an error of the format's own type.
+pub struct Errors<'a>(pub(super) &'a mut dyn FnMut(Arguments<'_>));
+
+impl Errors<'_> {
+    pub fn refuse(&mut self, why: Arguments<'_>) -> Refused {
+        self.0(why);
+        Refused(())
+    }
+}
+
+/// Returns an error with a formatted message, made by an `Input` or by `Errors`.
+macro_rules! refuse {
+    ($errors:expr, $($message:tt)*) => {
+        return Err($errors.refuse(format_args!($($message)*)))
+    };
+}
+pub(super) use refuse;
+
+#[derive(Clone, Copy)]
+pub enum Atom<'a> {
+    Bool(bool),
+    Number(i128),
+    Text(&'a str),
+}
+
+impl Atom<'_> {
+    pub fn mismatch(self, expected: &str, errors: &mut Errors) -> Refused {
+        let found = match self {
+            Self::Bool(flag) => Unexpected::Bool(flag),
+            Self::Text(text) => Unexpected::Str(text),
+            Self::Number(number) => match u64::try_from(number) {
+                Ok(number) => Unexpected::Unsigned(number),
+                Err(_) => Unexpected::Signed(number as i64),
+            },
+        };
+        errors.refuse(format_args!("invalid type: {found}, expected {expected}"))
+    }
+}
+
+/// The type to ask the format for.
+#[derive(Clone, Copy)]
+pub enum Hint {
+    Bool,
+    U16,
+    U32,
+    I32,
+    I64,
+    Text,
+    /// The key of a struct, which RON doesn't quote and packed CBOR gives as a number.
+    Key,
+}
+
+/// Gives one atom to a function.
+pub struct Atoms<'a> {
+    pub hint: Hint,
+    pub expected: &'static str,
+    pub take: &'a mut dyn FnMut(Atom<'_>, &mut Errors) -> Read,
+}
+
+impl Atoms<'_> {
+    #[inline(never)]
+    fn give<E: Error>(self, atom: Atom<'_>) -> Result<(), E> {
+        let mut error = None;
+        // The error says as much as the result does.
+        let _ = (self.take)(atom, &mut Errors(&mut |why| error = Some(E::custom(why))));
+        error.map_or(Ok(()), Err)
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Atoms<'_> {
+    type Value = ();
+
+    #[inline(never)]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        match self.hint {
+            Hint::Bool => deserializer.deserialize_bool(self),
+            Hint::U16 => deserializer.deserialize_u16(self),
+            Hint::U32 => deserializer.deserialize_u32(self),
+            Hint::I32 => deserializer.deserialize_i32(self),
+            Hint::I64 => deserializer.deserialize_i64(self),
+            Hint::Text => deserializer.deserialize_str(self),
+            Hint::Key => deserializer.deserialize_identifier(self),
+        }
+    }
+}
+
+/// As [`Atoms`], for the hints of keys alone, whose deserializer is often a type of its own.
+pub struct Keys<'a>(pub Atoms<'a>);
+
+impl<'de> DeserializeSeed<'de> for Keys<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        match self.0.hint {
+            Hint::Key => deserializer.deserialize_identifier(self.0),
+            _ => deserializer.deserialize_str(self.0),
+        }
+    }
+}
+
+impl Visitor<'_> for Atoms<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.expected)
+    }
+
+    fn visit_bool<E: Error>(self, flag: bool) -> Result<(), E> {
+        self.give(Atom::Bool(flag))
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<(), E> {
+        self.give(Atom::Number(number.into()))
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<(), E> {
+        self.give(Atom::Number(number.into()))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        self.give(Atom::Text(text))
+    }
+
+    fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<(), E> {
+        match core::str::from_utf8(bytes) {
+            Ok(text) => self.give(Atom::Text(text)),
+            Err(_) => Err(E::invalid_type(Unexpected::Bytes(bytes), &self)),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! A machine round-trips wherever a derived struct does, and released saves load in every format.
+//!
+//! Run these with `cargo test -p fsm-formats`.
+#![cfg(test)]
+
+mod fixtures;
+mod format;
+#[path = "../../behaviour/saves/hero.rs"]
+mod hero;
+mod machines;
+mod round_trips;
+#[allow(dead_code, reason = "the behaviour tests use the rest")]
+#[path = "../../behaviour/trace.rs"]
+mod trace;
+mod wrappers;
