@@ -39,6 +39,8 @@ struct Visit {
     finished: bool,
     used_up_rows: BTreeSet<usize>,
     held_back_rows: BTreeSet<usize>,
+    /// For each timer, the clock at the last poll that reached it.
+    seen_clocks: std::collections::BTreeMap<usize, Ticks>,
 }
 
 /// A deferred event.

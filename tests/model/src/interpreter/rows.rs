@@ -109,12 +109,15 @@ impl Interpreter<'_> {
         let Some(level) = self.source_level(&row.source) else {
             return Ok(false);
         };
-        if !self.field_matches(row) {
-            return Ok(false);
-        }
+        let clock = self.active[level].clock;
+        let seen = self.active[level].seen_clocks.insert(index, clock);
         let Some(overshoot) = self.due_since(&row.trigger, level) else {
             return Ok(false);
         };
+        if !self.field_matches(row) {
+            self.active[level].held_back_rows.insert(index);
+            return Ok(false);
+        }
         if self.active[level].used_up_rows.contains(&index) {
             self.reach(Rule::OncePerVisitUsedUp);
             return Ok(false);
@@ -136,7 +139,8 @@ impl Interpreter<'_> {
 
         // If the transition leaves the state, the mark goes with the visit.
         self.active[level].used_up_rows.insert(index);
-        let held_back = self.active[level].held_back_rows.contains(&index);
+        let was_past = seen.is_some_and(|seen| seen > 0 && seen >= clock - overshoot);
+        let held_back = was_past || self.active[level].held_back_rows.contains(&index);
         match (overshoot, held_back) {
             _ if matches!(row.trigger, Trigger::Done) => self.reach(Rule::DoneFires),
             (0, _) => {}

@@ -94,6 +94,7 @@ impl Interpreter<'_> {
                 finished: false,
                 used_up_rows: Default::default(),
                 held_back_rows: Default::default(),
+                seen_clocks: Default::default(),
             });
         }
         if self.active.len() == 4 {
