@@ -1,33 +1,45 @@
 //! Whatever is done to a save, loading it gives an error or a sound machine.
 
+use std::fmt::Debug;
+
 use fastrand::Rng;
+use fsm_runtime::prelude::StateMachine;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::formats::Format;
-use super::hero::{self, Hero, HeroStateId};
+use super::hero::{self, Hero};
+use super::knight::{self, Knight};
 use crate::trace::Trace;
 
 const ROUNDS: usize = 1000;
 
+type Play<M> = fn(&mut M, &mut Rng, &mut Trace);
+
 /// Loads saves that `mutate` has changed, and runs the machines that come of them.
-fn check(format: Format, mutate: impl Fn(&mut Vec<u8>, &mut Rng)) {
+fn check<M>(format: Format, mut running: M, play: Play<M>, mutate: fn(&mut Vec<u8>, &mut Rng))
+where
+    M: StateMachine<Time = f32> + Serialize + DeserializeOwned + Debug,
+{
     let (mut dice, mut t) = (Rng::with_seed(4), Trace::default());
-    let mut running = hero::busy();
     let mut refused = 0;
     for _ in 0..ROUNDS {
         let mut save = format.save(&running);
-        hero::play(&mut running, &mut dice, &mut t);
+        play(&mut running, &mut dice, &mut t);
         mutate(&mut save, &mut dice);
-        let Ok(mut loaded) = format.load::<Hero>(&save) else {
+        let Ok(mut loaded) = format.load::<M>(&save) else {
             refused += 1;
             continue;
         };
         for _ in 0..8 {
-            assert!((0.0..=f32::MAX).contains(&loaded.elapsed()));
+            let mut clocks = loaded.active().filter_map(|id| loaded.elapsed_in(id));
+            assert!(clocks.all(|clock| (0.0..=f32::MAX).contains(&clock)));
+            drop(clocks);
             // As text, since a damaged field may be NaN.
-            let again: Hero = Format::Postcard.carry(&loaded);
+            let again: M = Format::Postcard.carry(&loaded);
             assert_eq!(format!("{again:?}"), format!("{loaded:?}"));
-            hero::play(&mut loaded, &mut dice, &mut t);
+            play(&mut loaded, &mut dice, &mut t);
         }
     }
     let loaded = ROUNDS - refused;
@@ -70,14 +82,14 @@ fn pick<'a>(value: &'a mut Value, dice: &mut Rng) -> &'a mut Value {
 }
 
 /// Keeps the JSON well formed, so that the change gets past the parser.
-fn mutate_values(text: &mut Vec<u8>, dice: &mut Rng) {
+fn mutate_values<M: StateMachine>(text: &mut Vec<u8>, dice: &mut Rng) {
     let mut save: Value = serde_json::from_slice(text).unwrap();
     let borrowed = pick(&mut save, dice).clone();
-    let name = dice.choice(HeroStateId::ALL).unwrap().name();
+    let name = dice.choice(M::GRAPH.states()).unwrap().to_string();
     match pick(&mut save, dice) {
         other if dice.u8(..5) == 0 => *other = borrowed,
         Value::Bool(flag) => *flag = !*flag,
-        Value::String(text) => *text = name.into(),
+        Value::String(text) => *text = name,
         Value::Array(items) => match items.pop() {
             Some(last) => items.extend(vec![last; dice.usize(..5)]),
             None => items.push(borrowed),
@@ -88,7 +100,7 @@ fn mutate_values(text: &mut Vec<u8>, dice: &mut Rng) {
                 entries.remove(&key);
             }
             if dice.bool() {
-                entries.insert(name.into(), value);
+                entries.insert(name, value);
             }
         }
         other => {
@@ -103,11 +115,23 @@ fn mutate_values(text: &mut Vec<u8>, dice: &mut Rng) {
 #[test]
 fn changed_bytes_never_give_an_unsound_machine() {
     for format in [Format::Json, Format::Ron, Format::Postcard] {
-        check(format, mutate_bytes);
+        check(format, hero::busy(), hero::play, mutate_bytes);
+        check(format, knight::busy(), knight::play, mutate_bytes);
     }
 }
 
 #[test]
 fn changed_values_never_give_an_unsound_machine() {
-    check(Format::Json, mutate_values);
+    check(
+        Format::Json,
+        hero::busy(),
+        hero::play,
+        mutate_values::<Hero>,
+    );
+    check(
+        Format::Json,
+        knight::busy(),
+        knight::play,
+        mutate_values::<Knight>,
+    );
 }

@@ -1,33 +1,52 @@
 //! A loaded machine goes on exactly as the saved one would.
 
+use std::fmt::Debug;
 use std::time::Duration;
 
+use fastrand::Rng;
 use fsm_runtime::fsm;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::formats::{Format, assert_round_trips};
 use super::hero::{self, Hero};
+use super::knight;
 use crate::trace::Trace;
 
-#[test]
-fn saving_and_loading_at_every_call_changes_nothing() {
+/// Plays two machines alike, and saves and loads one of them before each call.
+fn assert_reloading_changes_nothing<M>(play: fn(&mut M, &mut Rng, &mut Trace))
+where
+    M: Default + Serialize + DeserializeOwned + PartialEq + Debug,
+{
     for (seed, format) in (0..).zip(Format::ALL) {
-        let (mut kept, mut kept_trace) = (Hero::new(), Trace::default());
-        let (mut reloaded, mut trace) = (Hero::new(), Trace::default());
-        let mut dice = fastrand::Rng::with_seed(seed);
+        let (mut kept, mut kept_trace) = (M::default(), Trace::default());
+        let (mut reloaded, mut trace) = (M::default(), Trace::default());
+        let mut dice = Rng::with_seed(seed);
         for _ in 0..600 {
             reloaded = format.carry(&reloaded);
             assert_eq!(reloaded, kept, "{format:?}");
-            hero::play(&mut kept, &mut dice.clone(), &mut kept_trace);
-            hero::play(&mut reloaded, &mut dice, &mut trace);
+            play(&mut kept, &mut dice.clone(), &mut kept_trace);
+            play(&mut reloaded, &mut dice, &mut trace);
             trace.expect(&kept_trace.take());
         }
     }
 }
 
 #[test]
+fn saving_and_loading_at_every_call_changes_nothing() {
+    assert_reloading_changes_nothing(hero::play);
+}
+
+#[test]
+fn nor_does_it_with_regions_scripts_and_the_other_timers() {
+    assert_reloading_changes_nothing(knight::play);
+}
+
+#[test]
 fn a_machine_with_every_part_in_use_loads_equal() {
     assert_round_trips(&hero::busy());
+    assert_round_trips(&knight::busy());
 }
 
 #[test]
