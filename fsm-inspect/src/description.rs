@@ -66,7 +66,7 @@ pub struct Row {
     pub events: Vec<u16>,
     pub sources: Vec<Source>,
     pub targets: Vec<u16>,
-    /// The earlier rows that can hold it back, or that it can lose to.
+    /// The earlier rows that can hold it back, or that it can lose to. If none is named, any can.
     pub rivals: Vec<u16>,
     /// False if `#[cfg]` left it out.
     pub compiled: bool,

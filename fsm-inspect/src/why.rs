@@ -88,24 +88,24 @@ impl Judge<'_> {
         })
     }
 
-    /// Each alternative of a source may be tested. The one that got furthest speaks for the row.
+    /// A row may be tested for each alternative of its source. The last finding stands.
     fn finding(&self, row: u16) -> Option<Finding> {
-        let findings = self.step.findings.iter().filter(|(other, _)| *other == row);
+        let mut findings = self.step.findings.iter();
         findings
+            .rfind(|(other, _)| *other == row)
             .map(|&(_, finding)| finding)
-            .max_by_key(|finding| match finding {
-                Finding::Verdict(Verdict::Spent | Verdict::Unfinished) | Finding::NotDue { .. } => {
-                    0
-                }
-                Finding::Verdict(Verdict::GuardFalse) => 1,
-                Finding::Verdict(_) => 2,
-            })
     }
 
     fn reported(&self, row: &Row, verdict: Verdict) -> (Kind, &'static str, Option<u16>) {
         let rival = |wanted| {
-            let mut rivals = row.rivals.iter().copied();
-            rivals.find(|&rival| self.finding(rival) == Some(Finding::Verdict(wanted)))
+            let found = self
+                .step
+                .findings
+                .iter()
+                .filter(|(_, finding)| *finding == Finding::Verdict(wanted));
+            found
+                .map(|&(other, _)| other)
+                .find(|other| row.rivals.is_empty() || row.rivals.contains(other))
         };
         match verdict {
             Verdict::Taken => (Kind::Taken, "taken", None),
@@ -119,6 +119,7 @@ impl Judge<'_> {
                 None,
             ),
             Verdict::HeldBack => (Kind::Blocked, "held back by", rival(Verdict::Holding)),
+            Verdict::NotOffered => (Kind::NotTried, "another region deferred this event", None),
             Verdict::Lost => (Kind::Blocked, "lost to", rival(Verdict::Taken)),
         }
     }

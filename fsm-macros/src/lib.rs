@@ -19,26 +19,31 @@ use proc_macro2::TokenStream;
 use diagnostics::Diagnostics;
 use rust::token;
 
-/// Expands a machine, given the path of the runtime crate and then the user's tokens.
-#[doc(hidden)]
-#[proc_macro]
-pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    compile(input.into(), Features { serde: false }).into()
+/// Declares a macro for each set of the runtime crate's features. This crate's own features can't
+/// tell which are on there: a build script or another macro may have turned them on.
+macro_rules! entry_points {
+    ($($name:ident { serde: $serde:literal, inspect: $inspect:literal })*) => {$(
+        /// Expands a machine, given the path of the runtime crate and then the user's tokens.
+        #[doc(hidden)]
+        #[proc_macro]
+        pub fn $name(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+            compile(input.into(), Features { serde: $serde, inspect: $inspect }).into()
+        }
+    )*};
 }
 
-/// As `expand`, for a runtime crate that has its `serde` feature on. This crate's own feature
-/// can't tell: a build script or another macro may have turned it on.
-#[cfg(feature = "serde")]
-#[doc(hidden)]
-#[proc_macro]
-pub fn expand_with_serde(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    compile(input.into(), Features { serde: true }).into()
+entry_points! {
+    expand { serde: false, inspect: false }
+    expand_with_serde { serde: true, inspect: false }
+    expand_with_inspect { serde: false, inspect: true }
+    expand_with_serde_and_inspect { serde: true, inspect: true }
 }
 
 /// The Cargo features of the runtime crate.
 #[derive(Clone, Copy)]
 struct Features {
     serde: bool,
+    inspect: bool,
 }
 
 /// No stage stops at a mistake, so that one build shows them all and the types still exist.

@@ -17,7 +17,8 @@
 //! ```
 //!
 //! The page of [`fsm!`] is the reference for the language and for the methods of a machine.
-//! This crate is `no_std` and never allocates. Its one feature, `serde`, adds saves.
+//! This crate is `no_std` and never allocates. The feature `serde` adds saves, and `inspect` adds
+//! the inspector, which needs `std`.
 #![no_std]
 
 #[doc(hidden)]
@@ -25,6 +26,8 @@ mod batch;
 #[doc(hidden)]
 mod engine;
 pub mod graph;
+#[cfg(feature = "inspect")]
+pub mod inspect;
 mod names;
 mod outcome;
 pub mod prelude;
@@ -32,6 +35,12 @@ mod report;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 mod save;
+
+// Every call of a machine comes into the loop through this name.
+#[cfg(not(feature = "inspect"))]
+use engine::run;
+#[cfg(feature = "inspect")]
+use inspect::run;
 
 pub use names::ParseStateError;
 pub use outcome::Outcome;
@@ -72,7 +81,6 @@ pub mod __private {
     pub use crate::engine::regions::{Change, Regions, occupant};
     pub use crate::engine::request::Request;
     pub use crate::engine::rules::Rules;
-    pub use crate::engine::run::{apply, send, settle, start, tick};
     pub use crate::engine::script::{
         Counter, LostAtWaitSoKeepItInAField, Rounds, Scripts, has_waited,
     };
@@ -82,15 +90,25 @@ pub mod __private {
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};
     pub use crate::prelude::{Stop, StopAlone};
+    pub use crate::run::{apply, send, settle, start, tick};
     pub use core::mem::swap;
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result::{self, Err, Ok};
     pub use core::{fmt, matches, unreachable};
 
-    #[cfg(not(feature = "serde"))]
+    #[cfg(not(any(feature = "serde", feature = "inspect")))]
     pub use fsm_macros::expand;
-    #[cfg(feature = "serde")]
+    #[cfg(all(not(feature = "serde"), feature = "inspect"))]
+    pub use fsm_macros::expand_with_inspect as expand;
+    #[cfg(all(feature = "serde", not(feature = "inspect")))]
     pub use fsm_macros::expand_with_serde as expand;
+    #[cfg(all(feature = "serde", feature = "inspect"))]
+    pub use fsm_macros::expand_with_serde_and_inspect as expand;
+
+    #[cfg(feature = "inspect")]
+    pub mod inspect {
+        pub use crate::inspect::generated::*;
+    }
 
     #[cfg(feature = "serde")]
     pub use serde;

@@ -28,11 +28,10 @@ use crate::engine::chart::Chart;
 use crate::engine::fallible::{Fallible, attempt};
 use crate::engine::next::Next;
 use crate::engine::rules::Rules;
-use crate::engine::run;
 use crate::engine::tree::{StateId, holds};
 pub use crate::fsm;
 use crate::graph::Graph;
-use crate::{Outcome, Report};
+use crate::{Outcome, Report, run};
 
 /// Any machine that [`fsm!`] declares.
 pub trait StateMachine {

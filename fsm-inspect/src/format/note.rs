@@ -78,6 +78,8 @@ byte_enum! {
         HeldBack,
         /// Its transition would collide with that of an earlier row.
         Lost,
+        /// The event was deferred by another region, and is released only to that one.
+        NotOffered,
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::mem;
 
 use super::snapshot::{Snapshot, with_text};
-use super::{Order, Probed, declared};
+use super::{Order, Probed, Tag, declared};
 use crate::format::frame::{Cause, Flags, Frame, Header, MOST_LABEL_BYTES};
 use crate::format::note::{Incident, Note, Origin, Verdict};
 use crate::format::prefix;
@@ -71,11 +71,12 @@ impl Call {
             return None;
         }
         control::wait_if_halted();
-        let (declared, tag) = (M::declared(), machine.tag());
+        let declared = M::declared();
+        let (instance, call) = machine.with_tag(|tag| (tag.identify(), tag.count_call()));
         let header = Header {
             machine: declared.registered().0,
-            instance: tag.identify(),
-            call: tag.count_call(),
+            instance,
+            call,
             millis: pace::millis(),
             cause,
             flags: Flags::NONE,
@@ -115,7 +116,8 @@ impl Call {
             machine.leaves(|leaf| Note::Leaf(leaf).write(&mut notes));
         }
         if let Cause::Tick | Cause::Settle = cause {
-            if mem::replace(&mut machine.tag().verdicts, summary.verdicts) != summary.verdicts {
+            let before = machine.with_tag(|tag| mem::replace(&mut tag.verdicts, summary.verdicts));
+            if before != summary.verdicts {
                 flags.add(Flags::NEW_VERDICTS);
             }
         } else {
@@ -268,13 +270,16 @@ pub fn next_order(machine: &mut impl Probed) -> Option<Order> {
         return None;
     }
     control::wait_if_halted();
-    control::take_order(machine.tag().identify())
+    control::take_order(machine.with_tag(Tag::identify))
 }
 
 /// Names an instance, if the inspector is on.
 pub fn label(machine: &mut impl Probed, text: &str) {
     if switches::is_on() {
-        let (instance, text) = (machine.tag().identify(), prefix(text, MOST_LABEL_BYTES));
+        let (instance, text) = (
+            machine.with_tag(Tag::identify),
+            prefix(text, MOST_LABEL_BYTES),
+        );
         steps::remember_label(instance, text);
         outbox::post_shared(Frame::Label { instance, text });
     }

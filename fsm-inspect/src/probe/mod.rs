@@ -23,8 +23,10 @@ pub trait Probed {
     /// Its states and rows.
     fn declared() -> &'static declared::Machine;
 
-    /// Its identity.
-    fn tag(&mut self) -> &mut Tag;
+    /// Lends its identity. A machine that can't be given a field for that is known by its address.
+    fn with_tag<T>(&mut self, work: impl FnOnce(&mut Tag) -> T) -> T {
+        tag::by_address(Self::declared(), std::ptr::from_mut(self).addr(), work)
+    }
 
     /// Gives each active leaf to `each`.
     fn leaves(&self, each: impl FnMut(u16));

@@ -1,12 +1,16 @@
 //! The identity of an instance, which it carries wherever it is moved.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use super::declared;
 use crate::format::frame::Frame;
 use crate::live::outbox;
+use crate::lock;
 
 /// A field of each machine that takes no part in comparing or hashing it.
 ///
@@ -25,6 +29,29 @@ pub struct Tag {
 /// both are called: then the second comes with a count that has already been used.
 static LAST_SEEN: [AtomicU64; 1 << 17] = [const { AtomicU64::new(0) }; 1 << 17];
 static INSTANCES: AtomicU32 = AtomicU32::new(0);
+
+/// Lends the tag of whatever machine of this type is at this address.
+pub(super) fn by_address<T>(
+    machine: &'static declared::Machine,
+    address: usize,
+    work: impl FnOnce(&mut Tag) -> T,
+) -> T {
+    const MOST_ADDRESSES: usize = 100_000;
+    static TAGS: Mutex<BTreeMap<(u16, usize), Tag>> = Mutex::new(BTreeMap::new());
+
+    let key = (machine.registered().0, address);
+    let mut tags = lock(&TAGS);
+    if tags.len() >= MOST_ADDRESSES && !tags.contains_key(&key) {
+        tags.clear();
+    }
+    work(tags.entry(key).or_insert(Tag::NEW))
+}
+
+impl Default for Tag {
+    fn default() -> Self {
+        Self::NEW
+    }
+}
 
 impl Tag {
     /// That of a machine that has not been called.

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::code::{Site, near, parenthesised};
+use super::inspect::probes;
 use super::patterns::{Scrutinee, by_owner};
 use super::{Printer, attrs, editor};
 use crate::model::{Condition, Row, Target};
@@ -114,10 +115,14 @@ impl<'p> Heads<'p> {
         last: Option<TokenStream>,
     ) -> Option<TokenStream> {
         let tests: Vec<_> = tests.into_iter().collect();
-        let is_joined = first.is_some() || last.is_some() || tests.len() > 1;
+        let is_probed = self.p.machine.is_inspected && !self.is_read_only;
+        let is_joined = first.is_some() || last.is_some() || tests.len() > 1 || is_probed;
         let tests = tests
             .into_iter()
-            .map(|test| self.test(arm, test, is_joined));
+            .map(|test| match self.test(arm, test, is_joined) {
+                code if is_probed => probes::test(arm.row, test, code),
+                code => code,
+            });
         let all: Vec<_> = first.into_iter().chain(tests).chain(last).collect();
         (!all.is_empty()).then(|| quote!(if #(#all)&&*))
     }

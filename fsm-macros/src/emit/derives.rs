@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::generics::Type;
+use super::inspect::tag;
 use super::{Printer, attrs, field_derives};
 use crate::rust::text;
 use crate::rust::token::{self, Token};
@@ -20,6 +21,8 @@ pub struct Derives<'a> {
     written: Vec<Code<'a>>,
     /// Standard ones that it has only if its fields turn out to.
     conditional: Vec<&'static str>,
+    /// It has a field for the inspector, which the compiler's `Debug` would show.
+    hides_tag: bool,
 }
 
 impl<'a> Derives<'a> {
@@ -39,6 +42,7 @@ impl<'a> Derives<'a> {
             standard: names.filter(|name| !is_skipped(name)).collect(),
             written: Vec::new(),
             conditional: Vec::new(),
+            hides_tag: false,
         }
     }
 
@@ -98,6 +102,7 @@ impl Derives<'_> {
         for (name, path) in standard.chain(written) {
             match ALWAYS.iter().chain(&REACHING).find(|known| **known == name) {
                 Some(name) if ty.is_generic() => by_fields.push(name),
+                Some(name @ &"Debug") if self.hides_tag => by_fields.push(name),
                 _ => paths.push(path),
             }
         }
@@ -121,7 +126,7 @@ pub fn standard_path(name: &str) -> TokenStream {
     quote!(::core::#module::#name)
 }
 
-fn last_word(path: Code<'_>) -> &str {
+pub fn last_word(path: Code<'_>) -> &str {
     token::unwrap_fragment(path)
         .last()
         .and_then(Token::word)
@@ -184,6 +189,7 @@ pub fn of_target<'m>(p: &Printer<'m>) -> Derives<'m> {
         standard,
         written: Vec::new(),
         conditional: others.into_iter().filter(|_| skips_any).collect(),
+        hides_tag: false,
     }
 }
 
@@ -210,8 +216,11 @@ pub fn of_machine<'m>(p: &Printer<'m>) -> Derives<'m> {
         }
         name => !p.slots.rules_out(name),
     };
-    Derives::defaults(true, &skipped.concat())
-        .with_written(syntax.attrs.derives.iter().copied().filter(is_wanted))
+    let written = syntax.attrs.derives.iter().copied().filter(is_wanted);
+    Derives {
+        hides_tag: tag::is_stored(p),
+        ..Derives::defaults(true, &skipped.concat()).with_written(written)
+    }
 }
 
 fn reaching(p: &Printer) -> Vec<&'static str> {

@@ -7,6 +7,7 @@ use quote::{quote, quote_spanned};
 use super::arms::{Heads, arrow, lanes_literal, typed_time};
 use super::body::Body;
 use super::code::near;
+use super::inspect::{self, probes};
 use super::{Printer, change, derives, hooks};
 use crate::model::Row;
 use crate::plan::{Arm, Pass, Test, mask};
@@ -52,12 +53,14 @@ pub fn handle_event(p: &Printer) -> TokenStream {
         p.context.result(quote!(__fsm::Outcome<#next, #event>)),
     );
     let unhandled = unhandled_method(p, &outcome);
-    quote! {
+    let public = quote! {
         /// Runs the first row that takes the event, and returns the next state without entering it.
         #[must_use = "this doesn't enter the next state: pass that to `apply`, or call `send` instead"]
-        #[allow(unreachable_patterns #after_return #labels)]
-        #[inline(always)]
-        pub fn handle_event(&mut self, __event: #event, #param) -> #outcome {
+    };
+    let own = quote!(#[allow(unreachable_patterns #after_return #labels)] #[inline(always)]);
+    let declared = inspect::declare_dispatcher(p, public, own, &outcome);
+    quote! {
+        #declared(&mut self, __event: #event, #param) -> #outcome {
             #owner #start #snapshot #turn #deferral
             #passes
         }
@@ -171,7 +174,10 @@ impl<'p> Dispatch<'p> {
             let (guard, body) = (heads.guard(arm, first, &arm.tests, None), self.body(arm));
             return quote!(#head #guard #arrow #body,);
         };
-        let (expiry, keep) = (expiry(heads, arm, defer), self.keep(arm));
+        let (expiry, keep) = (
+            expiry(heads, arm, defer),
+            probes::before(p, row, "Taken", self.keep(arm)),
+        );
         if !binds(row) {
             let guard = heads.guard(arm, first, &arm.tests, None);
             return quote!(#head #guard #arrow { let __expiry = #expiry; #keep });
@@ -188,10 +194,11 @@ impl<'p> Dispatch<'p> {
 
     fn body(&self, arm: &'p Arm<'p>) -> TokenStream {
         let (p, body) = (self.p, Body::new(self.p, arm));
+        let taken = |code| probes::before(p, arm.row, "Taken", code);
         if arm.sharing.is_alone() {
-            return self.ended(body.outcome());
+            return self.ended(taken(body.outcome()));
         }
-        let (lanes, mut attempt) = (lanes_literal(mask(&arm.lanes)), body.attempt());
+        let (lanes, mut attempt) = (lanes_literal(mask(&arm.lanes)), taken(body.attempt()));
         if arm.sharing.loses_to.is_some() {
             let targets = arm
                 .destinations
@@ -199,7 +206,8 @@ impl<'p> Dispatch<'p> {
                 .flatten()
                 .map(|id| &p.plan.destinations[*id].target);
             let exits = targets.map(|target| change::exited_lanes(p, target, arm));
-            attempt = quote!(if #(!__turn.loses(#exits))&&* { #attempt });
+            let lost = probes::otherwise(p, arm.row, "Lost");
+            attempt = quote!(if #(!__turn.loses(#exits))&&* { #attempt } #lost);
         }
         let then = match arm.sharing.precedes {
             None => self.ended(quote!(__turn.end(__fsm::Stay))),

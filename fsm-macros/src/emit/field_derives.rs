@@ -6,6 +6,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::derives::standard_path;
 use super::generics::Type;
+use super::inspect::tag;
 
 /// A variant, or the whole of a struct.
 struct Shape {
@@ -155,5 +156,7 @@ fn debug(Shape { name, fields, .. }: &Shape, own: &[syn::Ident]) -> TokenStream 
     };
     let names = named.named.iter().flat_map(|field| &field.ident);
     let names = names.map(|name| name.to_string().trim_start_matches("r#").to_owned());
+    let shown = names.zip(own).filter(|(name, _)| name != tag::FIELD);
+    let (names, own): (Vec<_>, Vec<&syn::Ident>) = shown.unzip();
     quote!(__f.debug_struct(#name) #(.field(#names, #own))* .finish())
 }

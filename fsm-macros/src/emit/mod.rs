@@ -24,6 +24,7 @@ mod generics;
 mod graph;
 mod hooks;
 mod ids;
+mod inspect;
 mod names;
 mod next;
 mod patterns;
@@ -78,6 +79,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         dispatch::shared_event_trait(p),
         storage::slot_names(p),
         save::impls(p),
+        inspect::impls(p),
     ]);
     let (next, storage) = (next::declaration(p), storage::declaration(p));
     let api = p.with_runtime([api::methods(p), ids::impls(p), graph::constant(p)]);

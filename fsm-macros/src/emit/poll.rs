@@ -5,6 +5,7 @@ use quote::{format_ident, quote};
 
 use super::arms::{Heads, arrow, hold, is_resting};
 use super::body::Body;
+use super::inspect::probes;
 use super::{Printer, change, next};
 use crate::plan::{Arm, Hold, Pass, PollStep};
 
@@ -54,7 +55,8 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
         let call = p
             .context
             .call_from_user(&p.names.method("script", script.state), &[]);
-        quote!(if #is_active && #call { return #went_on; })
+        let note = probes::script(p, script.state);
+        quote!(if #is_active && #call { #note return #went_on; })
     });
     let mut arms = polls.passes().flat_map(|pass| &pass.arms);
     let has_statements = arms.any(|arm| !arm.row.body.is_lone_target());
@@ -121,11 +123,12 @@ fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
     let mut body = if arm.is_note {
         quote!({})
     } else {
-        Body::new(p, arm).attempt()
+        probes::before(p, arm.row, "Taken", Body::new(p, arm).attempt())
     };
     if let Some(is_holding) = arm.holds.map(hold) {
         let is_resting = is_resting(p, arm.row);
-        body = quote!(if #is_resting { #is_holding = true } else { #body });
+        let holds = probes::before(p, arm.row, "Holding", quote!(#is_holding = true));
+        body = quote!(if #is_resting { #holds } else { #body });
     }
     quote!(#attrs #source #guard #arrow #body,)
 }

@@ -1,10 +1,10 @@
 //! The impls through which the runtime drives the machine and asks about it.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::steps::{Ends, Steps, advance};
-use super::{Printer, change, poll, transition};
+use super::{Printer, change, inspect, poll, transition};
 
 pub fn rules(p: &Printer) -> TokenStream {
     let (event, next, context) = (&p.types.event, p.next_type(), &p.context);
@@ -28,7 +28,7 @@ pub fn rules(p: &Printer) -> TokenStream {
     let features = features
         .into_iter()
         .filter_map(|(name, is_used)| is_used.then_some(name));
-    let mut dispatch = context.call(&format_ident!("handle_event"), &[quote!(__event)]);
+    let mut dispatch = context.call(&inspect::dispatcher(p), &[quote!(__event)]);
     dispatch.extend(
         p.machine
             .can_fail()
@@ -306,6 +306,7 @@ pub fn stop(p: &Printer) -> TokenStream {
         p.types.machine.impl_header(Some(name), &context.generics),
         context.returns_nothing(),
     );
+    let steps = inspect::stop(p, steps);
     let body = context.attempt(quote!(#steps *self = Self::new();));
     quote!(#header { #[inline] fn stop(&mut self, #param) #result { #body } })
 }

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::attrs::{docs_or, with_allows};
+use super::inspect::tag;
 use super::{Printer, derives, number, row_table, store};
 
 /// A field of the machine.
@@ -30,7 +31,10 @@ pub fn declaration(p: &Printer) -> TokenStream {
         row_table::docs(p.machine),
     );
     let fields = fields(p, &quote!(#runtime::__private)).into_iter();
-    let fields = fields.map(|Field { name, ty, .. }| quote!(#name: #ty));
+    let fields = fields.map(|Field { name, ty, .. }| {
+        let attrs = tag::attrs(p, &name);
+        quote!(#attrs #name: #ty)
+    });
     let (params, bounds) = (ty.declared_params(), ty.where_clause());
     let privacy = (p.is_exported() && ty.is_generic()).then(|| quote!(#[allow(private_bounds)]));
     let item = quote!(#visibility struct #name #params #bounds { #(#fields),* });
@@ -103,6 +107,13 @@ pub fn fields(p: &Printer, private: &TokenStream) -> Vec<Field> {
     }
     if let Some(phantom) = p.types.machine.phantom() {
         add("parameters", phantom, quote!(::core::marker::PhantomData));
+    }
+    if tag::is_stored(p) {
+        add(
+            tag::FIELD,
+            quote!(#private::inspect::Tag),
+            quote!(#private::inspect::Tag::NEW),
+        );
     }
     fields
 }

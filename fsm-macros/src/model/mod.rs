@@ -40,6 +40,8 @@ pub struct Machine<'a> {
     pub timed_since: BTreeSet<StateId>,
     pub public_fields: Vec<SharedField<'a>>,
     pub saves: bool,
+    /// The runtime has its `inspect` feature on.
+    pub is_inspected: bool,
     pub unresolved: Unresolved<'a>,
     /// Nothing was left out or guessed, so what seems unused really is.
     pub is_whole: bool,
@@ -144,6 +146,7 @@ pub fn resolve<'a>(
         on_unhandled,
         timed_since,
         saves: serde.is_some() && features.serde,
+        is_inspected: features.inspect,
         unresolved,
         is_whole: errors.error_count() == 0,
     }

@@ -91,16 +91,21 @@ fn find_later_takers(passes: &mut [Pass], tree: &Tree) {
     }
 }
 
+impl Arm<'_> {
+    /// The lanes that any of its targets may exit, with a bit for each.
+    pub fn exited_lanes(&self, tree: &Tree, destinations: &Destinations) -> u64 {
+        let known = self.known_active(tree);
+        let shifts = (self.destinations.iter().flatten())
+            .map(|id| Shift::new(&destinations[*id].target, known, tree));
+        let parts = shifts.flat_map(|shift| shift.into_parts());
+        parts.fold(0, |all, part| all | mask(&part.lanes))
+    }
+}
+
 fn find_earlier_takers(passes: &mut [Pass], tree: &Tree, destinations: &Destinations) {
     // Each with its region, and the lanes that it may exit.
     let mut earlier: ByEvent<(Scope, u64)> = ByEvent::default();
-    let exits = |arm: &Arm| {
-        let known = arm.known_active(tree);
-        let shifts = (arm.destinations.iter().flatten())
-            .map(|id| Shift::new(&destinations[*id].target, known, tree));
-        let parts: Vec<_> = shifts.flat_map(|shift| shift.into_parts()).collect();
-        (parts.iter()).fold(0, |all, part| all | mask(&part.lanes))
-    };
+    let exits = |arm: &Arm| arm.exited_lanes(tree, destinations);
     for pass in passes {
         for arm in &mut pass.arms {
             let (own, exits) = (arm.region(tree), exits(arm));

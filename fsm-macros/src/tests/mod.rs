@@ -23,7 +23,13 @@ fn expand(machine: TokenStream) -> TokenStream {
 
 /// Where the macro calls itself under a `#[cfg]` and its opposite, this takes the second call.
 fn expand_call(input: TokenStream) -> TokenStream {
-    let output = compile(input, Features { serde: true });
+    let output = compile(
+        input,
+        Features {
+            serde: true,
+            inspect: false,
+        },
+    );
     let tokens: Vec<_> = output.clone().into_iter().collect();
     let call = tokens
         .windows(3)

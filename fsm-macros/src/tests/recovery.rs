@@ -103,7 +103,13 @@ fn saves_without_the_feature_leave_no_attribute_for_the_compiler_to_refuse() {
         states { #[serde(alias = "Dark")] Off { #[serde(skip)] heat: u8 = 0 } }
         transitions {}
     };
-    let expansion = crate::compile(machine, crate::Features { serde: false });
+    let expansion = crate::compile(
+        machine,
+        crate::Features {
+            serde: false,
+            inspect: false,
+        },
+    );
     let errors = errors_in(&expansion);
     assert_eq!(errors.len(), 1);
     assert!(errors[0].starts_with("saves need the runtime's `serde` feature"));

@@ -12,9 +12,9 @@ use super::unequal_lengths;
 use crate::Report;
 use crate::engine::chart::Chart;
 use crate::engine::rules::Rules;
-use crate::engine::run::tick_with_valid_dt;
 use crate::engine::time::Time;
 use crate::engine::tree::StateId;
+use crate::run::tick_with_valid_dt;
 
 /// As many machines as a mask has bits.
 const BLOCK: usize = 64;

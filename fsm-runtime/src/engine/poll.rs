@@ -2,6 +2,8 @@
 
 use super::marks::{Mark, Marks};
 use super::time::Time;
+#[cfg(feature = "inspect")]
+use crate::inspect::generated::Probe;
 
 /// What a poll found to do. Not an `Option`, or a `?` in a row would compile, and skip the later rows.
 pub enum Polled<Next> {
@@ -23,6 +25,8 @@ pub struct Poll<T> {
     pub(crate) handed_on: T,
     /// The condition of the `for` row at hand holds.
     is_in_stretch: bool,
+    #[cfg(feature = "inspect")]
+    pub probe: Probe<T>,
 }
 
 impl<T: Time> Poll<T> {
@@ -31,11 +35,15 @@ impl<T: Time> Poll<T> {
         overshoot: T::ZERO,
         handed_on: T::ZERO,
         is_in_stretch: false,
+        #[cfg(feature = "inspect")]
+        probe: Probe::OFF,
     };
 
     /// Whether `clock` has reached `length`.
     #[inline(always)]
     pub fn due(&mut self, clock: T, length: T) -> bool {
+        #[cfg(feature = "inspect")]
+        self.probe.saw_timer(clock, length);
         let is_due = clock.has_reached(length);
         if is_due {
             self.overshoot = clock.past(length);

@@ -4,13 +4,21 @@ use super::chart::Chart;
 use super::next::Moved;
 use super::poll::{Poll, Polled};
 use crate::Outcome;
+#[cfg(feature = "inspect")]
+use crate::inspect::generated::Inspected;
+
+/// Without the inspector, nothing more is asked of a machine.
+#[cfg(not(feature = "inspect"))]
+pub trait Inspected<E> {}
+#[cfg(not(feature = "inspect"))]
+impl<M, E> Inspected<E> for M {}
 
 /// A machine with the context `C` and the events `E`.
 ///
 /// These two are parameters, not associated types, so that they may borrow and
 /// may be more private than the machine. A default body stands for a feature
 /// that the machine doesn't use. The constants spare an unoptimised build the calls to those.
-pub trait Rules<C: ?Sized, E>: Chart {
+pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     /// The most steps that one call may take.
     const LIMIT: u32 = 32;
     const STARTS: bool = false;

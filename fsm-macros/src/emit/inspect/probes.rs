@@ -1,0 +1,68 @@
+//! The calls that tell the inspector what a row's tests found. The tests themselves run as ever.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::emit::{Printer, number};
+use crate::model::{Row, StateId};
+use crate::plan::Test;
+use crate::rust::{self, token};
+
+fn probe(row: &Row) -> TokenStream {
+    match row.is_polled() {
+        true => quote!(__poll.probe),
+        false => quote!(__fsm::inspect::Probe::of_event()),
+    }
+}
+
+/// An expression that is always false.
+fn note(row: &Row, verdict: &str) -> TokenStream {
+    let (probe, row, verdict) = (probe(row), number(row.id), format_ident!("{verdict}"));
+    quote!(#probe.note(#row, __fsm::inspect::Verdict::#verdict))
+}
+
+/// A test of a row's head, which says so if it fails.
+pub fn test(row: &Row, test: &Test, code: TokenStream) -> TokenStream {
+    let failure = match test {
+        // No `||` can follow a `let`. So it is presumed to fail, and the row's next note overrules that.
+        Test::Guard(guard) if rust::has_let(token::unwrap_fragment(guard)) => {
+            let presumed = note(row, "GuardFalse");
+            return quote!(!#presumed && #code);
+        }
+        Test::Guard(_) => note(row, "GuardFalse"),
+        Test::Offered(_) => note(row, "NotOffered"),
+        Test::Unfired(_) => note(row, "Spent"),
+        Test::Finished(_) => note(row, "Unfinished"),
+        Test::NotHeld(_) => note(row, "HeldBack"),
+        Test::NotResting => note(row, "Resting"),
+        Test::Due { .. } => {
+            let (probe, row) = (probe(row), number(row.id));
+            quote!(#probe.not_due(#row))
+        }
+        // The others are no verdicts, or follow from the active states.
+        _ => return code,
+    };
+    quote!((#code || #failure))
+}
+
+/// `code`, as an expression that first gives the row this verdict.
+pub fn before(p: &Printer, row: &Row, verdict: &str, code: TokenStream) -> TokenStream {
+    match p.machine.is_inspected.then(|| note(row, verdict)) {
+        Some(note) => quote!({ #note; #code }),
+        None => code,
+    }
+}
+
+/// An `else` that gives the row this verdict.
+pub fn otherwise(p: &Printer, row: &Row, verdict: &str) -> Option<TokenStream> {
+    let note = p.machine.is_inspected.then(|| note(row, verdict))?;
+    Some(quote!(else { #note; }))
+}
+
+/// A statement for after the state's script has gone on.
+pub fn script(p: &Printer, state: StateId) -> Option<TokenStream> {
+    let state = number(state);
+    p.machine
+        .is_inspected
+        .then(|| quote!(__poll.probe.script(#state);))
+}

@@ -1,0 +1,311 @@
+//! What a machine that is built for the inspector implements and calls.
+
+use core::fmt::{self, Debug};
+use core::time::Duration;
+
+use fsm_inspect::probe::{self, Call, Cause, Incident, may_be_on};
+pub use fsm_inspect::probe::{Origin, Probed, Queue, Snapshot, Tag, Verdict, declared};
+
+use crate::Outcome;
+use crate::engine::chart::Chart;
+use crate::engine::deferred::{Deferred, Expiry};
+use crate::engine::list::List;
+use crate::engine::next::Next;
+use crate::engine::request::Request;
+use crate::engine::time::Time;
+use crate::engine::tree::StateId;
+
+/// What the loop needs of a machine with the events `E` in order to report on it. Numbers are
+/// those of its description, and a default body stands for a feature that it doesn't use.
+pub trait Inspected<E>: Chart + Probed {
+    fn as_number(time: Self::Time) -> f64;
+
+    fn note_event(event: &E, origin: Origin);
+
+    /// The event of this number, if it has no data.
+    fn plain_event(_event: u16) -> Option<E> {
+        None
+    }
+
+    /// The way to the leaf of this number, if its fields have defaults.
+    fn default_target(_state: u16) -> Option<Self::Next> {
+        None
+    }
+
+    fn next_released(&self) -> Option<&E> {
+        None
+    }
+
+    /// Notes the deferred events that an update by `dt` will drop.
+    #[inline(always)]
+    fn note_expiring(&self, _dt: Self::Time) {}
+
+    #[inline(always)]
+    fn has_request(&self) -> bool {
+        false
+    }
+}
+
+/// Takes the verdicts of rows. In a poll it is a constant once the loop has been inlined, so an
+/// idle inspector costs a tick the same however many rows there are.
+pub struct Probe<T = ()> {
+    pub(crate) is_on: bool,
+    /// The clock and the length of the last timer that was tested.
+    timer: (T, T),
+}
+
+impl Probe {
+    #[inline(always)]
+    pub fn of_event() -> Self {
+        Self {
+            is_on: may_be_on(),
+            timer: ((), ()),
+        }
+    }
+}
+
+impl<T: Time> Probe<T> {
+    pub(crate) const OFF: Self = Self {
+        is_on: false,
+        timer: (T::ZERO, T::ZERO),
+    };
+}
+
+impl<T> Probe<T> {
+    #[inline(always)]
+    pub(crate) fn saw_timer(&mut self, clock: T, length: T) {
+        self.timer = (clock, length);
+    }
+
+    /// Always false, to follow `||` after the test that failed.
+    #[inline(always)]
+    pub fn note(&self, row: u16, verdict: Verdict) -> bool {
+        if self.is_on {
+            probe::verdict(row, verdict);
+        }
+        false
+    }
+
+    #[inline(always)]
+    pub fn script(&self, state: u16) {
+        if self.is_on {
+            probe::script(state);
+        }
+    }
+}
+
+impl<T: Number> Probe<T> {
+    /// As `note`.
+    #[inline(always)]
+    pub fn not_due(&self, row: u16) -> bool {
+        if self.is_on {
+            probe::not_due(row, self.timer.0.as_number(), self.timer.1.as_number());
+        }
+        false
+    }
+}
+
+/// A time, in seconds or in frames.
+pub trait Number: Copy {
+    fn as_number(self) -> f64;
+}
+
+macro_rules! numbers {
+    ($($time:ty => $convert:expr),*) => {$(
+        impl Number for $time {
+            #[inline(always)]
+            fn as_number(self) -> f64 {
+                $convert(self)
+            }
+        }
+    )*};
+}
+numbers!(
+    f32 => f64::from,
+    f64 => f64::from,
+    u32 => f64::from,
+    u64 => |frames| frames as f64,
+    Duration => |time: Duration| time.as_secs_f64()
+);
+
+/// `(&Shown(value)).or(stand_in)` is the value if its type has `Debug`, and else the stand-in:
+/// the compiler tries the method of [`WithDebug`] first.
+pub struct Shown<'a, T>(pub &'a T);
+
+pub trait WithDebug<'a> {
+    fn or(&self, stand_in: &'a dyn Debug) -> &'a dyn Debug;
+}
+
+impl<'a, T: Debug> WithDebug<'a> for Shown<'a, T> {
+    fn or(&self, _: &'a dyn Debug) -> &'a dyn Debug {
+        self.0
+    }
+}
+
+pub trait WithoutDebug<'a> {
+    fn or(&self, stand_in: &'a dyn Debug) -> &'a dyn Debug {
+        stand_in
+    }
+}
+
+impl<'a, T> WithoutDebug<'a> for &Shown<'a, T> {}
+
+/// Text whose `Debug` has no quotes.
+pub struct Plain(pub &'static str);
+
+impl Debug for Plain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+/// The name of an event that no row names has no place in the description.
+pub fn event_name<M: Probed>(event: Option<u16>) -> Plain {
+    Plain(event.map_or("_", |event| M::declared().events[usize::from(event)].0))
+}
+
+pub use probe::{event as note_event, expired as note_expired};
+
+/// The leaves of the lanes that aren't vacant.
+#[inline(always)]
+fn occupants<Id: StateId>(leaves: &[Id]) -> impl Iterator<Item = Id> {
+    let leaves = leaves.iter().copied().enumerate();
+    leaves.filter_map(|(lane, leaf)| (leaf.lane() == lane).then_some(leaf))
+}
+
+#[inline(always)]
+pub fn each_leaf<Id: StateId>(leaves: &[Id], mut each: impl FnMut(u16)) {
+    occupants(leaves).for_each(|leaf| each(leaf.index() as u16));
+}
+
+#[inline(always)]
+pub fn note_clocks<M: Chart<Time: Number>>(
+    machine: &M,
+    leaves: &[M::Id],
+    snapshot: &mut Snapshot<'_>,
+) {
+    for leaf in occupants(leaves) {
+        let outwards = core::iter::successors(Some(leaf), |state| state.parent());
+        for state in outwards.take_while(|state| state.lane() == leaf.lane()) {
+            if let Some(time) = machine.clock(state) {
+                snapshot.clock(state.index() as u16, time.as_number());
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub fn note_wait<T: Number>(
+    snapshot: &mut Snapshot<'_>,
+    state: u16,
+    wait: u16,
+    timer: T,
+    length: Option<T>,
+) {
+    snapshot.wait(state, wait, timer.as_number(), length.map(T::as_number));
+}
+
+pub fn raised<E, const N: usize>(queue: &List<E, N>) -> impl Iterator<Item = &E> {
+    queue.iter()
+}
+
+pub fn deferred<E, A, R, const N: usize>(queue: &Deferred<E, A, R, N>) -> impl Iterator<Item = &E> {
+    queue.kept.iter().map(|kept| &kept.event)
+}
+
+pub fn next_released<E, A, R, const N: usize>(queue: &Deferred<E, A, R, N>) -> Option<&E> {
+    queue
+        .kept
+        .iter()
+        .find(|kept| kept.released)
+        .map(|kept| &kept.event)
+}
+
+/// The events that ageing the queue by `dt` will drop. Each one's age is tried in a queue of its own.
+pub fn expiring<E, T: Time, R, const N: usize>(
+    queue: &Deferred<E, Expiry<T>, R, N>,
+    dt: T,
+    depth: u16,
+) -> impl Iterator<Item = &E> {
+    queue.kept.iter().filter_map(move |kept| {
+        let mut trial = Deferred::<(), _, (), 1>::EMPTY;
+        let _: Outcome<(), ()> = trial.keep((), kept.expiry, (), kept.depth);
+        trial.age(dt, depth);
+        trial.kept.is_empty().then_some(&kept.event)
+    })
+}
+
+#[inline(always)]
+pub fn requested<State>(request: &Request<State>) -> Option<&State> {
+    request.0.as_ref().map(|(state, _)| state)
+}
+
+pub(super) fn note_outcome<N: Next, E>(outcome: &Outcome<N, E>) {
+    match outcome {
+        Outcome::Unhandled(_) => probe::incident(Incident::Unhandled),
+        Outcome::Deferred => probe::incident(Incident::Deferred),
+        Outcome::Refused => probe::incident(Incident::Refused),
+        Outcome::Goto(next) if next.has_refusal() => probe::incident(Incident::Refused),
+        Outcome::Goto(_) | Outcome::Stay => {}
+    }
+}
+
+/// What `handle_event` returns, with or without an `error` line.
+pub trait Answer {
+    fn note(&self);
+}
+
+impl<N: Next, E> Answer for Outcome<N, E> {
+    fn note(&self) {
+        note_outcome(self);
+    }
+}
+
+impl<T: Answer, X> Answer for Result<T, X> {
+    fn note(&self) {
+        match self {
+            Ok(answer) => answer.note(),
+            Err(_) => probe::incident(Incident::Failed),
+        }
+    }
+}
+
+/// A call of `handle_event` by the user, which doesn't go through the loop.
+#[inline(always)]
+pub fn handle_event<M: Inspected<E>, E, A: Answer>(
+    machine: &mut M,
+    event: E,
+    dispatch: impl FnOnce(&mut M, E) -> A,
+) -> A {
+    let call = begin(machine, Cause::HandleEvent);
+    if call.is_some() {
+        M::note_event(&event, Origin::Sent);
+    }
+    let answer = dispatch(machine, event);
+    if call.is_some() {
+        answer.note();
+    }
+    end(machine, call);
+    answer
+}
+
+#[inline(always)]
+pub fn begin_stop(machine: &mut impl Probed) -> Option<Call> {
+    begin(machine, Cause::Stop)
+}
+
+#[inline(always)]
+fn begin(machine: &mut impl Probed, cause: Cause) -> Option<Call> {
+    if may_be_on() {
+        Call::begin(machine, cause, 0.0)
+    } else {
+        None
+    }
+}
+
+#[inline(always)]
+pub fn end(machine: &mut impl Probed, call: Option<Call>) {
+    if let Some(call) = call {
+        call.end(machine);
+    }
+}
