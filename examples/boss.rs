@@ -1,5 +1,5 @@
-//! A boss with two phases and an enrage timer that runs through both. A stagger suspends the
-//! attack and resumes it where it stopped, even if the game is saved and loaded in between.
+//! A boss with two phases, whose attack patterns are scripts. A script is plain data: a stagger
+//! freezes it, and a game that is saved in mid-volley goes on with the next fireball.
 
 use fsm_runtime::fsm;
 use serde::{Deserialize, Serialize};
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 const DT: f32 = 1.0 / 60.0;
 const FULL_HP: u32 = 100;
 const ENRAGE_AFTER: f32 = 8.0;
-const VOLLEY: u8 = 3;
+const VOLLEY: u32 = 3;
 
 fsm! {
     /// The dragon's tactics.
@@ -17,15 +17,38 @@ fsm! {
 
     states {
         Fighting {
-            // It multiplies the damage of every attack below.
+            // It makes every attack below worse.
             fury: u32 = 1,
             states {
                 OnFoot {
-                    states { Stalking, Slamming }
+                    states {
+                        Stalking,
+                        Slamming {
+                            script {
+                                // A save names a wait by its label, so it survives edits to the script.
+                                'rear_up: wait 1.0;
+                                arena.hurt_player("slam", 10 * *fury);
+                                if *fury > 1 {
+                                    'rumble: wait 0.25;
+                                    arena.hurt_player("aftershock", 5);
+                                }
+                            }
+                        },
+                    }
                 },
                 Flying {
                     enter { arena.say("the dragon takes to the air") }
-                    states { Circling, Spitting { left: u8 = VOLLEY } }
+                    states {
+                        Circling,
+                        Spitting {
+                            script {
+                                for shot in 1..=VOLLEY {
+                                    'inhale: wait 0.4;
+                                    arena.hurt_player(&format!("fireball {shot}"), 3 * *fury);
+                                }
+                            }
+                        },
+                    }
                 },
             }
         },
@@ -47,16 +70,9 @@ fsm! {
         }
 
         Stalking after 1.0 => Slamming,
-        Slamming { fury } after 1.0 => {
-            arena.hurt_player("slam", 10 * *fury);
-            Stalking
-        }
-
+        Slamming done => Stalking,
         Circling after 1.0 => Spitting,
-        Spitting { left, fury } after 0.4 => {
-            arena.hurt_player("fireball", 3 * *fury);
-            if *left > 1 { Spitting { left: *left - 1 } } else { Circling }
-        }
+        Spitting done => Circling,
 
         Slamming | Spitting + Hit { damage, heavy: true } => {
             arena.hurt_boss(damage);
@@ -67,11 +83,7 @@ fsm! {
         Staggered after 1.0 => pop,
     }
 
-    on transition(from, to) {
-        if from != to {
-            arena.say(&format!("{from} -> {to}"));
-        }
-    }
+    on transition(from, to) { arena.say(&format!("{from} -> {to}")) }
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -139,6 +151,17 @@ impl Game {
         self.advance();
     }
 
+    /// Plays until the first fireball has landed.
+    fn play_into_a_volley(&mut self) {
+        while !self.is_over() {
+            let wounds = self.arena.wounds.len();
+            self.play_frame();
+            if self.boss.is(BossStateId::Spitting) && self.arena.wounds.len() > wounds {
+                break;
+            }
+        }
+    }
+
     fn is_over(&self) -> bool {
         self.boss.is(BossStateId::Dead)
     }
@@ -146,12 +169,10 @@ impl Game {
 
 fn main() -> serde_json::Result<()> {
     let mut game = Game::new(1);
-    while !game.is_over() && !game.boss.is(BossStateId::Staggered) {
-        game.play_frame();
-    }
+    game.play_into_a_volley();
 
     let save = serde_json::to_string(&game)?;
-    println!("\nSaved, and loaded again: {save}\n");
+    println!("\nSaved in mid-volley, and loaded again: {save}\n");
     let mut game: Game = serde_json::from_str(&save)?;
 
     while !game.is_over() {
@@ -196,12 +217,33 @@ mod tests {
     }
 
     #[test]
+    fn an_enraged_slam_has_an_aftershock() {
+        let mut game = Game::new(0);
+        wait_until(&mut game, 500);
+        assert_eq!(game.arena.wounds[2..], [(360, 10), (480, 20), (495, 5)]);
+    }
+
+    #[test]
+    fn a_game_loaded_in_mid_volley_fires_only_the_rest_of_it() {
+        let mut game = Game::new(0);
+        game.strike(50, false);
+        wait_until(&mut game, 100);
+        assert_eq!(game.arena.wounds, [(84, 3)]);
+
+        let save = serde_json::to_string(&game).unwrap();
+        let mut game: Game = serde_json::from_str(&save).unwrap();
+        wait_until(&mut game, 180);
+        assert_eq!(game.arena.wounds, [(84, 3), (108, 3), (132, 3)]);
+        assert_eq!(game.boss.id(), Circling);
+    }
+
+    #[test]
     fn a_stagger_delays_the_rest_of_a_volley_by_its_own_length() {
         let mut game = Game::new(0);
         game.strike(50, false);
         wait_until(&mut game, 100);
         game.strike(1, true);
-        assert!(game.boss.suspended().eq([&BossState::Spitting { left: 2 }]));
+        assert!(game.boss.suspended().eq([&BossState::Spitting]));
         wait_until(&mut game, 240);
         assert_eq!(game.arena.wounds, [(84, 3), (108 + 60, 3), (132 + 60, 3)]);
     }

@@ -1,11 +1,13 @@
 //! A platformer hero with forgiving controls: a jump still counts just after running off a
-//! ledge (coyote time), and one pressed just before landing is kept until it can happen.
+//! ledge (coyote time), and a button pressed a little early is kept until it can work.
+//! The machine holds every timer, so the body has none to count down, and a clone has them all.
 
 use fsm_runtime::fsm;
 
 const DT: f32 = 1.0 / 60.0;
 const COYOTE_TIME: f32 = 0.1;
-const JUMP_BUFFER: f32 = 0.1;
+const INPUT_BUFFER: f32 = 0.1;
+const DASH_TIME: f32 = 0.15;
 const DASH_COOLDOWN: f32 = 1.0;
 
 // In metres and seconds.
@@ -34,7 +36,6 @@ fsm! {
             update(dt) { body.vy -= GRAVITY * dt }
             states {
                 Falling { update { body.steer() } },
-                Coyote { update { body.steer() } },
                 Jumping {
                     enter { body.vy = JUMP_SPEED }
                     update { body.steer() }
@@ -45,28 +46,33 @@ fsm! {
             }
         },
         Dashing {
-            enter { (body.vx, body.vy) = (DASH_SPEED.copysign(body.vx), 0.0) }
-            exit { body.dash_cooldown = DASH_COOLDOWN }
+            script {
+                // A frame's freeze gives the dash its punch, and the player time to aim it.
+                (body.vx, body.vy) = (0.0, 0.0);
+                wait;
+                body.vx = DASH_SPEED.copysign(body.stick);
+                wait DASH_TIME;
+            }
         },
     }
 
     events { Jump, Dash }
 
     transitions {
-        Grounded | Coyote + Jump => Jumping,
+        Grounded + Jump => Jumping,
+        Falling + Jump if fsm.since(Grounded) < COYOTE_TIME => Jumping,
         WallSliding + Jump => WallJumping,
-        // Too early: offer it again after each transition, until it is stale.
-        _ + Jump => defer(JUMP_BUFFER),
+        _ + Dash if fsm.since(Dashing) >= DASH_COOLDOWN => Dashing,
+        // Too early: offer it again in every frame, until it is stale.
+        _ + Jump | Dash => defer(INPUT_BUFFER, retry),
 
-        !Dashing + Dash if body.dash_cooldown <= 0.0 => Dashing,
-        Dashing after 0.15 => if body.on_ground() { Grounded } else { Airborne },
+        Dashing done => if body.on_ground() { Grounded } else { Airborne },
 
-        Grounded if !body.on_ground() => Coyote,
+        Grounded if !body.on_ground() => Falling,
         Standing if body.stick != 0.0 => Running,
         Running if body.stick == 0.0 => Standing,
 
         Airborne if body.on_ground() => Grounded,
-        Coyote after COYOTE_TIME => Falling,
         Jumping | WallJumping if body.vy <= 0.0 => Falling,
         Falling if body.pushes_wall() => WallSliding,
         WallSliding if !body.pushes_wall() => Falling,
@@ -87,8 +93,6 @@ struct Body {
     vy: f32,
     /// From -1 (left) to 1 (right).
     stick: f32,
-    /// It runs on whatever the hero does, so it belongs to no state.
-    dash_cooldown: f32,
     visited: Vec<HeroStateId>,
 }
 
@@ -132,7 +136,6 @@ impl Body {
         if self.on_ground() {
             self.vy = 0.0;
         }
-        self.dash_cooldown -= dt;
     }
 
     fn say(&self, text: &str) {
@@ -192,7 +195,7 @@ mod tests {
 
     #[test]
     fn sloppy_timing_takes_the_same_route() {
-        let off_the_ledge = [Running, Coyote, Jumping, Falling];
+        let off_the_ledge = [Running, Falling, Jumping, Falling];
         let to_the_wall = [Standing, Jumping, Dashing, Falling, WallSliding];
         let back_down = [WallJumping, Falling, Standing];
         let route = [&off_the_ledge[..], &to_the_wall, &back_down].concat();
@@ -203,10 +206,10 @@ mod tests {
 
     #[test]
     fn coyote_time_is_six_frames() {
-        for (frame, state) in [(5, Jumping), (6, Falling)] {
+        for (frame, visited) in [(5, &[Falling, Jumping][..]), (6, &[Falling])] {
             let (mut hero, mut body) = (Hero::new(), Body::at(LEDGE_END, LEDGE_HEIGHT));
             play(&mut hero, &mut body, &[(frame, Jump)], 7);
-            assert_eq!(body.visited, [Coyote, state]);
+            assert_eq!(body.visited, visited);
         }
     }
 
@@ -230,16 +233,33 @@ mod tests {
     #[test]
     fn a_dash_waits_for_its_cooldown() {
         let (mut hero, mut body) = (Hero::new(), Body::at(4.0, 0.0));
-        play(
-            &mut hero,
-            &mut body,
-            &[(0, Dash), (5, Dash), (65, Dash)],
-            70,
-        );
+        let presses = [(0, Dash), (5, Dash), (60, Dash)];
+        play(&mut hero, &mut body, &presses, 80);
         assert_eq!(body.visited, [Dashing, Standing]);
-        assert!((body.x - 4.0 - 0.15 * DASH_SPEED).abs() < 0.001);
-        play(&mut hero, &mut body, &[(70, Dash)], 71);
+        assert!((body.x - 4.0 - DASH_TIME * DASH_SPEED).abs() < 0.001);
+        play(&mut hero, &mut body, &[(80, Dash)], 81);
         assert_eq!(hero.id(), Dashing);
+    }
+
+    #[test]
+    fn a_dash_pressed_just_before_its_cooldown_ends_is_kept() {
+        let (mut hero, mut body) = (Hero::new(), Body::at(4.0, 0.0));
+        // The first dash ends in frame 10. No transition marks the end of its cooldown.
+        play(&mut hero, &mut body, &[(0, Dash), (67, Dash)], 70);
+        assert_eq!(body.visited, [Dashing, Standing]);
+        play(&mut hero, &mut body, &[], 72);
+        assert_eq!(body.visited, [Dashing, Standing, Dashing]);
+    }
+
+    #[test]
+    fn a_dash_freezes_for_a_frame_in_which_it_can_be_aimed() {
+        let (mut hero, mut body) = (Hero::starting_in(HeroState::Falling), Body::at(9.0, 5.0));
+        body.stick = 1.0;
+        play(&mut hero, &mut body, &[(0, Dash)], 1);
+        assert_eq!((body.x, body.y), (9.0, 5.0));
+        body.stick = -1.0;
+        play(&mut hero, &mut body, &[], 10);
+        assert_eq!((body.vx, body.y), (-DASH_SPEED, 5.0));
     }
 
     #[test]
