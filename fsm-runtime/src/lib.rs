@@ -67,6 +67,7 @@ pub mod __private {
     pub use crate::Report;
     pub use crate::batch::send::{after_move, pair_up};
     pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
+    pub use crate::engine::apart;
     pub use crate::engine::chart::Chart;
     pub use crate::engine::deferred::{Deferred as DeferredEvents, Expiry, offer_released};
     pub use crate::engine::fallible::{Fallible, attempt};

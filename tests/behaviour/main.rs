@@ -18,6 +18,7 @@ mod guards;
 mod history;
 mod hooks;
 mod interrupts;
+mod long_machines;
 mod nesting;
 mod panics;
 mod polling;

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::arms::lanes_literal;
+use super::pieces::Match;
 use super::{Printer, next, number};
 use crate::model::{Lane, Place, Scope, StateId, Target};
 use crate::plan::{Arm, Destination, Part, Shift, To, mask};
@@ -190,11 +191,20 @@ fn by_siblings(
     let arms = groups.values().rev().enumerate().map(|(at, leaves)| {
         let (ids, value) = (leaves.iter().map(|leaf| p.id(*leaf)), value(leaves[0]));
         match at + 1 == groups.len() {
-            true => quote!(__to => #value),
-            false => quote!(__to @ (#(#ids)|*) => #value),
+            true => quote!(__to => #value,),
+            false => quote!(__to @ (#(#ids)|*) => #value,),
         }
     });
-    quote!(match #id { #(#arms),* })
+    let choice = Match {
+        subject: id,
+        others: quote!(_),
+        otherwise: None,
+    };
+    match lane {
+        Some(_) => choice.of(arms),
+        // That is for a `const fn`, which can't call a closure.
+        None => quote!(match #id { #(#arms)* }),
+    }
 }
 
 /// The leaves of a machine that is entered from outside, at one leaf.

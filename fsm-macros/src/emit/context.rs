@@ -142,10 +142,16 @@ impl Context {
         }
     }
 
+    /// The value of a call that runs the user's code, for a method with the user's code in it.
+    pub fn unwrapped(&self, call: TokenStream) -> TokenStream {
+        let question = self.error.as_ref().map(|_| quote!(?));
+        quote!(#call #question)
+    }
+
     /// Calls a method with the user's code in it from another such method.
     pub fn call_from_user(&self, method: &Ident, arguments: &[TokenStream]) -> TokenStream {
-        let (context, question) = (&self.user.arg, self.error.as_ref().map(|_| quote!(?)));
-        quote!(self.#method(#(#arguments,)* #context) #question)
+        let context = &self.user.arg;
+        self.unwrapped(quote!(self.#method(#(#arguments,)* #context)))
     }
 
     /// Calls one from the machine's own code. With an `error` line, the value is `None` after a failure.

@@ -8,6 +8,7 @@ use super::arms::{Heads, arrow, lanes_literal, typed_time};
 use super::body::Body;
 use super::code::near;
 use super::inspect::{self, probes};
+use super::pieces::{Match, apart};
 use super::{Printer, change, derives, hooks};
 use crate::model::Row;
 use crate::plan::{Arm, Pass, Test, mask};
@@ -97,7 +98,7 @@ struct Dispatch<'p> {
 impl<'p> Dispatch<'p> {
     fn pass(&self, pass: &'p Pass<'p>) -> TokenStream {
         let mut heads = Heads::new(self.p, pass, false);
-        let arms: TokenStream = pass
+        let arms: Vec<_> = pass
             .arms
             .iter()
             .map(|arm| self.arm(&mut heads, arm))
@@ -105,7 +106,7 @@ impl<'p> Dispatch<'p> {
         let (before, states) = heads.finish();
         if !self.is_last {
             let spare = self.spare(pass);
-            return quote!(#before #spare let __event = match (#states, __event) { #arms (_, __event) => __event };);
+            return quote!(#before #spare let __event = match (#states, __event) { #(#arms)* (_, __event) => __event };);
         }
         let unhandled = quote!(__fsm::Unhandled(__event));
         let unhandled = self.concluded(if self.takes_turns {
@@ -113,10 +114,18 @@ impl<'p> Dispatch<'p> {
         } else {
             unhandled
         });
-        let outcome = self
-            .p
-            .context
-            .ok(quote!(match (#states, __event) { #arms (_, __event) => #unhandled, }));
+        let (p, context) = (self.p, &self.p.context);
+        let hand_on = |later| {
+            let (next, event) = (p.next_type(), &p.types.event);
+            let result = context.result(quote!(__fsm::Outcome<#next, #event>));
+            context.unwrapped(apart(&context.ok(later), Some(&result)))
+        };
+        let choice = Match {
+            subject: &quote!((#states, __event)),
+            others: quote!((_, __event)),
+            otherwise: Some(unhandled),
+        };
+        let outcome = context.ok(choice.joined(arms, hand_on));
         quote!(#before #outcome)
     }
 

@@ -28,6 +28,7 @@ mod inspect;
 mod names;
 mod next;
 mod patterns;
+mod pieces;
 mod poll;
 mod printer;
 mod row_table;

@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use super::arms::{Heads, arrow, hold, is_resting};
 use super::body::Body;
 use super::inspect::probes;
+use super::pieces::{self, Match};
 use super::{Printer, change, next};
 use crate::plan::{Arm, Hold, Pass, PollStep};
 
@@ -48,7 +49,10 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
         PollStep::Request { priority, holds } => request(p, *priority, &polls.holds[..*holds]),
         PollStep::Pass(pass) => self::pass(p, pass),
     });
-    let steps: TokenStream = steps.collect();
+    let steps: TokenStream = match &pieces::cut(steps)[..] {
+        [all] => all.clone(),
+        pieces => pieces.iter().map(|piece| apart(p, piece)).collect(),
+    };
     let went_on = p.context.ok(quote!(__fsm::Polled::Script));
     let scripts = p.plan.scripts.iter().map(|script| {
         let is_active = p.now().has(script.state);
@@ -112,9 +116,27 @@ fn request(p: &Printer, priority: i32, holds: &[Hold]) -> TokenStream {
 
 fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> TokenStream {
     let mut heads = Heads::new(p, pass, false);
-    let arms: TokenStream = pass.arms.iter().map(|it| arm(&mut heads, it)).collect();
+    let arms: Vec<_> = pass.arms.iter().map(|it| arm(&mut heads, it)).collect();
     let (before, states) = heads.finish();
-    quote!(#before match #states { #arms _ => {} })
+    let choice = Match {
+        subject: &states,
+        others: quote!(_),
+        otherwise: Some(quote!({})),
+    };
+    let choice = choice.joined(arms, |later| apart(p, &later));
+    quote!(#before #choice)
+}
+
+/// A block that runs a piece of a long poll, and returns what that finds.
+fn apart(p: &Printer, piece: &TokenStream) -> TokenStream {
+    let (context, next) = (&p.context, p.next_type());
+    let (idle, found) = (quote!(__fsm::Polled::Idle), context.ok(quote!(__found)));
+    let (end, result) = (
+        context.ok(idle.clone()),
+        context.result(quote!(__fsm::Polled<#next>)),
+    );
+    let polled = context.unwrapped(pieces::apart(&quote!(#piece #end), Some(&result)));
+    quote!({ match #polled { #idle => {} __found => return #found } })
 }
 
 fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {

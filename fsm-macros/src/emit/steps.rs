@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::pieces::Match;
 use super::store::{self, Entering};
 use super::{Printer, change, hooks, number};
 use crate::model::Lane;
@@ -239,11 +240,12 @@ impl<'p> Steps<'p> {
             quote!(#(#leaves)|* => { #(#states)* })
         });
         let listed: usize = walk.paths.iter().map(|(leaves, _)| leaves.len()).sum();
-        let (leaf, others) = (
-            p.now().leaf(walk.lane),
-            (listed < p.tree.states.len()).then(|| quote!(_ => {})),
-        );
-        quote!(match #leaf { #(#arms)* #others })
+        let choice = Match {
+            subject: &p.now().leaf(walk.lane),
+            others: quote!(_),
+            otherwise: (listed < p.tree.states.len()).then(|| quote!({})),
+        };
+        choice.of(arms)
     }
 }
 

@@ -18,3 +18,9 @@ pub mod stack;
 pub mod time;
 pub mod tree;
 pub mod turn;
+
+/// Runs a piece of a very long function. Only as an argument can a closure have `#[inline]`.
+#[inline(always)]
+pub fn apart<T>(piece: impl FnOnce() -> T) -> T {
+    piece()
+}

@@ -1,0 +1,62 @@
+//! Very long functions, cut into pieces.
+//!
+//! The borrow checker's time and memory grow with the square of a function's length, but it takes
+//! each closure apart. The optimiser joins the pieces again.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// Up to this many arms or statements stay together, as a person would write them.
+const MOST_UNCUT: usize = 256;
+const SHORTEST_PIECE: usize = 64;
+/// The pieces of a `match` nest, and the compiler limits the depth.
+const MOST_PIECES: usize = 48;
+
+/// The items in order, as one piece unless they are very many.
+pub fn cut(items: impl IntoIterator<Item = TokenStream>) -> Vec<TokenStream> {
+    let items: Vec<_> = items.into_iter().collect();
+    if items.len() <= MOST_UNCUT {
+        return vec![items.into_iter().collect()];
+    }
+    let length = SHORTEST_PIECE.max(items.len().div_ceil(MOST_PIECES));
+    items.chunks(length).map(|it| quote!(#(#it)*)).collect()
+}
+
+/// Runs `code` in a closure, whose `result` type is needed if the code has a `?`.
+pub fn apart(code: &TokenStream, result: Option<&TokenStream>) -> TokenStream {
+    let result = result.into_iter();
+    quote!(__fsm::apart(#[inline(always)] || #(-> #result)* { #code }))
+}
+
+pub struct Match<'a> {
+    pub subject: &'a TokenStream,
+    /// A pattern for anything, which binds again whatever the subject moves.
+    pub others: TokenStream,
+    /// The value for the `others`, unless the arms leave none.
+    pub otherwise: Option<TokenStream>,
+}
+
+impl Match<'_> {
+    /// For arms that neither return nor fail.
+    pub fn of(self, arms: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+        self.joined(arms, |later| apart(&later, None))
+    }
+
+    /// Each piece hands what it doesn't match to the `match` of the next, through `hand_on`.
+    pub fn joined(
+        self,
+        arms: impl IntoIterator<Item = TokenStream>,
+        hand_on: impl Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let (subject, others, mut pieces) = (self.subject, self.others, cut(arms));
+        let last = pieces.pop();
+        let never = (!pieces.is_empty()).then(|| quote!(__fsm::unreachable!()));
+        let otherwise = self.otherwise.or(never).into_iter();
+        let mut whole = quote!(match #subject { #last #(#others => #otherwise,)* });
+        for arms in pieces.iter().rev() {
+            let later = hand_on(whole);
+            whole = quote!(match #subject { #arms #others => #later, });
+        }
+        whole
+    }
+}
