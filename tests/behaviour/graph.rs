@@ -187,26 +187,6 @@ fn cfg_takes_a_rows_edges_away_with_it() {
 }
 
 #[test]
-fn plain_rows_make_the_same_edges_with_and_without_other_kinds_of_row() {
-    fsm! {
-        machine Plain;
-        states { A, B }
-        events { Go, Back(u8) }
-        transitions { A + Go => B, B + Back(1..) => A }
-    }
-    fsm! {
-        machine Mixed;
-        states { A, B }
-        events { Go, Back(u8) }
-        transitions { A + Go => B, B + Back(1..) => A, B after 1.0 => A }
-    }
-    assert_eq!(
-        format!("{:?}", Plain::GRAPH.edges()),
-        format!("{:?}", &Mixed::GRAPH.edges()[..2])
-    );
-}
-
-#[test]
 fn a_machine_without_rows_still_draws() {
     fsm! {
         states { Only }
@@ -223,7 +203,7 @@ fn a_machine_without_rows_still_draws() {
 }
 
 /// Before accepting a changed snapshot, draw it with Mermaid or Graphviz and look at the picture.
-fn assert_diagram(name: &str, diagram: impl std::fmt::Display) {
+pub fn assert_diagram(name: &str, diagram: impl std::fmt::Display) {
     insta::with_settings!({ snapshot_path => "../diagrams", prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, diagram);
     });

@@ -14,6 +14,7 @@ mod equality;
 mod events;
 mod fragments;
 mod graph;
+mod graph_regions;
 mod guards;
 mod history;
 mod hooks;

@@ -32,18 +32,21 @@ pub fn docs(machine: &Machine) -> Option<TokenStream> {
 fn cells(row: &Row) -> [String; HEADINGS.len()] {
     let trigger = match row.trigger {
         Trigger::Event(pattern, _) => text::line(pattern),
-        Trigger::After(time) | Trigger::AfterOnce(time) | Trigger::For(time) => {
-            format!("after {}", text::line(time))
-        }
+        Trigger::After(time) => format!("after {}", text::line(time)),
+        Trigger::AfterOnce(time) => format!("after once {}", text::line(time)),
         Trigger::Done(_) => "done".to_owned(),
-        Trigger::None => String::new(),
+        Trigger::For(_) | Trigger::None => String::new(),
     };
+    let mut guard = row.guard.map(text::line).unwrap_or_default();
+    if let Trigger::For(time) = row.trigger {
+        guard = format!("{guard} for {}", text::line(time));
+    }
     let priority = Some(row.priority()).filter(|&priority| priority != 0);
     let cfgs = row.attrs.passed.iter().filter(|attr| attr.word == "cfg");
     [
         code(&text::line(row.source)),
         code(&trigger),
-        code(&row.guard.map(text::line).unwrap_or_default()),
+        code(&guard),
         outcomes(row.body),
         priority.map(|it| it.to_string()).unwrap_or_default(),
         code(&cfgs.map(|attr| text::line(attr.tokens)).collect::<String>()),
@@ -52,9 +55,10 @@ fn cells(row: &Row) -> [String; HEADINGS.len()] {
 
 fn outcomes(body: &Body) -> String {
     let mut outcomes: Vec<_> = distinct_targets(body).map(|it| code(&it.text())).collect();
-    match body.defer.map(|defer| defer.time) {
-        Some(Some(time)) => outcomes.push(code(&format!("defer({})", text::line(time)))),
-        Some(None) => outcomes.push(code("defer")),
+    match body.defer.map(|it| (it.time.map(text::line), it.retries)) {
+        Some((Some(time), true)) => outcomes.push(code(&format!("defer({time}, retry)"))),
+        Some((Some(time), false)) => outcomes.push(code(&format!("defer({time})"))),
+        Some((None, _)) => outcomes.push(code("defer")),
         None if body.can_stay => outcomes.push("stays".to_owned()),
         None => {}
     }

@@ -28,6 +28,25 @@ fn rows_are_listed_as_tried_with_their_priority_and_cfg() {
 }
 
 #[test]
+fn timers_retries_and_tuples_are_listed_as_written() {
+    let table = table_of(
+        "regions { P { states { A, B } }, Q { states { C, D } } }
+        events { Go }
+        transitions {
+            A & C after once roll() => (B, D),
+            B if calm() for 2.0 => A,
+            B + Go => defer(0.1, retry),
+        }",
+    );
+    let expected = [
+        " | `A & C` | `after once roll()` |  | `(B, D)` |",
+        " | `B` |  | `calm() for 2.0` | `A` |",
+        " | `B` | `Go` |  | `defer(0.1, retry)` |",
+    ];
+    assert_eq!(table, expected);
+}
+
+#[test]
 fn a_guard_cannot_leave_its_code_span() {
     let guard = "a || b == \"`` <b>[Vec]\n```\"";
     let table = table_of(&format!(

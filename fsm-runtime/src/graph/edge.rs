@@ -5,70 +5,40 @@ use core::fmt;
 /// One way through a row, from one of its sources to one of its targets.
 ///
 /// `A | B => if far { C } else { D }` makes four edges. A row from a parent or from any state has one source,
-/// however many leaves that covers. A row that names no target has an edge with [`Effect::Stay`].
+/// however many leaves that covers, and a tuple is one target. A row that names no target
+/// has an edge with [`Effect::Stay`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge<Id: 'static> {
-    source: Option<Id>,
-    except: &'static [Id],
-    trigger: Trigger,
-    /// Empty for none, which is quicker to compile than an `Option`.
-    guard: &'static str,
-    priority: i32,
-    effect: Effect<Id>,
+    pub(super) source: Option<Id>,
+    pub(super) conditions: &'static [Id],
+    pub(super) except: &'static [Id],
+    /// The states that a `!` leaves out only while their fields fit its pattern.
+    pub(super) except_some: &'static [Id],
+    /// `+ PATTERN`, `after TIME`, `once TIME`, `for TIME`, `done`, or empty.
+    pub(super) trigger: &'static str,
+    /// Empty for none.
+    pub(super) guard: &'static str,
+    pub(super) priority: i32,
+    pub(super) effect: Effect<Id>,
+    /// A tuple's entries after the first, which is in `effect`.
+    pub(super) later_entries: &'static [Entry<Id>],
 }
 
 impl<Id: Copy> Edge<Id> {
-    #[doc(hidden)]
-    #[must_use]
-    pub const fn new(
-        source: Option<Id>,
-        except: &'static [Id],
-        trigger: Trigger,
-        guard: &'static str,
-        priority: i32,
-        effect: Effect<Id>,
-    ) -> Self {
-        Self {
-            source,
-            except,
-            trigger,
-            guard,
-            priority,
-            effect,
-        }
-    }
-
-    /// The usual edge, which is shorter to read and quicker to compile than `new`.
-    #[doc(hidden)]
-    #[must_use]
-    pub const fn goto(source: Id, trigger: Trigger, guard: &'static str, target: Id) -> Self {
-        let effect = Effect::Goto(Entry::State(target));
-        Self::new(Some(source), &[], trigger, guard, 0, effect)
-    }
-
-    /// The edges for rows of the form `A + Event => B`, which is quicker still to compile.
-    #[doc(hidden)]
-    #[must_use]
-    pub const fn table<const N: usize>(rows: [(Id, &'static str, Id); N]) -> [Self; N] {
-        let mut edges = [Self::new(None, &[], Trigger::Poll, "", 0, Effect::Stay); N];
-        let mut index = 0;
-        while index < N {
-            // In place, because even `cargo check` interprets this loop, and calls are slow there.
-            edges[index].source = Some(rows[index].0);
-            edges[index].trigger = Trigger::Event(rows[index].1);
-            edges[index].effect = Effect::Goto(Entry::State(rows[index].2));
-            index += 1;
-        }
-        edges
-    }
-
     /// The state that the row names as its source, or `None` for any state (`_` and `!A`).
     #[must_use]
     pub const fn source(&self) -> Option<Id> {
         self.source
     }
 
-    /// The states that the row leaves out with `!`.
+    /// The states that must be active beside the source: `B` and `C` in `A & B & C`.
+    #[must_use]
+    pub const fn conditions(&self) -> &'static [Id] {
+        self.conditions
+    }
+
+    /// The states that the row leaves out with `!`. One with a field pattern isn't among them, as the
+    /// row may still apply there.
     #[must_use]
     pub const fn except(&self) -> &'static [Id] {
         self.except
@@ -77,7 +47,14 @@ impl<Id: Copy> Edge<Id> {
     /// What sets the row off.
     #[must_use]
     pub const fn trigger(&self) -> Trigger {
-        self.trigger
+        match self.trigger.as_bytes() {
+            [] => Trigger::Poll,
+            [b'+', ..] => Trigger::Event(without("+ ", self.trigger)),
+            [b'a', ..] => Trigger::After(without("after ", self.trigger)),
+            [b'o', ..] => Trigger::AfterOnce(without("once ", self.trigger)),
+            [b'f', ..] => Trigger::For(without("for ", self.trigger)),
+            _ => Trigger::Done,
+        }
     }
 
     /// The text of the row's guard, without `if`.
@@ -96,7 +73,7 @@ impl<Id: Copy> Edge<Id> {
         self.priority
     }
 
-    /// What the machine does when it takes this edge.
+    /// What the machine does when it takes this edge. Of a tuple it holds the first entry.
     #[must_use]
     pub const fn effect(&self) -> Effect<Id> {
         self.effect
@@ -105,10 +82,28 @@ impl<Id: Copy> Edge<Id> {
     /// The state that the [`effect`](Self::effect) names, which may be a parent.
     #[must_use]
     pub const fn target(&self) -> Option<Id> {
-        match self.effect {
-            Effect::Goto(entry) | Effect::Push(entry) | Effect::Reset(entry) => Some(entry.state()),
-            Effect::Pop | Effect::Stay | Effect::Defer(_) => None,
+        match self.effect.entry() {
+            Some(entry) => Some(entry.state()),
+            None => None,
         }
+    }
+
+    /// All that the target names, as written: one entry, or several for a tuple, or none.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<Id>> + Clone + use<Id> {
+        let later = self.later_entries.iter().copied();
+        self.effect.entry().into_iter().chain(later)
+    }
+
+    pub(super) fn targets(&self) -> impl Iterator<Item = Id> + Clone + use<Id> {
+        self.entries().map(Entry::state)
+    }
+}
+
+/// What follows `prefix`. A `str` can't be sliced in a `const fn` on our oldest Rust.
+const fn without(prefix: &str, text: &'static str) -> &'static str {
+    match core::str::from_utf8(text.as_bytes().split_at(prefix.len()).1) {
+        Ok(rest) => rest,
+        Err(_) => text,
     }
 }
 
@@ -124,6 +119,10 @@ pub enum Trigger {
     Done,
     /// No trigger: every poll tries the row.
     Poll,
+    /// `after once TIME`, with the expression's text.
+    AfterOnce(&'static str),
+    /// `for TIME`, with the expression's text. The guard is what must hold for so long.
+    For(&'static str),
 }
 
 impl fmt::Display for Trigger {
@@ -131,6 +130,8 @@ impl fmt::Display for Trigger {
         match self {
             Self::Event(pattern) => out.write_str(pattern),
             Self::After(time) => write!(out, "after {time}"),
+            Self::AfterOnce(time) => write!(out, "after once {time}"),
+            Self::For(time) => write!(out, "for {time}"),
             Self::Done => out.write_str("done"),
             Self::Poll => Ok(()),
         }
@@ -153,13 +154,24 @@ pub enum Effect<Id> {
     Stay,
     /// `defer`, or `defer(TIME)` with the expression's text.
     Defer(Option<&'static str>),
+    /// `defer(TIME, retry)`, with the expression's text.
+    Retry(&'static str),
+}
+
+impl<Id: Copy> Effect<Id> {
+    const fn entry(self) -> Option<Entry<Id>> {
+        match self {
+            Self::Goto(entry) | Self::Push(entry) | Self::Reset(entry) => Some(entry),
+            Self::Pop | Self::Stay | Self::Defer(_) | Self::Retry(_) => None,
+        }
+    }
 }
 
 /// The state that an edge enters, and how its children are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Entry<Id> {
-    /// A leaf, or a parent with its initial child.
+    /// A leaf, or a parent with its initial child or its regions.
     State(Id),
     /// `history(..)`.
     History(Id),
@@ -168,7 +180,9 @@ pub enum Entry<Id> {
 }
 
 impl<Id: Copy> Entry<Id> {
-    pub(super) const fn state(self) -> Id {
+    /// The state that is named.
+    #[must_use]
+    pub const fn state(self) -> Id {
         match self {
             Self::State(id) | Self::History(id) | Self::DeepHistory(id) => id,
         }

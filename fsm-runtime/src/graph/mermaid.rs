@@ -3,7 +3,10 @@
 use core::fmt::{self, Display, Formatter, Write};
 
 use super::Graph;
-use super::drawing::{ACTIVE_FILL, Indent, Label, Node};
+use super::drawing::{ACTIVE_FILL, Arrow, Drawing, Indent, Written};
+use super::label::LabelWriter;
+use super::shape::Node;
+use crate::prelude::StateMachine;
 
 /// Displays a [`Graph`] as a Mermaid state diagram.
 #[derive(Clone, Copy, Debug)]
@@ -25,84 +28,134 @@ impl<Id: Copy + PartialEq> Mermaid<Id> {
         self
     }
 
-    fn key(&self, node: Node<Id>) -> Key {
-        let index = |id| self.graph.states.iter().take_while(|&&s| s != id).count();
-        match node {
-            Node::State(id) if is_plain(self.graph.name(id)) => Key::Word(self.graph.name(id)),
-            Node::State(id) => Key::Numbered("s", index(id)),
-            Node::StandIn(id) => Key::Numbered("inside", index(id)),
-            Node::AnyState => Key::Word("any"),
-            Node::Suspended => Key::Word("suspended"),
-        }
-    }
-
-    /// Declares what is inside `parent`, or at the top level.
-    fn write_level(&self, parent: Option<Id>, depth: usize, out: &mut Formatter) -> fmt::Result {
-        let indent = Indent(depth);
-        // First, so that the layout starts from it.
-        if let Some(initial) = self.graph.children(parent).next() {
-            writeln!(out, "{indent}[*] --> {}", self.key(Node::State(initial)))?;
-        }
-        for id in self.graph.children(parent) {
-            let (node, is_parent) = (Node::State(id), self.graph.is_parent(id));
-            let key = self.key(node);
-            if !is_plain(self.graph.name(id)) {
-                self.write_caption(node, &indent, out)?;
-            } else if !is_parent && self.needs_declaring(id) {
-                writeln!(out, "{indent}{key}")?;
-            }
-            if is_parent {
-                writeln!(out, "{indent}state {key} {{")?;
-                self.write_level(Some(id), depth + 1, out)?;
-                writeln!(out, "{indent}}}")?;
-            }
-        }
-        for node in self.graph.extra_nodes(parent) {
-            self.write_caption(node, &indent, out)?;
-        }
-        Ok(())
-    }
-
-    /// An arrow declares the states at its ends, but doesn't put them in a box.
-    fn needs_declaring(&self, leaf: Id) -> bool {
-        let mut edges = self.graph.edges.iter();
-        self.graph.parent(leaf).is_some()
-            || !edges.any(|edge| [edge.source(), edge.target()].contains(&Some(leaf)))
-    }
-
-    fn write_caption(&self, node: Node<Id>, indent: &Indent, out: &mut Formatter) -> fmt::Result {
-        write!(out, "{indent}state \"")?;
-        Escaped(out).write_str(self.graph.caption(node))?;
-        writeln!(out, "\" as {}", self.key(node))
-    }
-
-    fn write_styles(&self, out: &mut Formatter) -> fmt::Result {
-        let states = self.graph.states.iter().copied();
-        let parents = states.filter(|&id| self.graph.is_parent(id)).map(Some);
-        for level in parents.chain([None]) {
-            for node in self.graph.extra_nodes(level) {
-                let key = self.key(node);
-                writeln!(out, "    style {key} fill:none,stroke-dasharray:4")?;
-            }
-        }
-        match self.active.map(|id| self.key(Node::State(id))) {
-            Some(key) => writeln!(out, "    style {key} fill:{ACTIVE_FILL},color:#000"),
-            None => Ok(()),
-        }
+    /// Fills each of a machine's active leaves with colour: one for each region.
+    pub fn highlight_active(self, machine: &impl StateMachine<Id = Id>) -> impl Display {
+        let is_active_leaf = move |id| machine.is(id) && !self.graph.is_parent(id);
+        Written(move |out: &mut Formatter| self.graph.draw(&is_active_leaf, |it| write(it, out)))
     }
 }
 
 impl<Id: Copy + PartialEq> Display for Mermaid<Id> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        writeln!(out, "stateDiagram-v2")?;
-        self.write_level(None, 1, out)?;
-        for (arrow, edges) in self.graph.arrows() {
-            let (tail, head) = (self.key(arrow.tail), self.key(arrow.head));
-            write!(out, "    {tail} --> {head}: ")?;
-            self.graph.write_label(edges, &mut Escaped(out))?;
-            writeln!(out)?;
+        let is_highlighted = |id| self.active == Some(id);
+        self.graph.draw(&is_highlighted, |it| write(it, out))
+    }
+}
+
+fn write<Id: Copy + PartialEq>(drawing: &Drawing<Id>, out: &mut Formatter) -> fmt::Result {
+    writeln!(out, "stateDiagram-v2")?;
+    let writer = Writer {
+        drawing,
+        graph: &drawing.graph,
+    };
+    writer.write_top_level(out)?;
+    drawing.write_arrows(|arrow| writer.write_arrow(&arrow, out))?;
+    writer.write_styles(out)
+}
+
+struct Writer<'a, Id: 'static> {
+    drawing: &'a Drawing<'a, Id>,
+    graph: &'a Graph<Id>,
+}
+
+impl<Id: Copy + PartialEq> Writer<'_, Id> {
+    fn key(&self, node: Node<Id>) -> Key {
+        match node {
+            Node::State(id) if is_plain(self.graph.name(id)) => Key::Word(self.graph.name(id)),
+            Node::State(id) => Key::Numbered("s", self.graph.index(id)),
+            Node::StandIn(id) => Key::Numbered("inside", self.graph.index(id)),
+            Node::AnyState => Key::Word("any"),
+            Node::Suspended => Key::Word("suspended"),
+            Node::Bar(edge) => Key::Numbered("bar", edge),
         }
-        self.write_styles(out)
+    }
+
+    fn write_top_level(&self, out: &mut Formatter) -> fmt::Result {
+        if self.graph.has_regions(None) {
+            // Mermaid has regions only inside a box.
+            writeln!(out, "    [*] --> machine\n    state machine {{")?;
+            self.write_children(None, 2, out)?;
+            writeln!(out, "    }}")?;
+        } else {
+            self.write_children(None, 1, out)?;
+        }
+        self.write_extra_nodes(None, &Indent(1), out)
+    }
+
+    fn write_children(&self, parent: Option<Id>, depth: usize, out: &mut Formatter) -> fmt::Result {
+        let indent = Indent(depth);
+        // First, so that the layout starts from it.
+        if let Some(initial) = self.graph.initial_child(parent) {
+            writeln!(out, "{indent}[*] --> {}", self.key(Node::State(initial)))?;
+        }
+        let has_regions = self.graph.has_regions(parent);
+        let is_in_box = parent.is_some() || has_regions;
+        for (position, id) in self.graph.children(parent).enumerate() {
+            if has_regions && position > 0 {
+                writeln!(out, "{indent}--")?;
+            }
+            let (node, is_parent) = (Node::State(id), self.graph.is_parent(id));
+            let key = self.key(node);
+            if !is_plain(self.graph.name(id)) || self.graph.has_script(id) {
+                self.write_caption(node, &indent, out)?;
+            } else if !is_parent && (is_in_box || !self.drawing.has_arrow(id)) {
+                // An arrow declares the states at its ends, but doesn't put them in a box.
+                writeln!(out, "{indent}{key}")?;
+            }
+            if is_parent {
+                writeln!(out, "{indent}state {key} {{")?;
+                self.write_children(Some(id), depth + 1, out)?;
+                self.write_extra_nodes(Some(id), &Indent(depth + 1), out)?;
+                writeln!(out, "{indent}}}")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_extra_nodes(
+        &self,
+        parent: Option<Id>,
+        indent: &Indent,
+        out: &mut Formatter,
+    ) -> fmt::Result {
+        for node in self.drawing.stand_ins(parent) {
+            self.write_caption(node, indent, out)?;
+        }
+        let mut bars = self.drawing.bars(parent);
+        bars.try_for_each(|bar| writeln!(out, "{indent}state {} <<fork>>", self.key(bar)))
+    }
+
+    fn write_caption(&self, node: Node<Id>, indent: &Indent, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{indent}state \"")?;
+        self.graph.write_caption(node, &mut Escaped(out))?;
+        writeln!(out, "\" as {}", self.key(node))
+    }
+
+    fn write_arrow(&self, arrow: &Arrow<Id>, out: &mut Formatter) -> fmt::Result {
+        let (tail, head) = (self.key(arrow.tail), self.key(arrow.head));
+        write!(out, "    {tail} --> {head}")?;
+        if let Some(label) = arrow.label {
+            out.write_str(": ")?;
+            self.drawing.write_label(label, &mut Escaped(out))?;
+        }
+        writeln!(out)
+    }
+
+    fn write_styles(&self, out: &mut Formatter) -> fmt::Result {
+        let states = self.graph.states.iter().copied();
+        for level in states.clone().map(Some).chain([None]) {
+            for node in self.drawing.stand_ins(level) {
+                let key = self.key(node);
+                writeln!(out, "    style {key} fill:none,stroke-dasharray:4")?;
+            }
+        }
+        for id in states {
+            let key = self.key(Node::State(id));
+            if (self.drawing.is_highlighted)(id) {
+                writeln!(out, "    style {key} fill:{ACTIVE_FILL},color:#000")?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -161,7 +214,7 @@ impl Write for Escaped<'_, '_> {
     }
 }
 
-impl Label for Escaped<'_, '_> {
+impl LabelWriter for Escaped<'_, '_> {
     fn break_line(&mut self) -> fmt::Result {
         self.0.write_str("<br>")
     }
