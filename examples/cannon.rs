@@ -271,13 +271,13 @@ mod tests {
     }
 
     #[test]
-    fn the_readme_shows_this_machine() {
+    fn the_manual_shows_this_machine() {
         let fence = format!("```mermaid\n{}```", Cannon::GRAPH.mermaid());
         // Git may have changed the line endings.
-        let readme = include_str!("../README.md").replace("\r\n", "\n");
+        let page = include_str!("../fsm-runtime/manual/diagrams.md").replace("\r\n", "\n");
         assert!(
-            readme.contains(&fence),
-            "README.md should contain:\n{fence}"
+            page.contains(&fence),
+            "diagrams.md should contain:\n{fence}"
         );
     }
 }

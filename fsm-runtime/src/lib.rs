@@ -1,4 +1,4 @@
-//! State machines for games, written inline and compiled to a `match`.
+//! State machines for games, written inline and compiled to plain enums and `match`es.
 //!
 //! ```
 //! use fsm_runtime::{Outcome, fsm};
@@ -16,9 +16,11 @@
 //! assert_eq!(ball.send(Event::Push), Outcome::Goto(State::Rolling));
 //! ```
 //!
-//! The page of [`fsm!`] is the reference for the language and for the methods of a machine.
 //! This crate is `no_std` and never allocates. The feature `serde` adds saves, and `inspect` adds
 //! the inspector, which needs `std`.
+//!
+//! Start with the [guide](manual::guide), which is the first page of the [manual]. The page of [`fsm!`]
+//! has all the syntax.
 #![no_std]
 
 #[doc(hidden)]
@@ -28,6 +30,9 @@ mod engine;
 pub mod graph;
 #[cfg(feature = "inspect")]
 pub mod inspect;
+// Its examples run in the workspace's own package, which has the crates that they use.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 mod names;
 mod outcome;
 pub mod prelude;
@@ -50,7 +55,10 @@ pub use report::Report;
 /// [`NextState`](prelude::NextState) says which states it names.
 pub type Next<M> = <M as prelude::StateMachine>::Next;
 
-#[doc = include_str!("../reference.md")]
+/// Declares a state machine. The [manual] explains it, a topic to a page.
+///
+#[doc = include_str!("manual-links.md")]
+#[doc = include_str!("../manual/syntax.md")]
 #[macro_export]
 macro_rules! fsm {
     // `$crate` finds this crate under any name, and this expansion's hygiene

@@ -1,0 +1,24 @@
+//! The manual. Start with the [guide], and keep [all the syntax](crate::fsm) beside you.
+//!
+//! | To | Read |
+//! |---|---|
+//! | Learn the basics | [states], [rows], [running], [data] |
+//! | Deal with time | [timers], [scripts], [deferral] |
+//! | Shape a larger machine | [interrupts], [regions], [stack] |
+//! | Fit it into your program | [api], [types], [generics], [errors], [recipes] |
+//! | Find a fault | [surprises], [checks], [diagrams] |
+
+// The pages are also read as plain Markdown, so each ends with links to files. Of two definitions of a
+// link the first counts, so those in `manual-links.md` overrule them here.
+macro_rules! pages {
+    ($($page:ident)*) => {$(
+        #[cfg_attr(not(doctest), doc = include_str!("manual-links.md"))]
+        #[doc = include_str!(concat!("../manual/", stringify!($page), ".md"))]
+        pub mod $page {}
+    )*};
+}
+
+pages! {
+    guide states rows running interrupts timers scripts regions stack deferral data types generics
+    errors api checks diagrams recipes surprises
+}
