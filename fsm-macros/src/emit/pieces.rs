@@ -1,21 +1,22 @@
 //! Very long functions, cut into pieces.
 //!
 //! The borrow checker's time and memory grow with the square of a function's length, but it takes
-//! each closure apart. The optimiser joins the pieces again.
+//! each closure apart. Each piece costs a call a few instructions, so a release is never cut.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// Up to this many arms or statements stay together, as a person would write them.
-const MOST_UNCUT: usize = 256;
-const SHORTEST_PIECE: usize = 64;
+const MOST_UNCUT: usize = 512;
+const SHORTEST_PIECE: usize = 128;
 /// The pieces of a `match` nest, and the compiler limits the depth.
-const MOST_PIECES: usize = 48;
+const MOST_PIECES: usize = 32;
 
 /// The items in order, as one piece unless they are very many.
 pub fn cut(items: impl IntoIterator<Item = TokenStream>) -> Vec<TokenStream> {
     let items: Vec<_> = items.into_iter().collect();
-    if items.len() <= MOST_UNCUT {
+    // Cargo builds a macro with the assertions of the profile that it is for.
+    if items.len() <= MOST_UNCUT || !cfg!(debug_assertions) {
         return vec![items.into_iter().collect()];
     }
     let length = SHORTEST_PIECE.max(items.len().div_ceil(MOST_PIECES));
