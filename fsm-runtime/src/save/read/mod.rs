@@ -28,12 +28,12 @@ use crate::engine::tree::StateId;
 /// Reads a whole save, and checks that a machine could be as it says.
 pub fn load<'de, M: Load, D: Deserializer<'de>>(deserializer: D) -> Result<Loaded<M>, D::Error> {
     let mut store = Loading::new();
-    let whole = Next {
+    Next {
         entries: &mut Values("", &mut |input| Reader::save(M::SCHEMA, input)),
         store: &mut store,
         is_in_counted_map: false,
-    };
-    whole.deserialize(deserializer)?;
+    }
+    .deserialize(deserializer)?;
     store.finish().ok_or_else(|| Error::missing_field("active"))
 }
 

@@ -35,7 +35,10 @@ impl Writer<'_> {
             }
         };
         self.with_script(path, slots.script, &mut |script| {
-            let values = [
+            let mut record = |values: &[Out]| {
+                emit(self.key(state, style), &Out::Record(&format::VISIT, values));
+            };
+            record(&[
                 self.fields(owner, style),
                 Out::MaybeTime(self.clock(path, slots.clock)),
                 Out::Bool(self.is_set(path, slots.finished)),
@@ -44,11 +47,7 @@ impl Writer<'_> {
                 Out::List(&|emit| self.fields_that_are_none(owner, emit)),
                 Out::Map(&|emit| self.timers(path, state, emit)),
                 Out::Maybe(script),
-            ];
-            emit(
-                self.key(state, style),
-                &Out::Record(&format::VISIT, &values),
-            );
+            ]);
         });
     }
 
