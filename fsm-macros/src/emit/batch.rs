@@ -19,12 +19,14 @@ pub fn methods(p: &Printer) -> TokenStream {
 
 fn ticks(p: &Printer) -> TokenStream {
     let (event, time) = (&p.types.event, p.time_type());
+    // Grouping only costs without optimisation. Tests keep it, to see the order that a release has.
+    let may_group = quote!(::core::cfg!(any(test, not(debug_assertions))));
     if p.machine.syntax.context.is_none() {
         return quote! {
             /// Ticks every machine, in any order.
             #[inline]
             pub fn tick_all(machines: &mut [Self], dt: #time) -> __fsm::Report {
-                __fsm::tick_alone(machines, dt)
+                __fsm::tick_alone(machines, dt, #may_group)
             }
         };
     }
@@ -43,7 +45,7 @@ fn ticks(p: &Printer) -> TokenStream {
             dt: #time,
             contexts: &mut [impl #borrow],
         ) -> __fsm::Report #bound {
-            __fsm::tick_all(machines, dt, contexts)
+            __fsm::tick_all(machines, dt, contexts, #may_group)
         }
 
         /// As `tick_all`, with contexts from an iterator, by value or by `&mut`.
@@ -57,7 +59,7 @@ fn ticks(p: &Printer) -> TokenStream {
             dt: #time,
             contexts: impl ::core::iter::IntoIterator<Item = impl #borrow>,
         ) -> __fsm::Report #bound {
-            __fsm::tick_each(machines, dt, contexts)
+            __fsm::tick_each(machines, dt, contexts, #may_group)
         }
     }
 }

@@ -34,16 +34,35 @@ pub fn tick_all<M: Rules<C, E>, C: ?Sized, E>(
     machines: &mut [M],
     dt: M::Time,
     contexts: &mut [impl BorrowMut<C>],
+    may_group: bool,
 ) -> Report {
-    let contexts = contexts.iter_mut().map(|context| (*context).borrow_mut());
-    tick_each::<M, C, E>(machines, dt, contexts)
+    if machines.len() != contexts.len() {
+        unequal_lengths(machines.len(), "", contexts.len(), "contexts");
+    }
+    let (dt, mut report) = check_dt(dt, machines.len());
+    for (block, contexts) in machines.chunks_mut(BLOCK).zip(contexts.chunks_mut(BLOCK)) {
+        match (block.first_chunk_mut(), contexts.first_chunk_mut()) {
+            (Some(block), Some(contexts)) if may_group && is_worth_grouping(block) => {
+                tick_by_state(block, dt, contexts, &mut report);
+            }
+            _ => {
+                // Not `zip`, whose calls would slow an unoptimised build.
+                let (mut at, count) = (0, block.len().min(contexts.len()));
+                while at < count {
+                    tick_one(&mut block[at], dt, contexts[at].borrow_mut(), &mut report);
+                    at += 1;
+                }
+            }
+        }
+    }
+    report
 }
 
 /// Ticks machines that have no context.
 #[inline]
-pub fn tick_alone<M: Rules<(), E>, E>(machines: &mut [M], dt: M::Time) -> Report {
-    let contexts = core::iter::repeat_n((), machines.len());
-    tick_each(machines, dt, contexts)
+pub fn tick_alone<M: Rules<(), E>, E>(machines: &mut [M], dt: M::Time, may_group: bool) -> Report {
+    let contexts = &mut [(); usize::MAX][..machines.len()];
+    tick_all(machines, dt, contexts, may_group)
 }
 
 /// Ticks each machine with the context that comes in its place.
@@ -53,6 +72,7 @@ pub fn tick_each<M: Rules<C, E>, C: ?Sized, E>(
     machines: &mut [M],
     dt: M::Time,
     contexts: impl IntoIterator<Item: BorrowMut<C>>,
+    may_group: bool,
 ) -> Report {
     let (mut contexts, count) = (contexts.into_iter(), machines.len());
     match contexts.size_hint() {
@@ -64,10 +84,8 @@ pub fn tick_each<M: Rules<C, E>, C: ?Sized, E>(
         _ => {}
     }
 
-    let mut report = Report::NOTHING;
-    report.bad_dt = !dt.is_valid() && count > 0;
-    let dt = if report.bad_dt { Time::ZERO } else { dt };
-    let can_group = M::Id::IDS.len() <= MOST_STATES && can_be_taken_early(&contexts);
+    let (dt, mut report) = check_dt(dt, count);
+    let can_group = may_group && can_be_taken_early(&contexts);
     for block in machines.chunks_mut(BLOCK) {
         let mut next = || {
             let missing = || unequal_lengths(count, "fewer than ", count, "contexts");
@@ -79,7 +97,7 @@ pub fn tick_each<M: Rules<C, E>, C: ?Sized, E>(
             }
             _ => {
                 for machine in block {
-                    report.add(tick_with_valid_dt(machine, dt, next().borrow_mut()));
+                    tick_one(machine, dt, next().borrow_mut(), &mut report);
                 }
             }
         }
@@ -88,6 +106,28 @@ pub fn tick_each<M: Rules<C, E>, C: ?Sized, E>(
         unequal_lengths(count, "more than ", count, "contexts");
     }
     report
+}
+
+/// The time that `dt` counts as for so many machines, and a report that says if it was bad.
+#[inline]
+fn check_dt<T: Time>(dt: T, machines: usize) -> (T, Report) {
+    let mut report = Report::NOTHING;
+    report.bad_dt = !dt.is_valid() && machines > 0;
+    (if report.bad_dt { T::ZERO } else { dt }, report)
+}
+
+#[inline(always)]
+fn tick_one<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+    total: &mut Report,
+) {
+    let report = tick_with_valid_dt(machine, dt, context);
+    // With this test, the optimiser leaves the sum out of the path of a tick that takes no step.
+    if !matches!(report, Report::NOTHING) {
+        total.add(report);
+    }
 }
 
 /// A context with a destructor may be a lock's guard, which the next context would wait for.
@@ -99,6 +139,9 @@ fn can_be_taken_early<I: Iterator>(_: &I) -> bool {
 /// Grouping only costs in a block that is all in one state, or in so many that groups are tiny.
 #[inline]
 fn is_worth_grouping<M: Chart>(block: &[M; BLOCK]) -> bool {
+    if M::Id::IDS.len() > MOST_STATES {
+        return false;
+    }
     let bit_of = |machine: &M| 1_u64 << (machine.leaf(0).index() % 64);
     let sampled = [0, 13, 26, 39, 52, 63].map(|at| bit_of(&block[at]));
     let sampled = sampled.into_iter().fold(0, BitOr::bitor);
@@ -122,7 +165,7 @@ fn tick_by_state<M: Rules<C, E>, C: ?Sized, E>(
             $(if const { $state < M::Id::IDS.len() && M::Id::IDS.len() <= MOST_OWN_LOOPS } {
                 for at in Bits(census.in_state($state)) {
                     if block[at].leaf(0).index() == $state {
-                        report.add(tick_with_valid_dt(&mut block[at], dt, contexts[at].borrow_mut()));
+                        tick_one(&mut block[at], dt, contexts[at].borrow_mut(), report);
                     }
                 }
             })*
@@ -136,11 +179,7 @@ fn tick_by_state<M: Rules<C, E>, C: ?Sized, E>(
             let group = census.in_state(block[first].leaf(0).index());
             waiting &= !group;
             for at in Bits(group) {
-                report.add(tick_with_valid_dt(
-                    &mut block[at],
-                    dt,
-                    contexts[at].borrow_mut(),
-                ));
+                tick_one(&mut block[at], dt, contexts[at].borrow_mut(), report);
             }
         }
     }
@@ -153,7 +192,7 @@ struct Census {
 }
 
 impl Census {
-    #[inline]
+    #[inline(always)]
     fn take<M: Chart>(block: &[M; BLOCK]) -> Self {
         const LOW_BITS: u64 = 0x0101_0101_0101_0101;
         // Multiplying by this gathers the low bits of eight bytes in the top byte.
@@ -171,7 +210,7 @@ impl Census {
         Self { masks, bits }
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_state(&self, number: usize) -> u64 {
         let masks = self.masks.iter().enumerate().take(self.bits);
         masks.fold(u64::MAX, |group, (bit, &mask)| {
