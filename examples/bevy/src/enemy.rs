@@ -2,8 +2,12 @@
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_reflect::Reflect;
 use bevy_time::prelude::*;
 use fsm_runtime::fsm;
+
+use crate::machines::{self, Leaf};
+use crate::props::Loot;
 
 const SIGHT: f32 = 5.0;
 const REACH: f32 = 1.0;
@@ -16,6 +20,7 @@ fsm! {
     pub machine Enemy;
     context body: Body<'_, '_, '_>;
 
+    #[fsm(id(derive(Reflect)))]
     states {
         Lurking,
         Chasing {
@@ -24,7 +29,7 @@ fsm! {
         Biting,
         Stunned,
         Dead {
-            enter { body.commands.spawn((Loot, *body.position)); }
+            enter { body.commands.spawn((Loot::new(), *body.position)); }
         },
     }
 
@@ -71,9 +76,6 @@ pub struct Position(pub f32);
 #[derive(Component)]
 pub struct Health(pub u32);
 
-#[derive(Component)]
-pub struct Loot;
-
 #[derive(Resource, Default)]
 pub struct Player {
     pub position: f32,
@@ -97,11 +99,13 @@ pub struct Transitioned {
 pub fn plugin(app: &mut App) {
     app.init_resource::<Player>()
         .add_message::<Transitioned>()
+        .register_type::<Leaf<EnemyState>>()
         .add_observer(take_hit)
-        .add_systems(Update, tick_enemies);
+        .add_systems(Update, tick_enemies)
+        .add_systems(PostUpdate, machines::reflect_leaf::<Enemy>);
 }
 
-fn tick_enemies(
+pub fn tick_enemies(
     mut enemies: Query<(Entity, &mut Enemy, &mut Position, &mut Health)>,
     player: Res<Player>,
     time: Res<Time>,

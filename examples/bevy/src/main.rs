@@ -1,7 +1,10 @@
 //! An `fsm!` machine as a Bevy component, in a headless app: three enemies close in on a player,
-//! who strikes back. The part to copy is `enemy.rs`.
+//! who strikes back. The parts to copy are `enemy.rs`, for a machine that works on its entity, and
+//! `machines.rs`, which works with any machine.
 
 mod enemy;
+mod machines;
+mod props;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +14,9 @@ use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
 
-use enemy::{Enemy, EnemyState, Hit, Loot, Player, Position, Transitioned};
+use enemy::{Enemy, EnemyState, Hit, Player, Position, Transitioned};
+use machines::InState;
+use props::{Loot, Trap};
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -24,6 +29,7 @@ fn headless() -> App {
         TaskPoolPlugin { task_pool_options },
         TimePlugin,
         enemy::plugin,
+        props::plugin,
     ))
     .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
     app
@@ -32,15 +38,13 @@ fn headless() -> App {
 /// The player walks on, and strikes whatever bites.
 fn play(
     mut player: ResMut<Player>,
-    enemies: Query<(Entity, &Enemy), Changed<Enemy>>,
+    enemies: InState<Enemy>,
     time: Res<Time>,
     mut commands: Commands,
 ) {
     player.position += time.delta_secs();
-    for (entity, enemy) in &enemies {
-        if enemy.is(EnemyState::Biting) {
-            commands.trigger(Hit { entity, damage: 2 });
-        }
+    for entity in enemies.iter(EnemyState::Biting) {
+        commands.trigger(Hit { entity, damage: 2 });
     }
 }
 
@@ -66,6 +70,7 @@ fn fight() -> App {
     for x in [4.0, 7.0, 9.5] {
         app.world_mut().spawn((Enemy::new(), Position(x)));
     }
+    app.world_mut().spawn((Trap::new(), Position(6.0)));
     while count::<Enemy>(&mut app) > 0 {
         app.update();
     }

@@ -1,4 +1,9 @@
+use bevy_ecs::system::RunSystemOnce;
+use bevy_reflect::TypePath;
+
 use super::enemy::{EnemyState::*, Health};
+use super::machines::Leaf;
+use super::props::{LootState, TrapState, TrapStateId};
 use super::*;
 
 /// What other systems noticed, each with its frame.
@@ -118,4 +123,72 @@ fn transitions_go_out_as_messages_and_nothing_else_counts_as_a_change() {
     // Frame 0 is the spawn. The hit on the dead enemy, in frame 90, changes nothing.
     assert_eq!(noticed.changes, [0, 10, 23, 30, 55, 60]);
     assert_eq!(noticed.moves[1..], Vec::from_iter(10..23));
+}
+
+#[test]
+fn one_generic_system_ticks_traps_and_loot() {
+    let mut app = headless();
+    let both = app.world_mut().spawn((Trap::new(), Loot::new())).id();
+    let mut after = |frames| {
+        run(&mut app, frames);
+        let (trap, loot) = app.world().entity(both).components::<(&Trap, &Loot)>();
+        (*trap.state(), *loot.state())
+    };
+    assert_eq!(after(26), (TrapState::Sunk, LootState::Bouncing));
+    assert_eq!(after(1), (TrapState::Sunk, LootState::Lying));
+    assert_eq!(after(25), (TrapState::Rising, LootState::Lying));
+}
+
+#[test]
+fn the_query_finds_the_entities_in_a_leaf_or_in_a_parent() {
+    let mut world = World::new();
+    let [sunk, rising, raised] = [TrapState::Sunk, TrapState::Rising, TrapState::Raised]
+        .map(|state| world.spawn(Trap::starting_in(state)).id());
+    let mut find = |state| {
+        let system = move |traps: InState<Trap>| Vec::from_iter(traps.iter(state));
+        world.run_system_once(system).unwrap()
+    };
+    assert_eq!(find(TrapStateId::Sunk), [sunk]);
+    assert_eq!(find(TrapStateId::Out), [rising, raised]);
+}
+
+#[test]
+fn spikes_hurt_only_a_chaser_who_is_on_them() {
+    // Of the two chasers, the first is on a trap. So is the one that lurks.
+    let (mut app, enemies) = watched([4.0, 2.0, 20.0]);
+    for x in [4.0, 20.0] {
+        let trap = Trap::starting_in(TrapState::Raised);
+        app.world_mut().spawn((trap, Position(x)));
+    }
+    run(&mut app, 5);
+    let health = |&enemy| app.world().get::<Health>(enemy).unwrap().0;
+    assert_eq!(Vec::from_iter(enemies.iter().map(health)), [2, 3, 3]);
+}
+
+/// Reads a `Leaf` as an editor would, which knows it only by the name of its type.
+fn reflected_leaf(app: &App, entity: Entity, type_path: &str) -> String {
+    let registry = app.world().resource::<AppTypeRegistry>().read();
+    let registration = registry.get_with_type_path(type_path).unwrap();
+    let component = registration.data::<ReflectComponent>().unwrap();
+    let leaf = component.reflect(app.world().entity(entity)).unwrap();
+    let leaf = leaf.reflect_ref().as_tuple_struct().unwrap();
+    let id = leaf.field(0).unwrap().reflect_ref().as_enum().unwrap();
+    id.variant_name().to_owned()
+}
+
+#[test]
+fn reflection_shows_the_leaf_of_either_machine() {
+    let (mut app, enemies) = watched([20.0]);
+    let trap = app.world_mut().spawn(Trap::new()).id();
+    let leaves = |app: &App| {
+        [
+            reflected_leaf(app, enemies[0], Leaf::<EnemyState>::type_path()),
+            reflected_leaf(app, trap, Leaf::<TrapStateId>::type_path()),
+        ]
+    };
+    run(&mut app, 50);
+    assert_eq!(leaves(&app), ["Lurking", "Sunk"]);
+    hit(&mut app, enemies[0], 1);
+    run(&mut app, 3);
+    assert_eq!(leaves(&app), ["Stunned", "Rising"]);
 }
