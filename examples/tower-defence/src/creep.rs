@@ -8,35 +8,57 @@ use crate::map;
 use crate::wave::Breed;
 
 fsm! {
-    /// A creep bolts when it is badly hurt, and limps afterwards.
+    /// A creep bolts when it is badly hurt, and limps afterwards. Whatever its walk, a blast sets
+    /// it on fire, and the ford slows it and puts the fire out.
     pub machine Creep;
     context body: Body;
 
     states {
-        Marching {
-            states {
-                Walking { update(dt) { body.advance(dt) } },
-                Bolting { update(dt) { body.advance(dt * 2.0) } },
-                Limping { update(dt) { body.advance(dt * 0.8) } },
+        Alive {
+            regions {
+                Walk {
+                    states {
+                        Marching {
+                            states {
+                                Walking { update(dt) { body.advance(dt, fsm.is(Slowed)) } },
+                                Bolting { update(dt) { body.advance(dt * 2.0, fsm.is(Slowed)) } },
+                                Limping { update(dt) { body.advance(dt * 0.8, fsm.is(Slowed)) } },
+                            }
+                        },
+                        Stunned,
+                    }
+                },
+                Status {
+                    states {
+                        Normal,
+                        Slowed,
+                        Burning {
+                            script { for _ in 0..3 { wait 0.5; body.hurt(1); } }
+                        },
+                    }
+                },
             }
         },
-        Stunned,
         Dying,
         Dead,
         Arrived,
     }
     events { Hit(u32), Blast }
     transitions {
-        Marching | Stunned + Hit(damage) => {
-            body.health = body.health.saturating_sub(damage);
-            if body.health == 0 { Dying }
-        }
+        Alive + Hit(damage) => body.hurt(damage),
+        Alive if body.health == 0 => Dying,
+        Alive if body.is_at_keep() => Arrived,
+        Dying after DYING_TIME => Dead,
+
         Marching + Blast if body.is_light() => Stunned,
-        Marching if body.is_at_keep() => Arrived,
         Walking if body.is_hurt() => Bolting,
         Bolting after 1.2 => Limping,
         Stunned after 0.35 => history(Marching),
-        Dying after DYING_TIME => Dead,
+
+        Normal + Blast => Burning,
+        Burning done => Normal,
+        Normal | Burning if body.is_in_ford() => Slowed,
+        Slowed if !body.is_in_ford() for 1.0 => Normal,
     }
     on transition(from, to) { body.log.record(from, to, body.clock) }
 }
@@ -63,8 +85,13 @@ impl Body {
         map::along_road(self.distance)
     }
 
-    fn advance(&mut self, seconds: f32) {
-        self.distance += self.breed.speed() * seconds;
+    fn advance(&mut self, seconds: f32, is_slowed: bool) {
+        let drag = if is_slowed { 0.6 } else { 1.0 };
+        self.distance += self.breed.speed() * drag * seconds;
+    }
+
+    fn hurt(&mut self, damage: u32) {
+        self.health = self.health.saturating_sub(damage);
     }
 
     fn is_light(&self) -> bool {
@@ -73,6 +100,10 @@ impl Body {
 
     fn is_hurt(&self) -> bool {
         self.health * 2 < self.full_health
+    }
+
+    fn is_in_ford(&self) -> bool {
+        map::FORD.contains(&self.distance)
     }
 
     fn is_at_keep(&self) -> bool {
@@ -112,6 +143,6 @@ impl Enemy {
     }
 
     pub fn is_alive(&self) -> bool {
-        self.machine.is(CreepStateId::Marching) || self.machine.is(CreepStateId::Stunned)
+        self.machine.is(CreepStateId::Alive)
     }
 }

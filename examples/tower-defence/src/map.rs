@@ -1,5 +1,7 @@
 //! The field. Distances are in cells, and a cell's centre has whole coordinates.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2, ivec2};
 
 pub const SIZE: IVec2 = ivec2(18, 13);
@@ -17,6 +19,9 @@ pub const ROAD: [IVec2; 10] = [
     ivec2(13, 9),
     ivec2(16, 9),
 ];
+
+/// The part of the road that is under water, as distances along one straight stretch.
+pub const FORD: Range<f32> = 16.5..18.5;
 
 pub const KEEP: IVec2 = ROAD[ROAD.len() - 1];
 

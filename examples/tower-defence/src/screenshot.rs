@@ -4,18 +4,22 @@ use std::path::Path;
 
 use image::{ImageResult, Rgb, RgbImage};
 use macroquad::texture::get_screen_data;
+use tower_defence::creep::CreepStateId::{Burning, Marching};
 use tower_defence::scene::{Game, SceneEvent};
 use tower_defence::script::{self, SITES};
 
-const STEPS: u32 = 9_234;
+const STEPS: u32 = 4_536;
 
-/// A game in the thick of a wave, with a cannon selected.
+/// A game in the thick of a wave, with a burning creep selected.
 pub fn scripted_game() -> Game {
     let mut game = Game::default();
     for _ in 0..STEPS {
         script::play(&mut game, &SITES);
     }
-    game.send(SceneEvent::Click(SITES[1].as_vec2()));
+    let mut enemies = game.world().enemies.iter();
+    if let Some(enemy) = enemies.find(|it| it.machine.is(Marching) && it.machine.is(Burning)) {
+        game.send(SceneEvent::Click(enemy.body.position()));
+    }
     game
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{IVec2, Vec2};
 
 use crate::cannon::{Post, Shell, Tower};
-use crate::creep::{CreepEvent, CreepState, Enemy, Tag};
+use crate::creep::{CreepEvent, CreepStateId, Enemy, Tag};
 use crate::map;
 use crate::wave::{self, Breed};
 
@@ -176,10 +176,12 @@ impl World {
     fn clear_away(&mut self) {
         self.impacts.retain(|it| self.clock - it.time < IMPACT_TIME);
         self.enemies.retain(|enemy| {
-            match enemy.machine.state() {
-                CreepState::Dead => self.gold += enemy.body.breed.bounty(),
-                CreepState::Arrived => self.lives = self.lives.saturating_sub(1),
-                _ => return true,
+            if enemy.machine.is(CreepStateId::Dead) {
+                self.gold += enemy.body.breed.bounty();
+            } else if enemy.machine.is(CreepStateId::Arrived) {
+                self.lives = self.lives.saturating_sub(1);
+            } else {
+                return true;
             }
             self.selection
                 .take_if(|it| *it == Selection::Enemy(enemy.tag));

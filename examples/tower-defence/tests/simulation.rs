@@ -1,8 +1,9 @@
 //! The game, played without a window.
 
+use fsm_runtime::prelude::*;
 use glam::{IVec2, Vec2, ivec2};
 use tower_defence::cannon::CannonStateId;
-use tower_defence::creep::{CreepEvent, CreepStateId, Enemy, Tag};
+use tower_defence::creep::{CreepEvent, CreepState, CreepStateId, Enemy, Tag};
 use tower_defence::scene::{BUILDING_TIME, Game, SceneEvent, SceneState};
 use tower_defence::script::{self, SITES};
 use tower_defence::wave::{Breed, WAVES};
@@ -105,7 +106,9 @@ fn a_creep_is_selected_until_it_reaches_the_keep_and_costs_a_life() {
     game.send(SceneEvent::Click(position));
     assert_eq!(game.world().selection, Some(Selection::Enemy(Tag(1))));
 
-    wait(&mut game, map::road_length() / Breed::Grunt.speed() - 2.0);
+    let lost_in_the_ford = 1.3;
+    let journey = map::road_length() / Breed::Grunt.speed() + lost_in_the_ford;
+    wait(&mut game, journey - 2.0);
     assert_eq!(game.world().lives, LIVES - 1);
     assert_eq!(game.world().selection, None);
 }
@@ -139,20 +142,59 @@ fn a_cannon_wakes_kills_a_creep_in_bursts_and_sleeps_again() {
     assert_eq!(world.gold, gold + Breed::Brute.bounty());
 }
 
+/// Lets the time pass, and returns the creep's walk and status.
+fn after(enemy: &mut Enemy, seconds: f32) -> [CreepState; 2] {
+    (0..steps(seconds)).for_each(|_| enemy.tick(STEP));
+    [CreepStateId::Walk, CreepStateId::Status].map(|region| *enemy.machine.leaf_in(region).unwrap())
+}
+
 #[test]
 fn a_stunned_creep_goes_on_with_the_gait_that_it_had() {
+    use CreepState::*;
     let mut enemy = Enemy::new(Tag(1), Breed::Grunt, 10, 0.0);
-    let after = |enemy: &mut Enemy, seconds| {
-        (0..steps(seconds)).for_each(|_| enemy.tick(STEP));
-        enemy.machine.id()
-    };
     enemy.send(CreepEvent::Hit(6));
-    assert_eq!(after(&mut enemy, 1.0), CreepStateId::Bolting);
-    assert_eq!(after(&mut enemy, 0.5), CreepStateId::Limping);
+    assert_eq!(after(&mut enemy, 1.0), [Bolting, Normal]);
+    assert_eq!(after(&mut enemy, 0.5), [Limping, Normal]);
 
     enemy.send(CreepEvent::Blast);
     let distance = enemy.body.distance;
-    assert_eq!(after(&mut enemy, 0.3), CreepStateId::Stunned);
+    assert_eq!(after(&mut enemy, 0.3), [Stunned, Burning]);
     assert_eq!(enemy.body.distance, distance);
-    assert_eq!(after(&mut enemy, 0.1), CreepStateId::Limping);
+    assert_eq!(after(&mut enemy, 0.1), [Limping, Burning]);
+}
+
+#[test]
+fn a_brute_walks_on_through_a_blast_and_burns_for_three_points() {
+    use CreepState::*;
+    let mut enemy = Enemy::new(Tag(1), Breed::Brute, 20, 0.0);
+    enemy.send(CreepEvent::Blast);
+    assert_eq!(after(&mut enemy, 1.4), [Walking, Burning]);
+    assert_eq!(enemy.body.health, 18);
+    assert_eq!(after(&mut enemy, 0.2), [Walking, Normal]);
+    assert_eq!(enemy.body.health, 17);
+}
+
+#[test]
+fn fire_can_kill() {
+    let mut enemy = Enemy::new(Tag(1), Breed::Grunt, 2, 0.0);
+    enemy.send(CreepEvent::Blast);
+    (0..steps(1.1)).for_each(|_| enemy.tick(STEP));
+    assert!(enemy.machine.active().eq([CreepStateId::Dying]));
+}
+
+#[test]
+fn the_ford_puts_out_a_fire_and_slows_a_creep_until_it_has_dried() {
+    use CreepState::*;
+    let mut enemy = Enemy::new(Tag(1), Breed::Brute, 20, 0.0);
+    enemy.send(CreepEvent::Blast);
+    enemy.body.distance = map::FORD.start;
+    assert_eq!(after(&mut enemy, 2.0), [Walking, Slowed]);
+    assert_eq!(enemy.body.health, 20);
+    let waded = enemy.body.distance - map::FORD.start;
+    assert!((waded - 2.0 * 0.6 * Breed::Brute.speed()).abs() < 0.001);
+
+    enemy.body.distance = map::FORD.end;
+    enemy.send(CreepEvent::Blast);
+    assert_eq!(after(&mut enemy, 0.9), [Walking, Slowed]);
+    assert_eq!(after(&mut enemy, 0.2), [Walking, Normal]);
 }

@@ -1,9 +1,7 @@
 //! Draws a graph as a column of states. Arrows down run on the right, and the others on the left.
 
-use std::fmt::Display;
-use std::iter::successors;
-
 use fsm_runtime::graph::{Edge, Graph};
+use fsm_runtime::prelude::*;
 use macroquad::prelude::*;
 
 use super::inspector::Live;
@@ -13,8 +11,11 @@ use super::paint::*;
 pub const GLOW_TIME: f32 = 0.8;
 
 const WIDTH: f32 = 200.0;
+/// The height of a state, and the most states that fit at that height. More are squeezed.
 const ROW: f32 = 34.0;
-const GAP: f32 = 10.0;
+const ROWS: f32 = 8.3;
+/// As a part of a row's height.
+const GAP: f32 = 0.3;
 const INSET: f32 = 14.0;
 const LANE: f32 = 16.0;
 
@@ -22,6 +23,8 @@ const LANE: f32 = 16.0;
 struct Slot<Id> {
     id: Id,
     area: Rect,
+    /// The height of the first row.
+    row: f32,
 }
 
 /// All the edges from one slot to another, by index.
@@ -46,30 +49,28 @@ impl Link {
 }
 
 /// `top` is the middle of the column's top edge.
-pub fn draw<Id: Copy + PartialEq + Display>(painter: &Painter, live: &Live<Id>, top: Vec2) {
+pub fn draw<M: StateMachine<Time = f32>>(painter: &Painter, live: &Live<M>, top: Vec2) {
+    let graph = M::GRAPH;
+    let squeeze = (ROWS / graph.states().len() as f32).min(1.0);
     let mut slots = Vec::new();
-    let first_row = Rect::new(top.x - WIDTH / 2.0, top.y, WIDTH, ROW);
-    stack(live.graph, None, first_row, &mut slots);
+    let first_row = Rect::new(top.x - WIDTH / 2.0, top.y, WIDTH, (ROW * squeeze).round());
+    stack(graph, None, first_row, &mut slots);
     for slot in &slots {
-        draw_state(painter, live, slot);
+        draw_state(painter, live.machine, slot);
     }
 
     let index = |id| slots.iter().position(|slot| Some(slot.id) == id);
-    let link = |edge: &Edge<Id>| {
+    let link = |edge: &Edge<M::Id>| {
         let (from, to) = (index(edge.source())?, index(edge.target())?);
         Some(Link { from, to })
     };
-    let mut links: Vec<_> = live.graph.edges().iter().filter_map(link).collect();
+    let mut links: Vec<_> = graph.edges().iter().filter_map(link).collect();
     links.sort_by_key(|link| (link.last() - link.first(), link.from, link.to));
     links.dedup();
 
-    let open: Vec<_> = live
-        .graph
-        .edges_from(live.active)
-        .filter_map(link)
-        .collect();
+    let open: Vec<_> = live.open_edges().filter_map(link).collect();
     let taken = live.log.newest_first().next().and_then(|last| {
-        let link = link(live.graph.edge(last.from, last.to)?)?;
+        let link = link(graph.edge(last.from, last.to)?)?;
         Some((link, live.clock - last.time))
     });
     for (&link, lane) in links.iter().zip(lanes(&links)) {
@@ -98,11 +99,16 @@ fn stack<Id: Copy + PartialEq>(
         .filter(|&&id| graph.parent(id) == parent)
     {
         let index = slots.len();
-        slots.push(Slot { id, area: row });
-        let inner = Rect::new(row.x + INSET, row.bottom(), row.w - 2.0 * INSET, ROW);
+        slots.push(Slot {
+            id,
+            area: row,
+            row: row.h,
+        });
+        let inset = (INSET * row.h / ROW).round();
+        let inner = Rect::new(row.x + inset, row.bottom(), row.w - 2.0 * inset, row.h);
         let bottom = stack(graph, Some(id), inner, slots);
         slots[index].area.h = bottom - row.y;
-        row.y = bottom + GAP;
+        row.y = bottom + (row.h * GAP).round();
     }
     row.y
 }
@@ -144,38 +150,52 @@ fn port<Id>(slots: &[Slot<Id>], links: &[Link], link: Link, is_head: bool) -> Ve
     let own = order(ends(link)[usize::from(is_head)]);
     let rank = neighbours.iter().filter(|&&end| order(end) < own).count();
 
-    let area = slots[here].area;
+    let Slot { area, row, .. } = slots[here];
     let x = if link.is_on_right() {
         area.right()
     } else {
         area.left()
     };
-    let down = ROW * (rank as f32 + 0.75) / (neighbours.len() as f32 + 0.5);
+    let down = row * (rank as f32 + 0.75) / (neighbours.len() as f32 + 0.5);
     vec2(x, (area.y + down).round())
 }
 
-fn draw_state<Id: Copy + PartialEq + Display>(painter: &Painter, live: &Live<Id>, slot: &Slot<Id>) {
-    let Slot { id, area } = *slot;
-    let is_active = successors(Some(live.active), |&id| live.graph.parent(id)).any(|it| it == id);
-    let (name, left) = (id.to_string(), area.point() + vec2(INSET, ROW / 2.0));
-    if id == live.active {
-        rounded(grow(area, 3.0), 11.0, AMBER.with_alpha(0.22));
-        rounded(area, 8.0, AMBER);
-        painter.text(&name, left, Style(Face::Bold, 15.0, NIGHT));
-        let (time, right) = (
-            format!("{:.2} s", live.elapsed),
-            vec2(area.right() - 10.0, left.y),
-        );
-        painter.right_aligned(&time, right, Style(Face::Plain, 13.0, NIGHT));
-    } else if is_active {
-        bordered(area, 10.0, mix(PANEL, AMBER, 0.07), mix(PANEL, AMBER, 0.65));
-        painter.text(&name, left, Style(Face::Bold, 14.0, AMBER));
-    } else if area.h > ROW {
-        bordered(area, 10.0, PANEL, STEEL);
-        painter.text(&name, left, Style(Face::Bold, 14.0, MIST));
-    } else {
-        rounded(area, 8.0, SLATE);
-        painter.text(&name, left, Style(Face::Plain, 15.0, CHALK));
+fn draw_state<M: StateMachine<Time = f32>>(painter: &Painter, machine: &M, slot: &Slot<M::Id>) {
+    let Slot { id, area, row } = *slot;
+    // Text shrinks less than its row does.
+    let scale = (row / ROW).powf(0.3);
+    let (name, left) = (id.to_string(), area.point() + vec2(INSET, row / 2.0));
+    let write = |face, size: f32, colour| {
+        painter.text(&name, left, Style(face, (size * scale).round(), colour));
+    };
+    let (is_leaf, corner) = (area.h <= row, row / 4.0);
+    match (is_leaf, machine.is(id)) {
+        (true, true) => {
+            rounded(grow(area, 3.0), corner + 3.0, AMBER.with_alpha(0.22));
+            rounded(area, corner, AMBER);
+            write(Face::Bold, 15.0, NIGHT);
+            if let Some(elapsed) = machine.elapsed_in(id) {
+                let (time, right) = (format!("{elapsed:.2} s"), vec2(area.right() - 10.0, left.y));
+                painter.right_aligned(&time, right, Style(Face::Plain, 13.0, NIGHT));
+            }
+        }
+        (true, false) => {
+            rounded(area, corner, SLATE);
+            write(Face::Plain, 15.0, CHALK);
+        }
+        (false, true) => {
+            bordered(
+                area,
+                corner + 2.0,
+                mix(PANEL, AMBER, 0.07),
+                mix(PANEL, AMBER, 0.65),
+            );
+            write(Face::Bold, 14.0, AMBER);
+        }
+        (false, false) => {
+            bordered(area, corner + 2.0, PANEL, STEEL);
+            write(Face::Bold, 14.0, MIST);
+        }
     }
 }
 

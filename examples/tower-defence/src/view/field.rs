@@ -2,7 +2,7 @@
 
 use macroquad::prelude::*;
 use tower_defence::cannon::RANGE;
-use tower_defence::map::{self, KEEP, SIZE, TREES};
+use tower_defence::map::{self, FORD, KEEP, SIZE, TREES};
 use tower_defence::world::{LIVES, Selection, World};
 
 use super::paint::*;
@@ -35,6 +35,7 @@ pub fn draw(world: &World) {
         }
     }
     draw_road();
+    draw_ford();
     TREES.into_iter().for_each(draw_tree);
     if let Some(Selection::Tower(cell)) = world.selection {
         draw_range(cell, CHALK);
@@ -137,6 +138,26 @@ fn draw_road() {
         let point = map::along_road(f32::from(pebble) / 2.0);
         let offset = scatter(point);
         disc(to_screen(point) + offset * 26.0, 1.8 + offset.x, KERB);
+    }
+}
+
+fn draw_ford() {
+    let [start, end] = [FORD.start, FORD.end].map(|it| to_screen(map::along_road(it)));
+    let pool = around(
+        start.midpoint(end),
+        (end - start).abs().max(Vec2::splat(50.0)),
+    );
+    rounded(grow(pool, 3.0), 19.0, VERGE);
+    rounded(pool, 16.0, WATER);
+    for ripple in 1..6u8 {
+        let point = start.lerp(end, f32::from(ripple) / 6.0);
+        let at = point + scatter(point) * vec2(0.0, 36.0);
+        line(
+            at - Vec2::X * 6.0,
+            at + Vec2::X * 6.0,
+            1.5,
+            mix(WATER, WHITE, 0.45),
+        );
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::fmt::Display;
 
-use fsm_runtime::graph::{Edge, Effect, Entry, Graph};
+use fsm_runtime::graph::{Edge, Effect, Entry, Trigger};
+use fsm_runtime::prelude::*;
 use macroquad::prelude::*;
-use tower_defence::cannon::Cannon;
-use tower_defence::creep::Creep;
 use tower_defence::log::Log;
-use tower_defence::scene::{Game, Scene};
+use tower_defence::scene::Game;
 use tower_defence::world::Selection;
 
 use super::paint::*;
@@ -16,14 +15,12 @@ use super::{diagram, field};
 const AREA: Rect = Rect::new(field::AREA.w, 0.0, SCREEN.x - field::AREA.w, SCREEN.y);
 const LEFT: f32 = AREA.x + 22.0;
 const RIGHT: f32 = SCREEN.x - 22.0;
-const LINE: f32 = 20.0;
+const LINE: f32 = 18.0;
 
 /// A machine of any type, at one moment.
-pub struct Live<'a, Id: 'static> {
-    pub graph: Graph<Id>,
-    pub active: Id,
-    pub elapsed: f32,
-    pub log: &'a Log<Id>,
+pub struct Live<'a, M: StateMachine> {
+    pub machine: &'a M,
+    pub log: &'a Log<M::Id>,
     /// The time now, on the log's clock.
     pub clock: f32,
 }
@@ -34,25 +31,19 @@ pub fn draw(painter: &Painter, game: &Game) {
     let world = game.world();
     match world.selection {
         Some(Selection::Tower(cell)) if let Some(tower) = world.tower(cell) => Live {
-            graph: Cannon::GRAPH,
-            active: tower.machine.id(),
-            elapsed: tower.machine.elapsed(),
+            machine: &tower.machine,
             log: &tower.gun.log,
             clock: world.clock,
         }
         .draw(painter, "Cannon"),
         Some(Selection::Enemy(tag)) if let Some(enemy) = world.enemy(tag) => Live {
-            graph: Creep::GRAPH,
-            active: enemy.machine.id(),
-            elapsed: enemy.machine.elapsed(),
+            machine: &enemy.machine,
             log: &enemy.body.log,
             clock: world.clock,
         }
         .draw(painter, "Creep"),
         _ => Live {
-            graph: Scene::GRAPH,
-            active: game.scene.id(),
-            elapsed: game.scene.elapsed(),
+            machine: &game.scene,
             log: &game.stage.log,
             clock: game.stage.clock,
         }
@@ -60,19 +51,39 @@ pub fn draw(painter: &Painter, game: &Game) {
     }
 }
 
-impl<Id: Copy + PartialEq + Display> Live<'_, Id> {
+impl<M: StateMachine<Time = f32>> Live<'_, M> {
+    /// One for each active region.
+    pub fn leaves(&self) -> impl Iterator<Item = M::Id> {
+        let is_leaf = |&id: &M::Id| {
+            self.machine
+                .active()
+                .all(|it| M::GRAPH.parent(it) != Some(id))
+        };
+        self.machine.active().filter(is_leaf)
+    }
+
+    /// The edges that apply in any of the leaves, in the order in which they are tried.
+    pub fn open_edges(&self) -> impl Iterator<Item = &'static Edge<M::Id>> {
+        let applies = |edge: &&Edge<M::Id>| {
+            let mut open = self.leaves().flat_map(|leaf| M::GRAPH.edges_from(leaf));
+            open.any(|it| it == *edge)
+        };
+        M::GRAPH.edges().iter().filter(applies)
+    }
+
     fn draw(&self, painter: &Painter, name: &str) {
         painter.text(name, vec2(LEFT, 28.0), Style(Face::Bold, 20.0, CHALK));
         let origin = format!("{name}::GRAPH");
         painter.right_aligned(&origin, vec2(RIGHT, 29.0), Style(Face::Code, 13.0, MIST));
         diagram::draw(painter, self, vec2(AREA.center().x, 64.0));
         self.draw_rows(painter, 442.0);
-        self.draw_log(painter, 596.0);
+        self.draw_log(painter, 612.0);
     }
 
     fn draw_rows(&self, painter: &Painter, top: f32) {
-        let lines = section(painter, &format!("Rows that apply in {}", self.active), top);
-        for (edge, y) in self.graph.edges_from(self.active).zip(lines) {
+        let leaves: Vec<_> = self.leaves().map(|leaf| leaf.to_string()).collect();
+        let heading = format!("Rows that apply in {}", leaves.join(" & "));
+        for (edge, y) in self.open_edges().zip(section(painter, &heading, top)) {
             let style = Style(Face::Code, 12.0, CHALK);
             painter.text(&condition(edge), vec2(LEFT, y), style);
             painter.right_aligned(
@@ -104,7 +115,11 @@ fn section(painter: &Painter, heading: &str, y: f32) -> impl Iterator<Item = f32
 
 fn condition<Id: Copy>(edge: &Edge<Id>) -> String {
     let guard = edge.guard().map(|guard| format!(" if {guard}"));
-    let text = format!("{}{}", edge.trigger(), guard.unwrap_or_default());
+    let (trigger, guard) = (edge.trigger(), guard.unwrap_or_default());
+    let text = match trigger {
+        Trigger::For(_) => format!("{guard} {trigger}"),
+        _ => format!("{trigger}{guard}"),
+    };
     text.trim_start().to_owned()
 }
 

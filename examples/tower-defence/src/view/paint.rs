@@ -16,6 +16,8 @@ pub const CHALK: Color = Color::from_hex(0xedf1f7);
 pub const AMBER: Color = Color::from_hex(0xffc94d);
 pub const CORAL: Color = Color::from_hex(0xff6b5e);
 pub const AQUA: Color = Color::from_hex(0x5fd4e8);
+pub const FLAME: Color = Color::from_hex(0xff9433);
+pub const WATER: Color = Color::from_hex(0x4aa3cf);
 pub const SHADOW: Color = Color::new(0.02, 0.08, 0.08, 0.3);
 
 #[derive(Clone, Copy)]

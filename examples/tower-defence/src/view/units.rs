@@ -2,9 +2,10 @@
 
 use std::f32::consts::TAU;
 
+use fsm_runtime::prelude::*;
 use macroquad::prelude::*;
 use tower_defence::cannon::{CannonState, RELOAD_TIME, Shell, Tower};
-use tower_defence::creep::{CreepState, DYING_TIME, Enemy};
+use tower_defence::creep::{CreepStateId, DYING_TIME, Enemy};
 use tower_defence::map;
 use tower_defence::wave::Breed;
 use tower_defence::world::{BLAST_RADIUS, IMPACT_TIME, Impact, Selection, World};
@@ -18,9 +19,9 @@ pub fn draw(painter: &Painter, world: &World) {
         draw_base(tower, is_selected);
     }
     for enemy in &world.enemies {
-        match enemy.machine.state() {
-            CreepState::Dying => draw_remains(painter, enemy),
-            _ => draw_creep(enemy, world.selection == Some(Selection::Enemy(enemy.tag))),
+        match enemy.machine.elapsed_in(CreepStateId::Dying) {
+            Some(elapsed) => draw_remains(painter, enemy, elapsed / DYING_TIME),
+            None => draw_creep(enemy, world.selection == Some(Selection::Enemy(enemy.tag))),
         }
     }
     for tower in &world.towers {
@@ -108,7 +109,7 @@ fn draw_creep(Enemy { machine, body, .. }: &Enemy, is_selected: bool) {
     let forward = (behind(-0.3) - behind(0.3)).normalize_or_zero();
     let (side, dark) = (forward.perp(), mix(colour, NIGHT, 0.6));
 
-    if *machine.state() == CreepState::Bolting {
+    if machine.is(CreepStateId::Bolting) {
         for trail in [0.2, 0.4, 0.6] {
             disc(
                 behind(trail),
@@ -116,6 +117,20 @@ fn draw_creep(Enemy { machine, body, .. }: &Enemy, is_selected: bool) {
                 colour.with_alpha(0.6 - trail * 0.7),
             );
         }
+    }
+    if machine.is(CreepStateId::Slowed) {
+        disc(centre, radius + 8.0, WATER.with_alpha(0.8));
+        let spread = (body.clock * 1.5).fract();
+        ring(
+            centre,
+            radius + 5.0 + 6.0 * spread,
+            2.0,
+            1.0,
+            WHITE.with_alpha(1.0 - spread),
+        );
+    }
+    if machine.is(CreepStateId::Burning) {
+        draw_flames(centre, radius, body.clock);
     }
     if is_selected {
         ring(centre, radius + 6.0, 3.0, 1.0, WHITE);
@@ -141,9 +156,9 @@ fn draw_creep(Enemy { machine, body, .. }: &Enemy, is_selected: bool) {
         disc(eye, radius * 0.3, WHITE);
         disc(eye + forward * radius * 0.1, radius * 0.15, NIGHT);
     }
-    if *machine.state() == CreepState::Stunned {
+    if let Some(elapsed) = machine.elapsed_in(CreepStateId::Stunned) {
         for star in [0.0, 1.0, 2.0] {
-            let orbit = Vec2::from_angle(machine.elapsed() * 9.0 + star * TAU / 3.0);
+            let orbit = Vec2::from_angle(elapsed * 9.0 + star * TAU / 3.0);
             let at = centre + orbit * (radius + 4.0);
             draw_poly(at.x, at.y, 4, 4.5, 0.0, WHITE);
         }
@@ -157,10 +172,28 @@ fn draw_creep(Enemy { machine, body, .. }: &Enemy, is_selected: bool) {
     }
 }
 
-fn draw_remains(painter: &Painter, enemy: &Enemy) {
+fn draw_flames(centre: Vec2, radius: f32, clock: f32) {
+    for (colour, size) in [(FLAME, 1.0), (AMBER, 0.6)] {
+        disc(centre, radius + 5.0 * size, colour);
+        for tongue in [-1.0_f32, 0.0, 1.0] {
+            let flicker = (clock * 17.0 + tongue * 2.0).sin() * 3.0;
+            let root = centre + Vec2::X * tongue * radius * 0.8;
+            let height = radius + (18.0 - 9.0 * tongue.abs() + flicker) * size;
+            let side = Vec2::X * (radius * 0.2 + 5.0 * size);
+            draw_triangle(
+                root - side,
+                root + side,
+                root + vec2(tongue * 3.0, -height),
+                colour,
+            );
+        }
+    }
+}
+
+fn draw_remains(painter: &Painter, enemy: &Enemy, progress: f32) {
     let (radius, colour) = looks(enemy.body.breed);
     let centre = to_screen(enemy.body.position());
-    let progress = (enemy.machine.elapsed() / DYING_TIME).min(1.0);
+    let progress = progress.min(1.0);
     for piece in 0..7u8 {
         let direction = Vec2::from_angle(f32::from(piece) * TAU / 7.0 + enemy.body.distance);
         let at = centre + direction * radius * 2.2 * progress.sqrt();
@@ -194,10 +227,6 @@ fn draw_impact(impact: &Impact, progress: f32) {
         14.0
     };
     let (radius, fade) = (reach * progress.sqrt(), 1.0 - progress);
-    disc(
-        centre,
-        radius,
-        Color::from_hex(0xff9433).with_alpha(0.6 * fade),
-    );
+    disc(centre, radius, FLAME.with_alpha(0.6 * fade));
     ring(centre, radius, 3.0 * fade, 1.0, WHITE.with_alpha(fade));
 }
