@@ -54,6 +54,9 @@ pub fn find<'a>(
     rows: impl Iterator<Item = &'a MarkedRow> + Clone,
     key: &str,
 ) -> Option<&'a MarkedRow> {
+    if let Some(unchanged) = rows.clone().find(|row| row.key == key) {
+        return Some(unchanged);
+    }
     let saved = Key::parse(key);
     let find = |fits: &dyn Fn(&Key) -> bool| {
         rows.clone().find(|row| {
