@@ -20,3 +20,6 @@ struct Performance;
 
 #[doc = include_str!("saves.md")]
 struct Saves;
+
+#[doc = include_str!("save-format.md")]
+struct SaveFormat;

@@ -1,4 +1,4 @@
-//! Saving and loading, for machines with `#[fsm(serde)]`. `docs/saves.md` describes the format.
+//! Saving and loading, for machines with `#[fsm(serde)]`. `docs/save-format.md` describes the format.
 //!
 //! Every machine writes the same keys, whatever it stores, and states appear only by name.
 //! So a save outlives changes to its machine even in a format that goes by position.

@@ -1,7 +1,8 @@
-//! Saves of version 1, which every later release must load. Never write these files anew.
+//! Released saves, which every later release must load. Never write these files anew.
 
 use super::formats::Format;
 use super::hero::{self, Hero, HeroEvent};
+use super::knight::{self, Knight, KnightEvent, KnightState};
 use crate::trace::Trace;
 
 const VERSION_1: [(Format, &[u8]); 3] = [
@@ -29,4 +30,37 @@ fn saves_of_version_1_go_on_where_they_stopped() {
         hero.settle(&mut t);
         t.expect("-Combat(7) Strike>Fled \"Hold!\" hit 9 hit 1");
     }
+}
+
+const VERSION_2: [(Format, &[u8]); 2] = [
+    (
+        Format::Json,
+        include_bytes!("../../fixtures/knight-v2.json"),
+    ),
+    (
+        Format::Postcard,
+        include_bytes!("../../fixtures/knight-v2.postcard"),
+    ),
+];
+
+#[test]
+fn saves_of_version_2_go_on_where_they_stopped() {
+    for (format, save) in VERSION_2 {
+        let (mut knight, mut t) = (format.load::<Knight>(save).unwrap(), Trace::default());
+        assert_eq!(knight, knight::busy(), "{format:?}");
+        knight.force(KnightState::Paused, &mut t);
+        knight.send(KnightEvent::Pause, &mut t);
+        t.expect("Dash>Paused Paused>Rest");
+        knight.tick(0.375, &mut t);
+        knight.settle(&mut t);
+        t.expect("quiet shot -1/0 shot 0/2");
+    }
+}
+
+#[test]
+fn what_is_written_is_still_version_2() {
+    let [(_, json), (_, postcard)] = VERSION_2;
+    let written = serde_json::to_string_pretty(&knight::busy()).unwrap();
+    assert_eq!(written, String::from_utf8_lossy(json));
+    assert_eq!(Format::Postcard.save(&knight::busy()), postcard);
 }

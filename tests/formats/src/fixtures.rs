@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::format::Format::{self, *};
 use crate::wrappers::{Flattened, Tagged};
-use crate::{hero, machines};
+use crate::{hero, knight, machines};
 
 fn fixture(name: &str, format: Format) -> Vec<u8> {
     let (root, extension) = (env!("CARGO_MANIFEST_DIR"), format.extension());
@@ -47,4 +47,10 @@ fn version_1_loads_inside_wrappers() {
 fn version_1_loads_fields_with_attributes() {
     assert_loads("digging-v1", &[Json, Postcard], machines::digging());
     assert_loads("walking-v1", &[Json, Cbor], machines::walking());
+}
+
+#[test]
+fn version_2_loads_in_every_format() {
+    assert_loads("hero-v2", &[Json, Postcard], hero::busy());
+    assert_loads("knight-v2", &Format::ALL, knight::busy());
 }

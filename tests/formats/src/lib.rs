@@ -7,6 +7,8 @@ mod fixtures;
 mod format;
 #[path = "../../behaviour/saves/hero.rs"]
 mod hero;
+#[path = "../../behaviour/saves/knight.rs"]
+mod knight;
 mod machines;
 mod round_trips;
 #[allow(dead_code, reason = "the behaviour tests use the rest")]

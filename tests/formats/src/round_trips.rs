@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
+use fastrand::Rng;
 use fsm_runtime::fsm;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::format::Format;
 use crate::hero::{self, Hero, HeroEvent};
+use crate::knight;
 use crate::machines::{self, Spot};
 use crate::trace::Trace;
 use crate::wrappers::{Adjacent, External, Flattened, Listed, Tagged, Untagged};
@@ -101,12 +103,16 @@ fn a_machine_round_trips_wherever_a_derived_struct_does() {
 }
 
 #[test]
-fn machines_in_different_states_share_a_list() {
-    let (mut hero, t) = (Hero::new(), &mut Trace::default());
-    let mut dice = fastrand::Rng::with_seed(2);
+fn so_does_one_with_regions_and_scripts() {
+    let events = vec![HeroEvent::Close];
+    assert_as_good_as(&knight::busy(), &control(events));
+}
+
+fn assert_all_share_a_list<M: Saved + Default>(play: fn(&mut M, &mut Rng, &mut Trace)) {
+    let (mut machine, mut dice, t) = (M::default(), Rng::with_seed(2), &mut Trace::default());
     let next = |_| {
-        hero::play(&mut hero, &mut dice, t);
-        hero.clone()
+        play(&mut machine, &mut dice, t);
+        machine.clone()
     };
     let all = Listed {
         all: (0..200).map(next).collect(),
@@ -115,6 +121,12 @@ fn machines_in_different_states_share_a_list() {
     for format in Format::ALL {
         assert_eq!(round_trip(format, &all), Ok(()), "{format:?}");
     }
+}
+
+#[test]
+fn machines_in_different_states_share_a_list() {
+    assert_all_share_a_list(hero::play);
+    assert_all_share_a_list(knight::play);
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

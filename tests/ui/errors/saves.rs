@@ -16,4 +16,18 @@ fsm! {
     transitions { Talking + Teach => defer }
 }
 
+fsm! {
+    #[fsm(serde)]
+    machine Scout;
+    states {
+        Looking {
+            #[serde(renam = "far")]
+            range: u8 = 0,
+            #[serde(default = "not a path")]
+            luck: u8 = 0,
+        },
+    }
+    transitions {}
+}
+
 fn main() {}

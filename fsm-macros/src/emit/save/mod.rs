@@ -10,11 +10,11 @@ mod schema;
 mod write;
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 
 use self::cells::Cells;
 pub(super) use self::events::event_saving;
-use super::generics::Type;
+use super::generics::{Type, Types};
 use super::storage::{self, FRAME_FIELDS};
 use super::{Printer, code, derives, number};
 use crate::diagnostics::Diagnostics;
@@ -125,12 +125,14 @@ fn shape(
         ("Save", &bounds[0]),
         ("Load", &bounds[1]),
     ];
+    // A shared enum that lacks serde's traits is reported at these impls, so they stand at its name.
+    let at = code::near(p.machine.syntax.shared_events.and_then(<[_]>::last));
     let [shape, save, load] = traits.map(|(name, bounds)| {
-        let name = format_ident!("{name}");
+        let name = format_ident!("{name}", span = at);
         header(
             machine,
             None,
-            quote!(__save::#name for __Shape<#machine>),
+            quote_spanned!(at=> __save::#name for __Shape<#machine>),
             bounds,
         )
     });
@@ -177,12 +179,15 @@ fn part_types(p: &Printer, fields: &[storage::Field]) -> TokenStream {
         );
         quote!(type #name = #ty;)
     });
-    let (id, state, parent) = (&p.names.id, &p.types.state, &p.types.parent);
-    let mut event = p.types.event.clone();
-    // A shared enum that lacks serde's traits is reported at its name.
-    (event.name).set_span(code::near(
-        p.machine.syntax.shared_events.and_then(<[_]>::last),
-    ));
+    let (
+        id,
+        Types {
+            state,
+            parent,
+            event,
+            ..
+        },
+    ) = (&p.names.id, &p.types);
     let parent = or_unit((p.slots.counts.parents > 0).then(|| quote!(#parent)));
     let event = or_unit(p.slots.queues_events().then(|| quote!(#event)));
     let (time, expiry) = (p.time_type(), storage::expiry_type(p, &quote!(__fsm)));

@@ -40,8 +40,9 @@ fn cell_methods(cells: &Cells) -> Option<TokenStream> {
                     #function(__deserializer).map(|__field| __draft.#number = __fsm::Some(__field))
                 },
                 None => {
-                    let cell = quote_spanned!(field.span()=> &mut __draft.#number);
-                    quote!(__save::fill(#cell, __deserializer))
+                    let mut cell = number.clone();
+                    cell.set_span(field.span());
+                    quote_spanned!(field.span()=> __save::fill(&mut __draft.#cell, __deserializer))
                 }
             };
             (number, load)
@@ -113,17 +114,15 @@ fn flattened(state: &SavedState) -> TokenStream {
     for (field, cell) in state.saved_fields() {
         let (options, member) = (&field.options, format_ident!("cell_{cell}"));
         let (name, aliases) = (&options.reading.name, &options.aliases);
-        let by_name = quote!(#[serde(default, rename = #name #(, alias = #aliases)*)]);
+        let attribute = match options.is_flattened {
+            true => quote!(#[serde(flatten)]),
+            false => quote!(#[serde(default, rename = #name #(, alias = #aliases)*)]),
+        };
         if options.reading.is_skipped {
-            members.push(quote!(#by_name #member: __serde::de::IgnoredAny));
+            members.push(quote!(#attribute #member: __serde::de::IgnoredAny));
             continue;
         }
         let parameter = format_ident!("Cell{cell}");
-        let attribute = if options.is_flattened {
-            quote!(#[serde(flatten)])
-        } else {
-            by_name
-        };
         members.push(quote!(#attribute #member: #parameter));
         types.push(quote!(__save::OneField<Self, #cell>));
         moves.push(quote!(__draft.#cell = __fields.#member.0.#cell;));
@@ -132,7 +131,6 @@ fn flattened(state: &SavedState) -> TokenStream {
     quote! {
         #[derive(__serde::Deserialize)]
         #[serde(crate = "__serde", rename = "Fields")]
-        #[allow(dead_code)]
         struct __Fields<#(#parameters),*> { #(#members),* }
 
         let __fields: __Fields<#(#types),*> = __serde::Deserialize::deserialize(__deserializer)?;
