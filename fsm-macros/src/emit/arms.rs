@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use super::active::Active;
 use super::code::{Site, near, parenthesised};
 use super::inspect::probes;
 use super::patterns::{Scrutinee, by_owner};
@@ -86,7 +87,7 @@ impl<'p> Heads<'p> {
             if arm.is_of_any_state()
                 && (others.is_empty() || leaves.len() > MOST_LISTED.max(others.len()))
             {
-                let is_excluded = (!others.is_empty()).then(|| p.snapshot().is_in(lane, &others));
+                let is_excluded = (!others.is_empty()).then(|| self.active().is_in(lane, &others));
                 let any = if fields.is_empty() {
                     quote!(_)
                 } else {
@@ -140,7 +141,7 @@ impl<'p> Heads<'p> {
                 quote!(__turn.is_free(#lanes))
             }
             Test::Condition(condition) => self.condition(condition),
-            Test::Outside(leaves) => not(p.snapshot().is_in(arm.lane(), leaves)),
+            Test::Outside(leaves) => not(self.active().is_in(arm.lane(), leaves)),
             Test::Unfired(slot) => not(p.is_marked(*slot)),
             Test::Finished(slot) => p.is_marked(*slot),
             Test::LeftOver(script) => {
@@ -177,7 +178,7 @@ impl<'p> Heads<'p> {
                 quote!(__poll.use_up_stretch(#fired))
             }
             Test::NotResting => {
-                let is_resting = is_resting(p, arm.row);
+                let is_resting = self.is_resting(arm.row);
                 quote!(!(#is_resting))
             }
             Test::Miss { clock, seen } => {
@@ -191,13 +192,36 @@ impl<'p> Heads<'p> {
         }
     }
 
+    fn active(&self) -> Active<'p> {
+        match self.scrutinee.borrows_leaf() {
+            true => self.p.snapshot(),
+            false => self.p.now(),
+        }
+    }
+
+    /// Whether the interrupt's target is active, or was pushed and is now suspended.
+    pub fn is_resting(&self, row: &Row) -> TokenStream {
+        let tests = row.interrupting.iter().flat_map(|target: &Target| {
+            let all = |active: Active| {
+                let states = target.states().map(|state| active.has(state));
+                quote!(#(#states)&&*)
+            };
+            let in_frame = all(self.p.in_frame());
+            let is_suspended =
+                (target.op == Op::Push).then(|| quote!(self.stack.holds(|__frame| #in_frame)));
+            [Some(all(self.active())), is_suspended]
+        });
+        let tests = tests.flatten();
+        quote!(#(#tests)||*)
+    }
+
     fn head_code(&self, arm: &Arm, code: Code) -> TokenStream {
         editor::head_code(self.site(arm).expression(code), arm.row)
     }
 
     fn condition(&mut self, condition: &Condition) -> TokenStream {
         let (p, fields) = (self.p, by_owner(&condition.unless_fields));
-        let is_active = p.snapshot().has(condition.state);
+        let is_active = self.active().has(condition.state);
         if fields.is_empty() {
             let not = condition.is_negated.then(|| quote!(!));
             return quote!(#not #is_active);
@@ -268,22 +292,6 @@ pub fn hold(at: usize) -> Ident {
         0 => format_ident!("__holding"),
         _ => format_ident!("__holding_{at}"),
     }
-}
-
-/// Whether the interrupt's target is active, or was pushed and is now suspended.
-pub fn is_resting(p: &Printer, row: &Row) -> TokenStream {
-    let tests = row.interrupting.iter().flat_map(|target: &Target| {
-        let all = |active: super::printer::Active| {
-            let states = target.states().map(|state| active.has(state));
-            quote!(#(#states)&&*)
-        };
-        let in_frame = all(p.active_in(&quote!(__frame)));
-        let is_suspended =
-            (target.op == Op::Push).then(|| quote!(self.stack.holds(|__frame| #in_frame)));
-        [Some(all(p.snapshot())), is_suspended]
-    });
-    let tests = tests.flatten();
-    quote!(#(#tests)||*)
 }
 
 /// A set of lanes, with a bit for each.

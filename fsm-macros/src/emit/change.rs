@@ -312,7 +312,7 @@ impl Changes<'_> {
         }: Place,
     ) -> TokenStream {
         let (p, tree) = (self.p, self.p.tree);
-        let (now, in_frame) = (p.now().array(), p.active_in(&quote!(__frame)).array());
+        let (now, in_frame) = (p.now().array(), p.in_frame().array());
         let lanes = number(tree.lanes.len());
         let leaving = match self.target.op {
             Op::Push => quote!(__fsm::None),

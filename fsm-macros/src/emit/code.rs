@@ -83,8 +83,7 @@ impl<'p> Site<'p> {
                 p.slot(*p.slots.since.get(&state)?),
                 p.zero_time(),
             );
-            let (is_active, in_frame) =
-                (active.has(state), p.active_in(&quote!(__frame)).has(state));
+            let (is_active, in_frame) = (active.has(state), p.in_frame().has(state));
             let is_suspended = p
                 .slots
                 .stack

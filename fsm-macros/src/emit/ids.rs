@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::active::leaf_pattern;
 use super::{Printer, number};
 
 pub fn impls(p: &Printer) -> TokenStream {
@@ -57,17 +58,10 @@ pub fn impls(p: &Printer) -> TokenStream {
 }
 
 fn id_of_state(p: &Printer) -> Option<TokenStream> {
-    let (state, id, header) = (
-        &p.names.state,
-        &p.names.id,
-        p.types.state.impl_header(None, &[]),
-    );
+    let (id, header) = (&p.names.id, p.types.state.impl_header(None, &[]));
     let arms = p.tree.leaves.iter().map(|leaf| {
-        let (variant, rest) = (
-            p.variant(*leaf),
-            (!p.tree[*leaf].fields.is_empty()).then(|| quote!({ .. })),
-        );
-        quote!(#state::#variant #rest => #id::#variant)
+        let (pattern, id) = (leaf_pattern(p, *leaf), p.id(*leaf));
+        quote!(#pattern => #id)
     });
     (!p.names.id_is_state).then(|| {
         quote! {

@@ -6,6 +6,7 @@
 
 mod accepts;
 mod accessors;
+mod active;
 mod api;
 mod arms;
 mod attrs;
@@ -20,6 +21,7 @@ mod dispatch;
 mod editor;
 mod enums;
 mod field_derives;
+mod follow;
 mod generics;
 mod graph;
 mod hooks;
@@ -62,6 +64,8 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         poll::fallible_method(p),
     ]);
     let rules = rules::rules(p);
+    let (chart, stop, saves) = (rules::chart(p), rules::stop(p), save::impls(p));
+    let inspect = inspect::impls(p);
     let helpers = p.inherent_impl([
         accepts::method(p),
         accessors::methods(p),
@@ -69,18 +73,19 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         defaults::state_methods(p),
         rules::leaf_state_method(p),
         steps::methods(p),
+        active::methods(p),
     ]);
     let behaviour = p.with_runtime([
         own_code,
         rules,
         helpers,
-        rules::chart(p),
-        rules::stop(p),
+        chart,
+        stop,
         next::names_impl(p),
         dispatch::shared_event_trait(p),
         storage::slot_names(p),
-        save::impls(p),
-        inspect::impls(p),
+        saves,
+        inspect,
     ]);
     let (next, storage) = (next::declaration(p), storage::declaration(p));
     let api = p.with_runtime([api::methods(p), ids::impls(p), graph::constant(p)]);

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Printer;
+use super::active::Active;
 use crate::model::{Lane, Leaves, StateId};
 use crate::rust::token::{self, Name};
 use crate::syntax::FieldPattern;
@@ -49,6 +50,11 @@ impl<'p> Scrutinee<'p> {
         self.parts(&quote!(), &quote!()).len() > 1
     }
 
+    /// Whether the patterns borrow the place that says which leaf is active.
+    pub fn borrows_leaf(&self) -> bool {
+        self.has_leaf_data
+    }
+
     fn has_state(&self) -> bool {
         !self.p.tree.has_regions && (self.has_leaf_data || !self.lanes.is_empty())
     }
@@ -64,7 +70,7 @@ impl<'p> Scrutinee<'p> {
             parts.extend(
                 self.lanes
                     .iter()
-                    .map(|lane| self.p.active_in(owner).leaf(*lane)),
+                    .map(|lane| Active::of(self.p, owner).leaf(*lane)),
             );
             parts.extend(
                 self.has_leaf_data

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::arms::{Heads, arrow, hold, is_resting};
+use super::arms::{Heads, arrow, hold};
 use super::body::Body;
 use super::inspect::probes;
 use super::pieces::{self, Match};
@@ -148,7 +148,7 @@ fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
         probes::before(p, arm.row, "Taken", Body::new(p, arm).attempt())
     };
     if let Some(is_holding) = arm.holds.map(hold) {
-        let is_resting = is_resting(p, arm.row);
+        let is_resting = heads.is_resting(arm.row);
         let holds = probes::before(p, arm.row, "Holding", quote!(#is_holding = true));
         body = quote!(if #is_resting { #holds } else { #body });
     }

@@ -1,10 +1,12 @@
 //! What every generated piece needs to know, and the words that they all use.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::active::Active;
 use super::context::Context;
 use super::generics::Types;
 use super::names::Names;
@@ -14,9 +16,6 @@ use crate::model::{Lane, Leaves, Machine, StateId, Tree};
 use crate::plan::{Plan, Slot, Slots};
 use crate::rust::token;
 use crate::syntax::{Code, Time};
-
-/// Up to this many leaves are listed in a test; past it, the test compares ids.
-const MOST_LISTED: usize = 4;
 
 pub struct Printer<'m> {
     pub plan: &'m Plan<'m>,
@@ -31,6 +30,8 @@ pub struct Printer<'m> {
     pub runtime: TokenStream,
     pub has_errors: bool,
     uses_snapshot: Cell<bool>,
+    /// Those that the code so far needs a method to test for.
+    pub tested_parents: RefCell<BTreeSet<StateId>>,
 }
 
 impl<'m> Printer<'m> {
@@ -49,6 +50,7 @@ impl<'m> Printer<'m> {
             runtime,
             has_errors,
             uses_snapshot: Cell::new(false),
+            tested_parents: RefCell::default(),
         }
     }
 
@@ -153,35 +155,28 @@ impl<'m> Printer<'m> {
         quote!(self.marks.get(#slot))
     }
 
-    /// The leaves of the machine.
+    /// The active states of the machine.
     pub fn now(&self) -> Active<'_> {
-        self.active_in(&quote!(self))
+        Active::of(self, &quote!(self))
     }
 
-    /// The leaves of the machine or of a frame of its stack.
-    pub fn active_in(&self, owner: &TokenStream) -> Active<'_> {
-        self.active(match self.tree.has_regions {
-            true => quote!(#owner.state.leaves),
-            false => self.id_of(quote!(#owner.state)),
-        })
+    /// Those of the variable `__frame`.
+    pub fn in_frame(&self) -> Active<'_> {
+        Active::of(self, &quote!(__frame))
     }
 
-    /// As `now`, for code that may have borrowed the state's fields. It needs [`Self::take_snapshot`].
+    /// As `now`, for code that may have borrowed the leaf's fields. It needs [`Self::take_snapshot`].
     pub fn snapshot(&self) -> Active<'_> {
         if self.tree.has_regions {
             return self.now();
         }
         self.uses_snapshot.set(true);
-        self.active(quote!(__leaf))
+        Active::of_ids(self, quote!(__leaf))
     }
 
     /// The statement that begins a function, if the code printed for it has used [`Self::snapshot`].
     pub fn take_snapshot(&self) -> Option<TokenStream> {
         (self.uses_snapshot.take()).then(|| quote!(let __leaf = self.id();))
-    }
-
-    pub fn active(&self, leaves: TokenStream) -> Active<'_> {
-        Active { p: self, leaves }
     }
 
     /// How many paths are suspended.
@@ -225,45 +220,5 @@ impl<'m> Printer<'m> {
             true => quote!(__fsm::Targets<#target, #lanes>),
             false => quote!(#target),
         }
-    }
-}
-
-/// An expression for the id of a leaf, or with regions for an array with that of each lane.
-pub struct Active<'p> {
-    p: &'p Printer<'p>,
-    pub leaves: TokenStream,
-}
-
-impl Active<'_> {
-    pub fn leaf(&self, lane: Lane) -> TokenStream {
-        let (leaves, lane) = (&self.leaves, self.p.lane(lane));
-        match self.p.tree.has_regions {
-            true => quote!(#leaves[#lane]),
-            false => leaves.clone(),
-        }
-    }
-
-    pub fn array(&self) -> TokenStream {
-        let leaves = &self.leaves;
-        match self.p.tree.has_regions {
-            true => leaves.clone(),
-            false => quote!([#leaves]),
-        }
-    }
-
-    /// Whether the state is active.
-    pub fn has(&self, state: StateId) -> TokenStream {
-        let (tree, lane) = (self.p.tree, self.p.tree[state].lane());
-        let leaves = tree[state].leaves.and(&tree.lanes[lane]);
-        if leaves.len() <= MOST_LISTED {
-            return self.is_in(lane, &leaves);
-        }
-        let (id, leaf) = (self.p.id(state), self.leaf(lane));
-        quote!(__fsm::holds(#id, #leaf))
-    }
-
-    pub fn is_in(&self, lane: Lane, leaves: &Leaves) -> TokenStream {
-        let (leaf, ids) = (self.leaf(lane), self.p.ids(leaves));
-        quote!(__fsm::matches!(#leaf, #ids))
     }
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::steps::{Ends, Steps, advance};
-use super::{Printer, change, inspect, poll, transition};
+use super::{Printer, change, follow, inspect, poll, transition};
 
 pub fn rules(p: &Printer) -> TokenStream {
     let (event, next, context) = (&p.types.event, p.next_type(), &p.context);
@@ -36,7 +36,7 @@ pub fn rules(p: &Printer) -> TokenStream {
     );
     let methods = [
         poll::method(p),
-        transition::follow(p),
+        follow::method(p),
         Some(transition::general(p)),
         begin(p),
         update(p),

@@ -10,6 +10,10 @@ use crate::model::Lane;
 use crate::plan::{Action, Step, Walk};
 use crate::syntax::{HookKind, Op};
 
+/// A call in any route makes every route save registers. So a shared walk is copied into
+/// its routes all the same, unless that would make more paths than this.
+const MOST_COPIED_PATHS: usize = 256;
+
 /// What the hooks are told.
 #[derive(Clone)]
 pub enum Ends {
@@ -223,7 +227,7 @@ impl<'p> Steps<'p> {
     fn paths(&self, walk: &Walk, kept: Option<&TokenStream>) -> TokenStream {
         let p = self.p;
         let arms = walk.paths.iter().map(|(leaves, actions)| {
-            let leaves = leaves.iter().map(|leaf| p.id(*leaf));
+            let leaves = p.now().pattern(leaves.iter().copied());
             let states = actions.chunk_by(|a, b| a.0 == b.0).map(|actions| {
                 let state = &p.tree[actions[0].0];
                 let actions = actions
@@ -237,13 +241,13 @@ impl<'p> Steps<'p> {
                     None => quote!(#(#actions)*),
                 }
             });
-            quote!(#(#leaves)|* => { #(#states)* })
+            quote!(#leaves => { #(#states)* })
         });
         let listed: usize = walk.paths.iter().map(|(leaves, _)| leaves.len()).sum();
         let choice = Match {
-            subject: &p.now().leaf(walk.lane),
+            subject: &p.now().scrutinee(walk.lane),
             others: quote!(_),
-            otherwise: (listed < p.tree.states.len()).then(|| quote!({})),
+            otherwise: (!p.now().is_exhausted_by(listed)).then(|| quote!({})),
         };
         choice.of(arms)
     }
@@ -307,7 +311,13 @@ pub fn methods(p: &Printer) -> TokenStream {
             &p.context.inner.param,
         );
         let paths = steps.paths(walk, walk.spares_parents.then_some(&quote!(__kept)));
-        quote!(#[inline] fn #name(&mut self, #(#params,)* #context) { #paths })
+        let is_small = walk.uses * walk.paths.len() <= MOST_COPIED_PATHS;
+        let inline = if is_small {
+            quote!(inline(always))
+        } else {
+            quote!(inline)
+        };
+        quote!(#[#inline] fn #name(&mut self, #(#params,)* #context) { #paths })
     };
     let shared = p
         .plan

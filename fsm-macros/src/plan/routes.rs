@@ -26,6 +26,23 @@ pub enum Branch {
     IfActive(StateId, Box<Branch>, Box<Branch>),
 }
 
+impl Routes {
+    pub fn any_steps(&self, test: &dyn Fn(&[Step]) -> bool) -> bool {
+        self.branches
+            .iter()
+            .any(|(_, branch)| branch.any_steps(test))
+    }
+}
+
+impl Branch {
+    fn any_steps(&self, test: &dyn Fn(&[Step]) -> bool) -> bool {
+        match self {
+            Self::Straight(_, steps) => test(steps),
+            Self::IfActive(_, then, otherwise) => then.any_steps(test) || otherwise.any_steps(test),
+        }
+    }
+}
+
 pub(super) fn all<'a, 'm: 'a>(
     walker: &mut Walker,
     destinations: &Destinations,

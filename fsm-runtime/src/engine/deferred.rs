@@ -130,8 +130,15 @@ impl<E, A, R: Owner, const N: usize> Deferred<E, A, R, N> {
     }
 
     /// After a transition that leaves `depth` paths suspended: their events wait, the rest are due.
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, depth: u16) {
+        if !self.kept.is_empty() {
+            self.release_some(depth);
+        }
+    }
+
+    #[inline]
+    fn release_some(&mut self, depth: u16) {
         for kept in self.kept.iter_mut() {
             kept.released = kept.depth >= depth;
             kept.depth = kept.depth.min(depth);
@@ -140,7 +147,13 @@ impl<E, A, R: Owner, const N: usize> Deferred<E, A, R, N> {
 
     #[inline(always)]
     pub fn has_released(&self) -> bool {
-        !self.kept.is_empty() && self.kept.0.iter().flatten().any(|kept| kept.released)
+        !self.kept.is_empty() && self.has_some_released()
+    }
+
+    #[inline]
+    fn has_some_released(&self) -> bool {
+        let mut kept = self.kept.0.iter().map_while(Option::as_ref);
+        kept.any(|kept| kept.released)
     }
 
     /// The region that the event at hand belongs to.

@@ -1,5 +1,7 @@
 //! What rows return, and what a transition has to tell the loop.
 
+use core::fmt;
+
 use super::tree::StateId;
 use crate::Outcome;
 
@@ -34,16 +36,19 @@ pub fn unnamed<N: Next>(id: Option<N::Id>, next: &N) -> Option<N::Id> {
 }
 
 /// The targets of the rows that took one event, each in the lane of the first state that it names.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Targets<T, const LANES: usize> {
     pub by_lane: [Option<T>; LANES],
     pub(crate) has_refusal: bool,
+    /// The compiler packs a struct of up to two words into integers, and then loses sight of which lanes are empty.
+    unpacked: [u64; 2],
 }
 
 impl<T, const LANES: usize> Targets<T, LANES> {
     pub const NONE: Self = Self {
         by_lane: [const { None }; LANES],
         has_refusal: false,
+        unpacked: [0; 2],
     };
 
     #[inline(always)]
@@ -56,6 +61,19 @@ impl<T, const LANES: usize> Targets<T, LANES> {
     #[inline(always)]
     pub fn has(&self, is_wanted: impl Fn(&T) -> bool) -> bool {
         self.by_lane.iter().flatten().any(is_wanted)
+    }
+
+    #[inline(always)]
+    pub fn are_several(&self) -> bool {
+        self.by_lane.iter().flatten().count() > 1
+    }
+}
+
+impl<T: fmt::Debug, const LANES: usize> fmt::Debug for Targets<T, LANES> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list()
+            .entries(self.by_lane.iter().flatten())
+            .finish()
     }
 }
 
@@ -87,6 +105,17 @@ impl<Id> Moved<Id> {
     #[inline(always)]
     pub fn to(to: Id) -> Self {
         Self { transitions: 1, to }
+    }
+
+    #[inline(always)]
+    pub fn not_yet(to: Id) -> Self {
+        Self { transitions: 0, to }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, to: Id) {
+        self.transitions += 1;
+        self.to = to;
     }
 }
 

@@ -82,10 +82,7 @@ impl<Id: Copy, const LANES: usize> Change<Id, LANES> {
             ends: [(leaves[0], leaves[0]); LANES],
             leads: [false; LANES],
             collides: false,
-            moved: Moved {
-                transitions: 0,
-                to: leaves[0],
-            },
+            moved: Moved::not_yet(leaves[0]),
         }
     }
 

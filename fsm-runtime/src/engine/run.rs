@@ -14,20 +14,24 @@ use crate::{Outcome, Report};
 /// Settles, then gives all of `dt` to the states that are active by then.
 #[inline(always)]
 pub fn tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context: &mut C) -> Report {
-    if dt.is_valid() {
+    if dt.is_plainly_valid() {
         tick_with_valid_dt(machine, dt, context)
     } else {
-        tick_with_bad_dt(machine, context)
+        tick_with_odd_dt(machine, dt, context)
     }
 }
 
 #[cold]
 #[inline(never)]
-fn tick_with_bad_dt<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
-    Report {
-        bad_dt: true,
-        ..tick_with_valid_dt(machine, Time::ZERO, context)
-    }
+fn tick_with_odd_dt<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+) -> Report {
+    let bad_dt = !dt.is_valid();
+    machine.retry();
+    let report = tick_from_start(machine, if bad_dt { Time::ZERO } else { dt }, context);
+    Report { bad_dt, ..report }
 }
 
 #[inline(always)]
@@ -42,20 +46,23 @@ pub(crate) fn tick_with_valid_dt<M: Rules<C, E>, C: ?Sized, E>(
     if M::STARTS && !machine.has_started() || M::QUEUES && machine.has_waiting_event() {
         return tick_from_start(machine, dt, context);
     }
-    let mut report = Report::NOTHING;
-    if M::POLLS {
-        let mut poll = Poll::NEW;
-        let polled = machine.poll(&mut poll, context);
-        if !matches!(polled, Polled::Idle)
-            || M::QUEUES && machine.has_waiting_event()
-            || M::FAILS && M::has_failed(context)
-        {
-            return tick_from_poll(machine, dt, context, polled, poll.handed_on, poll.refused);
-        }
-        report.refused = poll.refused;
+    if !M::POLLS {
+        machine.update(dt, context);
+        return Report::NOTHING;
     }
-    machine.update(dt, context);
-    report
+    let mut poll = Poll::NEW;
+    let polled = machine.poll(&mut poll, context);
+    if matches!(polled, Polled::Idle) && !poll.refused && is_settled(machine, context) {
+        machine.update(dt, context);
+        return Report::NOTHING;
+    }
+    tick_from_poll(machine, dt, context, polled, poll.handed_on, poll.refused)
+}
+
+/// Whether a poll that took no step has left nothing to do before the update.
+#[inline(always)]
+fn is_settled<M: Rules<C, E>, C: ?Sized, E>(machine: &M, context: &C) -> bool {
+    !(M::QUEUES && machine.has_waiting_event() || M::FAILS && M::has_failed(context))
 }
 
 #[cold]
@@ -65,9 +72,11 @@ fn tick_from_start<M: Rules<C, E>, C: ?Sized, E>(
     dt: M::Time,
     context: &mut C,
 ) -> Report {
-    Call::begin(machine, context).settle_and_update(dt)
+    start(machine, context);
+    settle_and_update(machine, dt, context, 0, Report::NOTHING)
 }
 
+/// A tick that takes one step seldom takes another, so this polls once more before it starts a loop.
 #[inline(never)]
 fn tick_from_poll<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
@@ -79,8 +88,34 @@ fn tick_from_poll<M: Rules<C, E>, C: ?Sized, E>(
 ) -> Report {
     let mut call = Call::new(machine, context);
     call.report.refused = refused;
-    call.follow_poll(polled, overshoot);
-    call.settle_and_update(dt)
+    let goes_on = call.follow_poll(polled, overshoot) || !is_settled(call.machine, call.context);
+    if goes_on && (!is_settled(call.machine, call.context) || !call.can_step() || call.poll()) {
+        return settle_and_update(call.machine, dt, call.context, call.steps, call.report);
+    }
+    if !call.has_failed() {
+        call.machine.update(dt, call.context);
+    }
+    call.report
+}
+
+#[inline(never)]
+fn settle_and_update<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+    steps: u32,
+    report: Report,
+) -> Report {
+    let mut call = Call {
+        steps,
+        report,
+        ..Call::new(machine, context)
+    };
+    call.settle();
+    if !call.has_failed() {
+        call.machine.update(dt, call.context);
+    }
+    call.report
 }
 
 /// Handles waiting events and polls, until nothing more happens.
@@ -127,7 +162,8 @@ fn send_from_start<M: Rules<C, E>, C: ?Sized, E>(
     if call.has_failed() {
         return Outcome::Unhandled(event);
     }
-    let outcome = call.dispatch(event);
+    let outcome = call.machine.dispatch(event, call.context);
+    let outcome = call.follow_event(outcome);
     call.end_send(outcome)
 }
 
@@ -216,15 +252,6 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     }
 
     #[inline(always)]
-    fn settle_and_update(mut self, dt: M::Time) -> Report {
-        self.settle();
-        if !self.has_failed() {
-            self.machine.update(dt, self.context);
-        }
-        self.report
-    }
-
-    #[inline]
     fn settle_events(&mut self) {
         if M::QUEUES && self.machine.has_waiting_event() {
             while self.can_step() && self.waiting_event() {}
@@ -232,7 +259,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     }
 
     /// Handles what the sent event left waiting, and says what became of it.
-    #[inline]
+    #[inline(always)]
     fn end_send(mut self, outcome: Outcome<M::Id, E>) -> Outcome<M::Id, E> {
         self.settle_events();
         match (outcome, self.to) {
@@ -247,24 +274,18 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         if !self.machine.has_waiting_event() {
             return false;
         }
-        if let Some(event) = self.machine.take_raised() {
-            self.dispatch(event);
-        } else {
-            match self.machine.offer_released(self.context) {
+        let outcome = match self.machine.take_raised() {
+            Some(event) => self.machine.dispatch(event, self.context),
+            None => match self.machine.offer_released(self.context) {
                 // Deferring again is free, or a long queue would eat the budget.
                 Some(Outcome::Deferred) => return true,
-                Some(outcome) => _ = self.follow_event(outcome),
+                Some(outcome) => outcome,
                 None => return false,
-            }
-        }
+            },
+        };
+        self.follow_event(outcome);
         self.steps += 1;
         true
-    }
-
-    #[inline(never)]
-    fn dispatch(&mut self, event: E) -> Outcome<M::Id, E> {
-        let outcome = self.machine.dispatch(event, self.context);
-        self.follow_event(outcome)
     }
 
     /// Takes the transition in `outcome`, if any.

@@ -16,6 +16,12 @@ pub trait Time: Copy + PartialEq {
     /// Whether this is finite and not negative, as every clock is.
     fn is_valid(self) -> bool;
 
+    /// As `is_valid` but quicker, as it may be false of a valid time, such as `-0.0`.
+    #[inline(always)]
+    fn is_plainly_valid(self) -> bool {
+        true
+    }
+
     /// Moves a clock on by a valid `dt`, stopping at the largest value.
     fn advance(&mut self, dt: Self);
 
@@ -47,6 +53,11 @@ macro_rules! seconds {
             #[inline(always)]
             fn is_valid(self) -> bool {
                 (0.0..=Self::MAX).contains(&self)
+            }
+
+            #[inline(always)]
+            fn is_plainly_valid(self) -> bool {
+                self.to_bits() < const { Self::INFINITY.to_bits() }
             }
 
             #[inline(always)]
