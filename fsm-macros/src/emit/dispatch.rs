@@ -104,9 +104,13 @@ impl<'p> Dispatch<'p> {
             .map(|arm| self.arm(&mut heads, arm))
             .collect();
         let (before, states) = heads.finish();
+        let (scrutinee, any) = (
+            self.pair(&states, &quote!(__event)),
+            self.pair(&quote!(_), &quote!(__event)),
+        );
         if !self.is_last {
             let spare = self.spare(pass);
-            return quote!(#before #spare let __event = match (#states, __event) { #(#arms)* (_, __event) => __event };);
+            return quote!(#before #spare let __event = match #scrutinee { #(#arms)* #any => __event };);
         }
         let unhandled = quote!(__fsm::Unhandled(__event));
         let unhandled = self.concluded(if self.takes_turns {
@@ -121,12 +125,20 @@ impl<'p> Dispatch<'p> {
             context.unwrapped(apart(&context.ok(later), Some(&result)))
         };
         let choice = Match {
-            subject: &quote!((#states, __event)),
-            others: quote!((_, __event)),
+            subject: &scrutinee,
+            others: any,
             otherwise: Some(unhandled),
         };
         let outcome = context.ok(choice.joined(arms, hand_on));
         quote!(#before #outcome)
+    }
+
+    /// Where there are several `match`es the event comes first, which lets the optimiser test it once for all of them.
+    fn pair(&self, states: &TokenStream, event: &TokenStream) -> TokenStream {
+        match self.p.plan.events.len() {
+            1 => quote!((#states, #event)),
+            _ => quote!((#event, #states)),
+        }
     }
 
     /// A copy for the later rows, of an event that a row of this pass takes apart.
@@ -178,7 +190,11 @@ impl<'p> Dispatch<'p> {
         if is_kept_whole && !binds(row) {
             event = quote!(__event @ (#event));
         }
-        let head = quote!(#attrs (#source, #event));
+        let (pattern, any) = (
+            self.pair(&source, &event),
+            self.pair(&quote!(_), &quote!(__event)),
+        );
+        let head = quote!(#attrs #pattern);
         let Some(defer) = row.body.defer else {
             let (guard, body) = (heads.guard(arm, first, &arm.tests, None), self.body(arm));
             return quote!(#head #guard #arrow #body,);
@@ -197,7 +213,7 @@ impl<'p> Dispatch<'p> {
         let guard = heads.guard(arm, first, &arm.tests, Some(note));
         quote! {
             #head #guard => __fsm::unreachable!(),
-            (_, __event) if __deferral.is_some() => { let __expiry = __deferral.take().unwrap(); #keep }
+            #any if __deferral.is_some() => { let __expiry = __deferral.take().unwrap(); #keep }
         }
     }
 

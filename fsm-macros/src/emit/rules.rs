@@ -85,18 +85,9 @@ fn begin(p: &Printer) -> Option<TokenStream> {
 
 fn update(p: &Printer) -> Option<TokenStream> {
     let (slots, depth) = (p.slots, p.stack_depth());
-    let clocks = slots
-        .levels
-        .values()
-        .filter_map(|level| level.clock)
-        .filter(|_| !p.tree.has_regions);
-    let since = slots
-        .since
-        .values()
-        .map(|slot| p.slot(*slot))
-        .map(|slot| quote!(self.since[#slot]));
-    let mut body: TokenStream = (clocks.map(|slot| p.clock(slot)).chain(since))
-        .map(|it| advance(&it))
+    let since = slots.since.values().map(|slot| p.slot(*slot));
+    let mut body: TokenStream = since
+        .map(|slot| advance(&quote!(self.since[#slot])))
         .collect();
     body.extend(
         slots

@@ -402,9 +402,9 @@ fn restart(p: &Printer, slots: &LevelSlots) -> TokenStream {
     let clock = slots
         .clock
         .map(|slot| p.clock(slot))
-        .map(|clock| match p.tree.has_regions {
-            true => quote!(#clock = #zero;),
-            false => quote!(#clock = __overshoot;),
+        .map(|clock| match slots.is_always_clocked {
+            true => quote!(#clock = __overshoot;),
+            false => quote!(#clock = #zero;),
         });
     let times = slots.times.iter().map(|slot| p.clock(*slot));
     let marks = slots

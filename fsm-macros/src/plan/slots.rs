@@ -26,7 +26,7 @@ pub struct Slots {
     pub lanes: Vec<LaneSlots>,
     pub levels: BTreeMap<Level, LevelSlots>,
     rows: HashMap<(RowId, Level), RowSlots>,
-    /// For each state, whether it has a clock of its own. Without regions, those of a level share one that always runs.
+    /// For each state, whether it has a clock. A level's clock is zero while its state has none.
     pub is_clocked: Vec<bool>,
     /// The remembered parents, each with the first of its slots: it has one for each of its lanes.
     pub history: BTreeMap<StateId, Slot>,
@@ -72,6 +72,8 @@ pub struct LevelSlots {
     /// Only for parents.
     pub data: Option<Slot>,
     pub clock: Option<Slot>,
+    /// Some state of the level is always active, and each has the clock. So any transition may start it.
+    pub is_always_clocked: bool,
     pub finished: Option<Slot>,
     pub script: Option<ScriptSlots>,
     /// All its bits, those of its rows and scripts included.
@@ -206,6 +208,7 @@ impl Slots {
                 .then(|| self.take(format!("{stem}_data"), |counts| &mut counts.parents)),
             clock: has_clock
                 .then(|| self.take(format!("{stem}_clock"), |counts| &mut counts.clocks)),
+            is_always_clocked: has_clock && level.is_of_leaves() && !tree.has_regions,
             finished: (tenants.finishes)
                 .then(|| self.take(format!("{stem}_finished"), |counts| &mut counts.marks)),
             ..LevelSlots::default()
@@ -405,6 +408,18 @@ fn clocked_states(machine: &Machine) -> Vec<bool> {
     }
     // Such a machine has `elapsed()`.
     let has_time = machine.options().time.is_some() || is_clocked.contains(&true);
+    // Code that passes `fsm` on, to a macro say, is given any clock that its level has.
+    let clocked = (0..tree.states.len()).filter(|state| is_clocked[*state]);
+    let levels: HashSet<_> = clocked.map(|state| tree.level(state)).collect();
+    let in_hooks =
+        (0..tree.states.len()).filter(|it| tree[*it].all_code().any(|hook| hook.calls.unknown));
+    let rows = machine.rows.iter().filter(|row| row.calls.unknown);
+    let in_rows = rows
+        .flat_map(|row| &row.alternatives)
+        .filter_map(|it| it.state);
+    for state in in_hooks.chain(in_rows) {
+        is_clocked[state] |= levels.contains(&tree.level(state));
+    }
     if for_any_leaf || has_time && !tree.has_regions {
         tree.leaves.iter().for_each(|leaf| is_clocked[*leaf] = true);
     }

@@ -79,7 +79,7 @@ impl<'p> Walker<'p> {
                 let level = slots.level(tree.level(state));
                 let clock = level
                     .clock
-                    .filter(|_| tree.has_regions && slots.is_clocked[state]);
+                    .filter(|_| slots.is_clocked[state] && !level.is_always_clocked);
                 let script = level.script.filter(|_| tree[state].script.is_some());
                 let clocks = clock.into_iter().chain(script.map(|script| script.timer));
                 clocks.map(Action::Start).collect()
@@ -195,7 +195,7 @@ fn runs_outwards(kind: HookKind) -> bool {
 fn advances(machine: &Machine, slots: &Slots, scripts: &[Script]) -> Vec<Vec<Action>> {
     let tree = &machine.tree;
     let mut advances = vec![Vec::new(); tree.states.len()];
-    for state in (0..tree.states.len()).filter(|id| tree.has_regions && slots.is_clocked[*id]) {
+    for state in (0..tree.states.len()).filter(|id| slots.is_clocked[*id]) {
         advances[state].extend(slots.level(tree.level(state)).clock.map(Action::Advance));
     }
     for script in scripts {

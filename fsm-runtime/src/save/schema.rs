@@ -15,8 +15,6 @@ pub struct Schema {
     /// The names that states had in earlier saves.
     pub aliases: &'static [(&'static str, usize)],
     pub rows: &'static [MarkedRow],
-    /// The clocks that run even while no state of their level is active.
-    pub level_clocks: &'static [usize],
 }
 
 /// Each `Option<usize>` below the parent is a slot or a bit of the machine, if the state has one.

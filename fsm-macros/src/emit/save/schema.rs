@@ -27,10 +27,6 @@ pub fn constant(p: &Printer, cells: &Cells) -> TokenStream {
         let keys = &keys;
         owners(row).filter_map(move |owner| marked_row(p, row, owner, keys.get(&(row.id, owner))?))
     });
-    let levels = p.slots.levels.values().filter(|_| !p.tree.has_regions);
-    let level_clocks = levels
-        .filter_map(|level| level.clock)
-        .map(|slot| p.slot(slot));
     quote! {
         __save::Schema {
             machine: #machine,
@@ -38,7 +34,6 @@ pub fn constant(p: &Printer, cells: &Cells) -> TokenStream {
             has_regions: #has_regions,
             aliases: &[#(#aliases),*],
             rows: &[#(#rows),*],
-            level_clocks: &[#(#level_clocks),*],
         }
     }
 }
@@ -63,12 +58,11 @@ fn state(p: &Printer, id: StateId, saved: &SavedState) -> TokenStream {
         true => p.slots.lanes[state.lane()].data,
         false => level.data,
     };
-    let keeps_clock = p.slots.is_clocked[id] || !p.tree.has_regions;
     let slots = slots(
         p,
         &[
             ("data", data),
-            ("clock", level.clock.filter(|_| keeps_clock)),
+            ("clock", level.clock.filter(|_| p.slots.is_clocked[id])),
             ("finished", level.finished),
             ("since", p.slots.since.get(&id).copied()),
             ("history", p.slots.history.get(&id).copied()),

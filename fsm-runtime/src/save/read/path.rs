@@ -74,23 +74,8 @@ impl Reader {
             within(schema.name(state), input, result)?;
             input.store().activate(state);
         }
-        self.run_unused_clocks(&active, input);
         input.store().finish_path(depth);
         Ok(())
-    }
-
-    /// A running machine restarts the clock of an unused level along with the leaf's.
-    fn run_unused_clocks(&self, active: &Set, input: &mut dyn Input) {
-        let clock_of = |state: usize| self.schema.states[state].clock;
-        let Some(leaf_clock) = active.iter().last().and_then(clock_of) else {
-            return;
-        };
-        let store = input.store();
-        for slot in self.schema.level_clocks {
-            if !active.iter().any(|state| clock_of(state) == Some(*slot)) {
-                store.set_clock(*slot, store.clock(leaf_clock));
-            }
-        }
     }
 
     fn visit(&mut self, owner: Owner, input: &mut dyn Input) -> Read {
