@@ -318,14 +318,6 @@ impl Slots {
         &self.levels[&level]
     }
 
-    /// Outermost first.
-    pub fn levels_in(&self, lane: Lane) -> impl Iterator<Item = (Level, &LevelSlots)> {
-        let levels = self
-            .levels
-            .range(Level { lane, depth: 0 }..=Level::of_leaves(lane));
-        levels.map(|(level, slots)| (*level, slots))
-    }
-
     /// For the alternatives of a row whose own states are on this level.
     pub fn row(&self, row: RowId, level: Level) -> RowSlots {
         self.rows.get(&(row, level)).copied().unwrap_or_default()

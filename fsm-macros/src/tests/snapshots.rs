@@ -35,7 +35,12 @@ fn expansions_match_their_snapshots() {
     settings.set_snapshot_path(in_tests("expand"));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    for name in ["smallest", "timed", "nested", "stack"] {
+    let files = std::fs::read_dir(in_tests("expand")).unwrap();
+    let files = files.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let files: Vec<_> = files.collect();
+    let names = files.iter().filter_map(|file| file.strip_suffix(".rs"));
+    assert!(names.clone().count() > 1);
+    for name in names {
         settings.bind(|| insta::assert_snapshot!(name, expansion(name)));
     }
 }

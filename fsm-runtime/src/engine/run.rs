@@ -52,9 +52,11 @@ pub(crate) fn tick_with_valid_dt<M: Rules<C, E>, C: ?Sized, E>(
     }
     let mut poll = Poll::NEW;
     let polled = machine.poll(&mut poll, context);
-    if matches!(polled, Polled::Idle) && !poll.refused && is_settled(machine, context) {
-        machine.update(dt, context);
-        return Report::NOTHING;
+    if let (Polled::Idle, false) = (&polled, poll.refused) {
+        if !(M::QUEUES || M::FAILS) || is_settled(machine, context) {
+            machine.update(dt, context);
+            return Report::NOTHING;
+        }
     }
     tick_from_poll(machine, dt, context, polled, poll.handed_on, poll.refused)
 }

@@ -31,7 +31,6 @@ pub trait Store {
     fn fill_with_none(&mut self, cell: usize, absent: Absent) -> bool;
     /// Takes the state's fields from the draft.
     fn activate(&mut self, state: usize);
-    fn clock(&self, slot: usize) -> Reading;
     fn set_clock(&mut self, slot: usize, time: Reading);
     fn marks(&mut self) -> &mut [u8];
     fn scripts(&mut self) -> (&mut [u16], &mut [Counter]);
@@ -155,10 +154,6 @@ impl<M: Load> Store for Loading<M> {
             }
             (Data::Parent(_) | Data::Nothing, _) => {}
         }
-    }
-
-    fn clock(&self, slot: usize) -> Reading {
-        self.path.clocks.slots()[slot].to_reading()
     }
 
     fn set_clock(&mut self, slot: usize, time: Reading) {

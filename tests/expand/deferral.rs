@@ -1,0 +1,11 @@
+fsm! {
+    machine Jumper;
+    context body: Body;
+    states { Normal, Jumping }
+    events { Jump }
+    transitions {
+        Normal + Jump if body.is_grounded => Jumping,
+        _ + Jump => defer(0.1, retry),
+        Jumping if body.is_falling => Normal,
+    }
+}
