@@ -188,7 +188,10 @@ impl<'p> Dispatch<'p> {
             (heads.attrs(arm), heads.source(arm), event_patterns(p, row));
         let is_kept_whole = row.body.defer.is_some() || arm.sharing.precedes.is_some();
         if is_kept_whole && !binds(row) {
-            event = quote!(__event @ (#event));
+            event = match row.trigger.event_patterns() {
+                [_] => quote!(__event @ #event),
+                _ => quote!(__event @ (#event)),
+            };
         }
         let (pattern, any) = (
             self.pair(&source, &event),

@@ -99,7 +99,7 @@ fn method(
     }
     let (snapshot, context) = (p.take_snapshot(), &p.context.user.param);
     let block = hook.block.around(quote!(#snapshot #fields #fsm #code));
-    quote!(#lints #[inline(always)] fn #name(&mut self, #(#params,)* #context) #result #block)
+    quote!(#lints #[inline] fn #name(&mut self, #(#params,)* #context) #result #block)
 }
 
 /// Those that a state and its parents allow.

@@ -147,11 +147,15 @@ impl Coroutine<'_> {
                     .length
                     .filter(|_| wait.keeps_length())
                     .map(|slot| p.clock(slot));
-                let length = kept.clone().unwrap_or_else(|| self.site.expression(code));
-                let forget = kept.map(|kept| quote!(#kept = #zero;));
-                let time = p.time_type();
+                let length = match kept {
+                    Some(_) => quote!(__length),
+                    None => self.site.expression(code),
+                };
+                let read = kept.iter();
+                let forget = kept.as_ref().map(|kept| quote!(#kept = #zero;));
                 quote_spanned! {span=>
-                    if !__fsm::has_waited::<#time>(#length, &mut #timer) { return #waiting; }
+                    #(let __length = #read;)*
+                    if !__fsm::has_waited(&mut #timer, #length) { return #waiting; }
                     #forget #run #scope
                 }
             }

@@ -14,7 +14,7 @@ fn the_manual_quotes_the_real_expansion() {
             .collect::<String>()
             .replace(",)", ")")
     };
-    let real = squeeze(&expansion("smallest")).replace("fsm_runtime::", "::fsm_runtime::");
+    let real = squeeze(&expansion("smallest"));
     let manual = std::fs::read_to_string(in_tests("../docs/expansion.md")).unwrap();
     let blocks = manual.split("```rust,ignore").skip(1);
     let quoted: Vec<_> = blocks

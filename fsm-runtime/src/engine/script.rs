@@ -67,7 +67,7 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> Scripts<SCRIPTS, COUNTERS> {
 
 /// Whether a timed wait is over. If so, its overshoot is left on the timer.
 #[inline(always)]
-pub fn has_waited<T: Time>(length: T, timer: &mut T) -> bool {
+pub fn has_waited<T: Time>(timer: &mut T, length: T) -> bool {
     let is_over = timer.has_reached(length);
     if is_over {
         *timer = timer.past(length);
