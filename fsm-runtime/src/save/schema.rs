@@ -19,7 +19,7 @@ pub struct Schema {
 
 /// Each `Option<usize>` below the parent is a slot or a bit of the machine, if the state has one.
 pub struct State {
-    /// Its name, after [`WRAPPED`].
+    /// Its name, after `WRAPPED`.
     pub key: &'static str,
     pub parent: Option<usize>,
     /// How many states lie inside it, at any depth.
