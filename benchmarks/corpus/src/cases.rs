@@ -123,7 +123,14 @@ pub fn cases(seed: u64, is_wanted: impl Fn(&str) -> bool) -> Vec<Case> {
 
     let wanted = machines.into_iter().chain(idle);
     let wanted = wanted.filter(|(name, ..)| is_wanted(name));
-    let examples = [example!("cannon"), example!("plane"), example!("menus")];
+    let examples = [
+        example!("cannon"),
+        example!("plane"),
+        example!("menus"),
+        example!("platformer"),
+        example!("boss"),
+        example!("soldier"),
+    ];
     let mut cases: Vec<_> = wanted.map(generated).collect();
     cases.extend(examples.into_iter().filter(|case| is_wanted(&case.name)));
     cases.sort_by_key(|case| case.kind == Kind::Idle);
