@@ -4,11 +4,17 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::storage::{self, Field};
-use super::{Printer, batch, defaults, next, number};
+use super::{Printer, batch, defaults, graph, next, number};
 use crate::model::Level;
 
 pub fn methods(p: &Printer) -> TokenStream {
-    let methods = p.inherent_impl([constructors(p), drivers(p), batch::methods(p), queries(p)]);
+    let methods = p.inherent_impl([
+        constructors(p),
+        drivers(p),
+        batch::methods(p),
+        queries(p),
+        graph::constant(p),
+    ]);
     let default = p
         .types
         .machine

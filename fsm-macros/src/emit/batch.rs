@@ -34,10 +34,7 @@ fn ticks(p: &Printer) -> TokenStream {
     let bound = quote!(where Self: __fsm::Rules<__Context, #event, Time = #time>);
     let borrow = quote!(::core::borrow::BorrowMut<__Context>);
     quote! {
-        /// Ticks each machine with the context at its index, in any order.
-        ///
-        /// # Panics
-        /// Before any work, if the lengths differ.
+        /// Ticks each machine with the context at its index, in any order. Panics before any work if the lengths differ.
         #[inline]
         #[track_caller]
         pub fn tick_all<__Context: ?::core::marker::Sized>(
@@ -48,10 +45,7 @@ fn ticks(p: &Printer) -> TokenStream {
             __fsm::tick_all(machines, dt, contexts, #may_group)
         }
 
-        /// As `tick_all`, with contexts from an iterator, by value or by `&mut`.
-        ///
-        /// # Panics
-        /// If the lengths differ: before any work only if the iterator's `size_hint` shows it.
+        /// As `tick_all`, with contexts from an iterator, by value or by `&mut`. A wrong length may show only after some work.
         #[inline]
         #[track_caller]
         pub fn tick_each<__Context: ?::core::marker::Sized>(
@@ -78,10 +72,7 @@ fn send_each(p: &Printer) -> Option<TokenStream> {
         None => (quote!(), plain_step(p)),
     };
     Some(quote! {
-        /// Sends each machine the event at its index.
-        ///
-        /// # Panics
-        /// Before any work, if the lengths differ.
+        /// Sends each machine the event at its index. Panics before any work if the lengths differ.
         #[inline]
         #[track_caller]
         pub fn send_each(machines: &mut [Self], events: &[#event]) #bound {

@@ -27,14 +27,14 @@ pub fn constant(p: &Printer) -> TokenStream {
     let scripts = states.filter(|&state| p.tree[state].script.is_some());
     let regions = call_with_list("with_regions", regions);
     let scripts = call_with_list("with_scripts", scripts.map(|state| p.id(state)));
-    p.inherent_impl([quote! {
+    quote! {
         /// The states and rows as data, for lookups and diagrams.
         pub const GRAPH: #runtime::graph::Graph<#id> = {
             use __fsm::graph::*;
             graph(&#id::ALL, #id::name, #id::parent, __fsm::StateId::index, &[#(#edges),*])
                 #regions #scripts
         };
-    }])
+    }
 }
 
 fn edges(p: &Printer, row: &Row) -> Vec<TokenStream> {

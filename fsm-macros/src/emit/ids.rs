@@ -102,8 +102,7 @@ fn tree_methods(p: &Printer) -> TokenStream {
             .map(|it| (p.variant(it), p.variant(tree.last_inside(it))))
             .unzip();
         quote! {
-            #[inline]
-            fn parent(self) -> __fsm::Option<Self> { #id::parent(self) }
+            const PARENT: fn(Self) -> __fsm::Option<Self> = #id::parent;
 
             #[inline]
             fn last(self) -> Self {

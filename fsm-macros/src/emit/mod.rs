@@ -88,7 +88,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         inspect,
     ]);
     let (next, storage) = (next::declaration(p), storage::declaration(p));
-    let api = p.with_runtime([api::methods(p), ids::impls(p), graph::constant(p)]);
+    let api = p.with_runtime([api::methods(p), ids::impls(p)]);
     quote!(#unresolved #enums #behaviour #next #storage #api)
 }
 

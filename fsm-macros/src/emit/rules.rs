@@ -233,7 +233,7 @@ pub fn leaf_state_method(p: &Printer) -> TokenStream {
     );
     quote! {
         #[inline]
-        fn __leaf_state(__regions: &#regions, __lane: usize) -> &#state {
+        fn __leaf_state<'__r>(__regions: &'__r #regions, __lane: usize) -> &'__r #state {
             match __regions.leaves[__lane] { #(#arms,)* #others }
         }
     }
@@ -248,29 +248,21 @@ fn clock_method(p: &Printer) -> Option<TokenStream> {
             .or_default()
             .push(p.id(state));
     }
-    let arms = by_level.iter().filter_map(|(level, ids)| {
-        let clock = p.clock(p.slots.level(*level).clock?);
-        let ids = if ids.len() == tree.states.len() {
-            quote!(_)
-        } else {
-            quote!(#(#ids)|*)
-        };
-        Some(quote!(#ids => __fsm::Some(#clock),))
-    });
+    let clock = |level| p.slots.level(level).clock.map(|slot| p.clock(slot));
+    let (first, _) = by_level.first_key_value()?;
+    let body = if by_level.len() == 1 && !p.slots.is_clocked.contains(&false) {
+        let clock = clock(*first);
+        quote!(__fsm::Some(#clock))
+    } else {
+        let arms = by_level.iter().map(|(level, ids)| {
+            let clock = clock(*level);
+            quote!(#(#ids)|* => __fsm::Some(#clock),)
+        });
+        let others = (p.slots.is_clocked.contains(&false)).then(|| quote!(_ => __fsm::None));
+        quote!(match __id { #(#arms)* #others })
+    };
     let (id, time) = (&p.names.id, p.time_type());
-    let others = p
-        .slots
-        .is_clocked
-        .contains(&false)
-        .then(|| quote!(_ => __fsm::None));
-    (!by_level.is_empty()).then(|| {
-        quote! {
-            #[inline]
-            fn clock(&self, __id: #id) -> __fsm::Option<#time> {
-                match __id { #(#arms)* #others }
-            }
-        }
-    })
+    Some(quote!(#[inline] fn clock(&self, __id: #id) -> __fsm::Option<#time> { #body }))
 }
 
 pub fn stop(p: &Printer) -> TokenStream {

@@ -296,7 +296,11 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         match outcome {
             Outcome::Goto(next) => {
                 self.report.refused |= next.has_refusal();
-                let moved = Self::follow(self.machine, next, Time::ZERO, self.context);
+                // Without a queue only a machine's very first event comes here, and isn't worth a copy of the routes.
+                let moved = match M::QUEUES {
+                    true => Self::follow(self.machine, next, Time::ZERO, self.context),
+                    false => self.machine.transition(next, Time::ZERO, self.context),
+                };
                 self.count(moved);
                 Outcome::Goto(moved.to)
             }

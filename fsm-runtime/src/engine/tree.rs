@@ -13,13 +13,10 @@ pub trait StateId: Copy + Eq + Hash + Debug + Display + FromStr + Send + Sync + 
     /// In declaration order, so all that is inside a parent follows it in one run.
     const IDS: &'static [Self];
 
+    const PARENT: fn(Self) -> Option<Self> = |_| None;
+
     /// The place in [`Self::IDS`].
     fn index(self) -> usize;
-
-    #[inline]
-    fn parent(self) -> Option<Self> {
-        None
-    }
 
     /// The last state that is inside this one, or the state itself.
     #[inline]
@@ -55,7 +52,7 @@ pub fn is_active<Id: StateId>(id: Id, leaves: &[Id]) -> bool {
 /// The state, then its parents from the inside out.
 #[inline]
 fn outwards<Id: StateId>(id: Id) -> impl Iterator<Item = Id> {
-    successors(Some(id), |id| id.parent())
+    successors(Some(id), |id| Id::PARENT(*id))
 }
 
 /// Whether the two are in different regions of one parent.

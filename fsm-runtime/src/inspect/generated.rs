@@ -185,7 +185,7 @@ pub fn note_clocks<M: Chart<Time: Number>>(
     snapshot: &mut Snapshot<'_>,
 ) {
     for leaf in occupants(leaves) {
-        let outwards = core::iter::successors(Some(leaf), |state| state.parent());
+        let outwards = core::iter::successors(Some(leaf), |state| M::Id::PARENT(*state));
         for state in outwards.take_while(|state| state.lane() == leaf.lane()) {
             if let Some(time) = machine.clock(state) {
                 snapshot.clock(state.index() as u16, time.as_number());
