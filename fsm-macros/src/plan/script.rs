@@ -21,6 +21,10 @@ pub struct Script<'m> {
 
 pub struct Wait<'m> {
     pub word: &'m Token,
+    #[cfg_attr(
+        not(feature = "serde"),
+        allow(dead_code, reason = "only saves need it")
+    )]
     pub label: Option<Name<'m>>,
     pub until: &'m Until<'m>,
     /// The `for` loops around it, outermost first.
