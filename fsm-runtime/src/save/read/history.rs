@@ -60,6 +60,12 @@ impl Reader {
                 path::add_state(schema, &mut named, leaf, errors)
             })
         })?;
+        // The lanes that none of the leaves is in were vacant, and so hold the first id.
+        for inner in &schema.states[parent..=parent + schema.states[parent].inside] {
+            if let Some(slot) = schema.history_slot(parent, inner.lane) {
+                input.store().remember(slot, 0);
+            }
+        }
         for id in path::complete(schema, Some(parent), &named, input)?.iter() {
             let state = &schema.states[id];
             if let Some(slot) = schema
