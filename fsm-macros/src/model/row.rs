@@ -86,6 +86,19 @@ impl<'a> Alternative<'a> {
             .all(|(_, field)| is_irrefutable(field.pattern))
     }
 
+    /// Whether its patterns can fail while its own state is active: by a value, or because the
+    /// field belongs to a condition's state.
+    pub fn can_miss(&self, tree: &Tree) -> bool {
+        let is_at_hand = |owner| self.state.is_some_and(|own| tree.holds(owner, own));
+        !self.is_irrefutable() || self.fields.iter().any(|(owner, _)| !is_at_hand(*owner))
+    }
+
+    /// Whether it names the state, as its own or in a condition without a `!`.
+    fn requires(&self, state: StateId) -> bool {
+        self.state == Some(state)
+            || (self.conditions.iter()).any(|it| !it.is_negated && it.state == state)
+    }
+
     pub fn lane(&self, tree: &Tree) -> Lane {
         tree.lanes_in(self.state).start
     }
@@ -215,7 +228,7 @@ impl<'a> Row<'a> {
         if !matches!(self.trigger, Trigger::None) {
             return;
         }
-        let is_named = |state| self.alternatives.iter().any(|it| it.state == Some(state));
+        let is_named = |state| self.alternatives.iter().any(|it| it.requires(state));
         let reaches = |alternative: &Alternative, state: StateId| match alternative.state {
             Some(own) if tree.are_parallel(own, state) => true,
             Some(own) if tree[own].is_leaf() => false,

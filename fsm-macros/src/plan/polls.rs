@@ -221,7 +221,7 @@ fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Opti
     arm.tests.extend(row.guard.map(Test::Guard));
 
     let (clock, seen) = shared.clock.zip(own.seen)?;
-    let may_miss = (row.alternatives.iter()).any(|it| !it.is_irrefutable());
+    let may_miss = (row.alternatives.iter()).any(|it| it.can_miss(tree));
     may_miss.then_some(Test::Miss { clock, seen })
 }
 

@@ -142,7 +142,7 @@ impl Slots {
         };
         slots.add_lanes(tree);
         for (level, tenants) in tenants(machine) {
-            slots.add_level(level, &tenants, tree, scripts);
+            slots.add_level(level, &tenants, machine, scripts);
         }
         slots.add_targets(machine);
         for state in &machine.timed_since {
@@ -187,7 +187,14 @@ impl Slots {
         }
     }
 
-    fn add_level(&mut self, level: Level, tenants: &Tenants, tree: &Tree, scripts: &[Script]) {
+    fn add_level(
+        &mut self,
+        level: Level,
+        tenants: &Tenants,
+        machine: &Machine,
+        scripts: &[Script],
+    ) {
+        let tree = &machine.tree;
         let states = &tenants.states;
         let stem = match states[..] {
             [only] if !level.is_of_leaves() => tree[only].name.to_string(),
@@ -222,7 +229,7 @@ impl Slots {
             .iter()
             .flat_map(|it| [Some(it.timer), it.length]);
         slots.times.extend(script_times.flatten());
-        self.add_rows(level, &tenants.rows, &mut slots, tree);
+        self.add_rows(level, &tenants.rows, &mut slots, machine);
         slots.marks = first_mark..self.counts.marks;
         slots.first_mark =
             (!slots.marks.is_empty()).then(|| self.name(format!("{stem}_marks"), first_mark));
@@ -245,7 +252,14 @@ impl Slots {
     }
 
     /// Rows whose own states share no leaf share their slots.
-    fn add_rows(&mut self, level: Level, rows: &[&Row], shared: &mut LevelSlots, tree: &Tree) {
+    fn add_rows(
+        &mut self,
+        level: Level,
+        rows: &[&Row],
+        shared: &mut LevelSlots,
+        machine: &Machine,
+    ) {
+        let tree = &machine.tree;
         if rows.is_empty() {
             return;
         }
@@ -274,7 +288,7 @@ impl Slots {
                 shared.times.extend((is_new && is_time).then_some(slot));
                 slot
             };
-            let needs = Needs::of(row, &alternatives, tree);
+            let needs = Needs::of(row, &alternatives, machine);
             let slots = RowSlots {
                 fired: needs.fired.then(|| take("fired", false)),
                 held: needs.held.then(|| take("held", false)),
@@ -348,7 +362,8 @@ struct Needs {
 }
 
 impl Needs {
-    fn of(row: &Row, alternatives: &[&Alternative], tree: &Tree) -> Self {
+    fn of(row: &Row, alternatives: &[&Alternative], machine: &Machine) -> Self {
+        let tree = &machine.tree;
         let any = |test: &dyn Fn(&Alternative) -> bool| alternatives.iter().any(|it| test(it));
         let hands_on = any(&|alternative| hands_on(row, alternative, tree));
         let has_conditions = any(&|it| it.state.is_some() && !it.conditions.is_empty())
@@ -359,8 +374,9 @@ impl Needs {
             fired: row.targets.is_empty()
                 || matches!(row.trigger, Trigger::For(_))
                 || any(&|alternative| row.can_keep(alternative, tree)),
-            held: hands_on && (row.guard.is_some() || row.can_stay() || has_conditions),
-            seen: hands_on && row.is_timer() && (may_shrink || any(&|it| !it.is_irrefutable())),
+            held: hands_on
+                && (row.guard.is_some() || row.can_stay() || has_conditions || machine.can_fail()),
+            seen: hands_on && row.is_timer() && (may_shrink || any(&|it| it.can_miss(tree))),
         }
     }
 }
