@@ -102,8 +102,7 @@ impl Coroutine<'_> {
             self.site.declare_fsm(&code),
             self.instructions(&segment.instructions),
         );
-        let leaves = |code: &Code| token::any_deep(code, &|it| it.is("break") || it.is("continue"));
-        if code.iter().any(leaves) {
+        if code.iter().any(|code| may_jump(code)) {
             body = enclosed(segment, body);
         }
         let position = number(segment.position);
@@ -298,6 +297,16 @@ impl Coroutine<'_> {
             self.gather(body, all);
         }
     }
+}
+
+/// Whether the code has a `break` or a `continue`, or calls a macro that could hide one.
+fn may_jump(code: Code) -> bool {
+    let is_macro_call = |three: &[token::Token]| {
+        three[0].name().is_some() && three[1].is_punct('!') && three[2].inner().is_some()
+    };
+    code.windows(3).any(is_macro_call)
+        || (code.iter())
+            .any(|it| it.is("break") || it.is("continue") || it.inner().is_some_and(may_jump))
 }
 
 /// Puts the user's loops and labels back around a segment, so that its `break` and `continue` are Rust's own.
