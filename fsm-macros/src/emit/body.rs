@@ -135,6 +135,10 @@ impl<'p> Body<'p> {
         let stay = self.p.context.ok(quote!(__fsm::Stay));
         match (value, self.is_alone()) {
             ([Piece::Target(index)], _) if returns(index) => self.target(*index, Tail::Statement),
+            ([Piece::Code(code @ [name, _])], _) if name.is("Err") && self.p.machine.can_fail() => {
+                let error = self.site.statements(code);
+                quote!(return #error)
+            }
             ([], true) => quote!(return #stay),
             ([], false) => quote!(break '__row),
             (_, true) => {

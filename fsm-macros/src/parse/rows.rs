@@ -17,6 +17,7 @@ const AFTER_HELP: &str = "write it as in `after 0.5`";
 
 pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) {
     let states = super::states::names(&machine.states);
+    let context = machine.context.as_ref().map(|context| context.name.text);
     let mut input = Cursor::new(contents);
     while !input.is_done() {
         if machine.rows.len() == limit::ROWS {
@@ -30,7 +31,7 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
             return;
         }
         let start = input;
-        match row(&mut input, &states, errors) {
+        match row(&mut input, &states, context, errors) {
             Some(row) if row.arrow.is_empty() => {
                 machine.rows.push(row);
                 skip_row(&mut input);
@@ -51,6 +52,7 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
 fn row<'a>(
     input: &mut Cursor<'a>,
     states: &HashSet<&str>,
+    context: Option<&str>,
     errors: &mut Diagnostics,
 ) -> Option<Row<'a>> {
     let errors_before = errors.error_count();
@@ -58,7 +60,10 @@ fn row<'a>(
     let attrs = input.attrs().read(Site::Row, errors);
     let start = *input;
     let source = patterns::source(input, errors)?;
-    let trigger = trigger(input, errors)?;
+    let is_borrowed = |name: &str| {
+        Some(name) == context || token::any_deep(source.tokens, &|token| token.is(name))
+    };
+    let trigger = trigger(input, &is_borrowed, errors)?;
     let head = input.since(start);
     let guard = guard(input, errors)?;
     let trigger = stretch(input, trigger, guard, errors)?;
@@ -133,7 +138,12 @@ fn skip_more_statements<'a>(input: &mut Cursor<'a>) -> Option<&'a Token> {
     Some(semicolon)
 }
 
-fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {
+/// `is_borrowed` tells the names that the row sees as `&mut`.
+fn trigger<'a>(
+    input: &mut Cursor<'a>,
+    is_borrowed: &dyn Fn(&str) -> bool,
+    errors: &mut Diagnostics,
+) -> Option<Trigger<'a>> {
     let trigger = if input.operator("+").is_some() {
         event(input, errors)?
     } else if let Some(word) = input.take_map(Token::name) {
@@ -146,7 +156,7 @@ fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigg
         });
         match meant {
             Some("done") => Trigger::Done(word.token),
-            Some(_) => timer(input, errors)?,
+            Some(_) => timer(input, is_borrowed, errors)?,
             None => {
                 let help = "write `+ Event`, `after TIME`, `done`, `if GUARD` or `=>` here";
                 errors.error(
@@ -173,7 +183,11 @@ fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigg
 }
 
 /// What follows `after`.
-fn timer<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {
+fn timer<'a>(
+    input: &mut Cursor<'a>,
+    is_borrowed: &dyn Fn(&str) -> bool,
+    errors: &mut Diagnostics,
+) -> Option<Trigger<'a>> {
     let mut after_once = *input;
     // Wherever `once` could be the start of an expression, it is.
     let starts_time = |next: &Token| {
@@ -182,7 +196,7 @@ fn timer<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger
             || next.fragment().or(next.braces()).is_some()
     };
     if after_once.word("once").is_some()
-        && after_once.peek().is_some_and(starts_time)
+        && (after_once.peek().is_some_and(starts_time) || sees_deref(after_once, is_borrowed))
         && !sees_guard(after_once)
     {
         *input = after_once;
@@ -193,6 +207,14 @@ fn timer<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger
         return None;
     }
     head_expression(input, "a time", AFTER_HELP, errors).map(Trigger::After)
+}
+
+/// Whether `*delay` stands here. No number can be multiplied by a `&mut`, so that is no product.
+fn sees_deref(mut input: Cursor, is_borrowed: &dyn Fn(&str) -> bool) -> bool {
+    let goes_on = |next: &Token| next.is_punct('.') || next.inner().is_some();
+    input.operator("*").is_some()
+        && input.take_map(Token::word).is_some_and(is_borrowed)
+        && !input.peek().is_some_and(goes_on)
 }
 
 /// Whether an `if` stands here that isn't an expression with a value.
