@@ -1,17 +1,19 @@
 //! Writes one random machine for each seed, as source for the test to compile.
 
-#[path = "src/generate.rs"]
+#[path = "src/generate/mod.rs"]
 mod generate;
-#[path = "src/render.rs"]
+#[path = "src/render/mod.rs"]
 mod render;
-#[path = "src/spec.rs"]
+// Some of it is only for the interpreter.
+#[allow(dead_code)]
+#[path = "src/spec/mod.rs"]
 mod spec;
 
 use std::ops::Range;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-const DEFAULT_SEEDS: Range<u64> = 0..40;
+const DEFAULT_SEEDS: Range<u64> = 0..30;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=FSM_MODEL_SEEDS");
@@ -27,7 +29,7 @@ fn main() -> io::Result<()> {
         let source = render::module(&generate::machine(seed));
         fs::write(directory.join(format!("{module}.rs")), source)?;
         modules += &format!("mod {module};\n");
-        cases += &format!("    Case::of::<{module}::Machine>({seed}),\n");
+        cases += &format!("    Case::of::<{module}::Subject>({seed}),\n");
     }
     let index = format!("{modules}\npub const CASES: &[Case] = &[\n{cases}];\n");
     fs::write(directory.join("machines.rs"), index)

@@ -5,20 +5,29 @@ use std::fmt::Debug;
 use fsm_runtime::{Outcome, Report};
 
 use crate::call::{Call, Leaf, Reply, View};
-use crate::spec::Ticks;
-use crate::world::World;
+use crate::spec::{Event, Ticks};
+use crate::world::{Failure, World};
 
 pub trait Compiled: Clone + Debug + PartialEq {
     /// Where to read the machine's declaration.
     const FILE: &str;
 
     fn create(first: Option<Leaf>) -> Self;
-    fn call(&mut self, call: Call, world: &mut World) -> Reply;
+    fn call(&mut self, call: Call, world: &mut World) -> Result<Reply, Failure>;
     fn view(&self) -> View;
 
     // Not every machine has the methods behind these.
     fn make_request(&mut self, _: Leaf, _priority: i32) {
         unreachable!("only machines with `requests` get them");
+    }
+    fn would_accept(&self, _: Event, _: &World) -> Result<bool, Failure> {
+        unreachable!("only machines with `accepts` are asked");
+    }
+    fn tick_as_crowd(&mut self, _: Ticks, _: &mut World) -> Report {
+        unreachable!("only batched machines are ticked so");
+    }
+    fn only_leaf(&self) -> Option<String> {
+        None
     }
     fn elapsed_ticks(&self) -> Option<Ticks> {
         None
@@ -26,9 +35,9 @@ pub trait Compiled: Clone + Debug + PartialEq {
     fn suspended_leaves(&self) -> Vec<String> {
         Vec::new()
     }
-    /// The machine after a save and a load, or a clone if it has no saves.
-    fn copy(&self) -> Self {
-        self.clone()
+    /// The machine after a save and a load, in each kind of format, if it has saves.
+    fn reloaded(&self) -> Option<[Self; 2]> {
+        None
     }
 }
 
@@ -41,105 +50,160 @@ pub fn report_reply(report: Report) -> Reply {
     }
 }
 
-pub fn outcome_reply<N, E: Debug>(outcome: Outcome<N, E>, goto: impl FnOnce(N) -> Reply) -> Reply {
-    match outcome {
-        Outcome::Goto(next) => goto(next),
+/// The transition, or the reply for any other outcome.
+pub fn transition<N, E: Debug>(outcome: Outcome<N, E>) -> Result<N, Reply> {
+    Err(match outcome {
+        Outcome::Goto(next) => return Ok(next),
         Outcome::Stay => Reply::Stay,
         Outcome::Unhandled(event) => Reply::Unhandled(format!("{event:?}")),
         Outcome::Deferred => Reply::Deferred,
         Outcome::Refused => Reply::Refused,
         _ => panic!("an outcome that the interpreter doesn't know"),
-    }
+    })
 }
 
-/// Implements [`Compiled`] for the `Machine` in scope, given its leaves and events by index
-/// and the optional methods that it has.
+/// Implements [`Compiled`] for the `Subject` in scope, given its leaves and events by index, its
+/// accessors, a `?` if its calls can fail, and the optional methods that it has.
 macro_rules! impl_compiled {
-    (
-        [$($index:literal => $leaf:ident $({ $field:ident })?),*]
-        [$($kind:literal => $event:ident $(($tag:ident))?),*]
-        $($method:ident)*
-    ) => {
-        fn state(leaf: Leaf) -> MachineState {
-            match leaf.state {
-                $($index => MachineState::$leaf $({ $field: leaf.field })?,)*
-                _ => unreachable!("not a leaf"),
-            }
-        }
+    ([$($leaves:tt)*] $events:tt $accessors:tt $question:tt $($method:ident)*) => {
+        impl_compiled!(@values [$($leaves)*] $events);
 
-        fn event(event: Event) -> MachineEvent {
-            match event.kind {
-                $($kind => MachineEvent::$event $(($tag(event.tag)))?,)*
-                _ => unreachable!("not an event"),
-            }
-        }
-
-        impl Compiled for Machine {
+        impl Compiled for Subject {
             const FILE: &str = file!();
 
             fn create(first: Option<Leaf>) -> Self {
                 first.map_or_else(Self::new, |leaf| Self::starting_in(state(leaf)))
             }
 
-            fn call(&mut self, call: Call, world: &mut World) -> Reply {
-                match call {
-                    Call::Start => {
-                        self.start(world);
-                        Reply::Nothing
-                    }
-                    Call::Tick(dt) => report_reply(self.tick(Time::from_ticks(dt), world)),
-                    Call::Settle => report_reply(self.settle(world)),
-                    Call::Send(sent) => outcome_reply(self.send(event(sent), world), |id| {
-                        Reply::Goto(id.to_string())
-                    }),
-                    Call::HandleAndApply(sent) => {
-                        let outcome = self.handle_event(event(sent), world);
-                        outcome_reply(outcome, |next| report_reply(self.apply(next, world)))
-                    }
-                    Call::Handle(sent) => {
-                        let outcome = self.handle_event(event(sent), world);
-                        outcome_reply(outcome, |_| Reply::DroppedTransition)
-                    }
-                    Call::Force(leaf) => report_reply(self.force(state(leaf), world)),
-                    Call::Request(leaf, priority) => {
-                        self.make_request(leaf, priority);
-                        Reply::Nothing
-                    }
-                }
-            }
-
-            fn view(&self) -> View {
-                let ids = MachineStateId::ALL;
-                View {
-                    state: format!("{:?}", self.state()),
-                    active: (0..ids.len()).filter(|&index| self.is(ids[index])).collect(),
-                    elapsed: self.elapsed_ticks(),
-                    suspended: self.suspended_leaves(),
-                }
-            }
-
-            $(impl_compiled!($method);)*
+            impl_compiled!(@call $accessors $question);
+            impl_compiled!(@view $accessors);
+            $(impl_compiled!(@$method $question);)*
         }
     };
-    (request) => {
+    (
+        @values
+        [$($index:literal => $leaf:ident { $($field:ident),* }),*]
+        [$($kind:literal => $event:ident $(($tag:ident))?),*]
+    ) => {
+        fn state(leaf: Leaf) -> <Subject as StateMachine>::State {
+            match leaf.state {
+                $($index => MachineState::$leaf { $($field: Carried::new(leaf.value)),* },)*
+                _ => unreachable!("not a leaf"),
+            }
+        }
+
+        fn event(event: Event) -> Input {
+            match event.kind {
+                $($kind => MachineEvent::$event $(($tag::new(event.tag)))?,)*
+                _ => unreachable!("not an event"),
+            }
+        }
+    };
+    (@call [$($get:ident $get_mut:ident),*] [$($question:tt)?]) => {
+        fn call(&mut self, call: Call, world: &mut World) -> Result<Reply, Failure> {
+            Ok(match call {
+                Call::Start => {
+                    let () = self.start(world)$($question)?;
+                    Reply::Nothing
+                }
+                Call::Stop => {
+                    let () = self.stop(world)$($question)?;
+                    Reply::Nothing
+                }
+                Call::Tick(dt) => report_reply(self.tick(Time::from_ticks(dt), world)$($question)?),
+                Call::TickAll(dt) => report_reply(self.tick_as_crowd(dt, world)),
+                Call::Settle => report_reply(self.settle(world)$($question)?),
+                Call::Send(sent) => match transition(self.send(event(sent), world)$($question)?) {
+                    Ok(id) => Reply::Goto(id.to_string()),
+                    Err(reply) => reply,
+                },
+                Call::Accepts(asked) => Reply::Answer(self.would_accept(asked, world)?),
+                Call::Handle(sent) | Call::HandleAndApply(sent, _) => {
+                    let next = match transition(self.handle_event(event(sent), world)$($question)?) {
+                        Ok(next) => next,
+                        Err(reply) => return Ok(reply),
+                    };
+                    let Call::HandleAndApply(_, forced) = call else {
+                        let mut named: Vec<_> = next.states().map(|id| id as usize).collect();
+                        named.sort();
+                        return Ok(Reply::DroppedTransition(named));
+                    };
+                    if let Some(leaf) = forced {
+                        self.force(state(leaf), world)$($question)?;
+                    }
+                    report_reply(self.apply(next, world)$($question)?)
+                }
+                Call::Force(leaf) => report_reply(self.force(state(leaf), world)$($question)?),
+                Call::Request(leaf, priority) => {
+                    self.make_request(leaf, priority);
+                    Reply::Nothing
+                }
+                Call::Bump(name) => {
+                    $(if let (stringify!($get), Some(cargo)) = (name, self.$get_mut()) {
+                        world.bump(&mut cargo.value);
+                    })*
+                    Reply::Nothing
+                }
+            })
+        }
+    };
+    (@view [$($get:ident $get_mut:ident),*]) => {
+        fn view(&self) -> View {
+            let ids = || MachineStateId::ALL.iter().copied();
+            assert!(self.active().eq(ids().filter(|&id| self.is(id))));
+            let leaf = |id| Some((id as usize, format!("{:?}", self.leaf_in(id)?)));
+            let clock = |id| Some((id as usize, self.elapsed_in(id)?.ticks()));
+            let cargoes: &[Option<_>] = &[$(self.$get().map(|it| (stringify!($get), it.value))),*];
+            View {
+                active: self.active().map(|id| id as usize).collect(),
+                leaves: ids().filter_map(leaf).collect(),
+                clocks: ids().filter_map(clock).collect(),
+                cargoes: cargoes.iter().flatten().copied().collect(),
+                state: self.only_leaf(),
+                elapsed: self.elapsed_ticks(),
+                suspended: self.suspended_leaves(),
+            }
+        }
+    };
+    (@request $question:tt) => {
         fn make_request(&mut self, leaf: Leaf, priority: i32) {
             self.request(state(leaf), priority);
         }
     };
-    (elapsed) => {
+    (@accepts [$($question:tt)?]) => {
+        fn would_accept(&self, asked: Event, world: &World) -> Result<bool, Failure> {
+            Ok(self.accepts(event(asked), world)$($question)?)
+        }
+    };
+    (@tick_all $question:tt) => {
+        fn tick_as_crowd(&mut self, dt: Ticks, world: &mut World) -> fsm_runtime::Report {
+            use std::slice::from_mut;
+            Self::tick_all(from_mut(self), Time::from_ticks(dt), from_mut(world))
+        }
+    };
+    (@state $question:tt) => {
+        fn only_leaf(&self) -> Option<String> {
+            Some(format!("{:?}", self.state()))
+        }
+    };
+    (@elapsed $question:tt) => {
         fn elapsed_ticks(&self) -> Option<Ticks> {
             Some(self.elapsed().ticks())
         }
     };
-    (suspended) => {
+    (@suspended $question:tt) => {
         fn suspended_leaves(&self) -> Vec<String> {
             self.suspended().map(|leaf| format!("{leaf:?}")).collect()
         }
     };
-    (saves) => {
-        fn copy(&self) -> Self {
-            let save = serde_json::to_string(self).expect("any machine can be saved");
-            serde_json::from_str(&save).unwrap_or_else(|error| panic!("{error}, loading {save}"))
+    (@saves $question:tt) => {
+        fn reloaded(&self) -> Option<[Self; 2]> {
+            let text = serde_json::to_string(self).expect("any machine can be saved");
+            let bytes = postcard::to_allocvec(self).expect("any machine can be saved");
+            Some([
+                serde_json::from_str(&text).unwrap_or_else(|error| panic!("{error}, loading {text}")),
+                postcard::from_bytes(&bytes).unwrap_or_else(|error| panic!("{error}, loading {text}")),
+            ])
         }
     };
 }
@@ -148,9 +212,12 @@ macro_rules! impl_compiled {
 pub mod prelude {
     pub use std::time::Duration;
 
-    pub use super::{Compiled, outcome_reply, report_reply};
+    pub use fsm_runtime::prelude::*;
+
+    pub use super::{Compiled, report_reply, transition};
     pub use crate::call::{Call, Leaf, Reply, View};
     pub use crate::spec::{Event, Ticks};
-    pub use crate::world::{InTicks, Tag, World};
+    pub use crate::token::{Bare, Carried, Kit, Token};
+    pub use crate::world::{Failure, InTicks, World};
     pub(crate) use impl_compiled;
 }

@@ -2,8 +2,9 @@
 //!
 //! The build script turns each seed into a machine (`generate`, `render`). The test makes the
 //! same random calls on that machine and on `interpreter`, which shares no code with the macro
-//! or the runtime, and compares every guard, body and hook that runs and every answer.
-//! Before each call the machine is also saved and loaded, which must change nothing.
+//! or the runtime. It compares every guard, body, hook and script that runs, every answer, and
+//! the number of values that are alive. Before each call the machine is also cloned, saved and
+//! loaded, which must change nothing.
 //!
 //! To try other machines: `FSM_MODEL_SEEDS=100..300 cargo test -p fsm-model`.
 #![cfg(test)]
@@ -13,25 +14,46 @@ mod compiled;
 mod generate;
 mod interpreter;
 mod runs;
+mod sabotage;
+// Some of it is only for the renderer.
+#[allow(dead_code)]
 mod spec;
+mod token;
 mod world;
 
-// Random code binds names that it doesn't use, and has no style.
-#[allow(unused_variables, unused_braces, clippy::all)]
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use runs::Case;
+
+// Random code binds names that it doesn't use, jumps over statements, and has no style.
+#[allow(
+    unused_variables,
+    unused_braces,
+    unused_labels,
+    unreachable_code,
+    clippy::all
+)]
 mod machines {
     use crate::runs::Case;
 
     include!(concat!(env!("OUT_DIR"), "/machines.rs"));
 }
 
+/// Goes on after a machine has failed, as the smallest of several is the one to study.
+fn check_each_machine(mut check: impl FnMut(&Case)) {
+    let failed: Vec<_> = (machines::CASES.iter())
+        .filter(|case| catch_unwind(AssertUnwindSafe(|| check(case))).is_err())
+        .map(|case| case.seed)
+        .collect();
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+}
+
 #[test]
 fn random_machines_agree_with_the_interpreter() {
     let mut reached = interpreter::Reached::new();
-    for case in machines::CASES {
-        case.compare(&mut reached);
-    }
+    check_each_machine(|case| case.compare(&mut reached));
 
-    println!("{reached:#?}");
+    println!("{reached:?}");
     let missed: Vec<_> = (interpreter::Rule::ALL.iter())
         .filter(|rule| !reached.contains_key(rule))
         .collect();
@@ -39,8 +61,9 @@ fn random_machines_agree_with_the_interpreter() {
 }
 
 #[test]
-fn random_machines_stay_usable_after_panics() {
-    let panics: usize = machines::CASES.iter().map(runs::Case::sabotage).sum();
+fn random_machines_stay_usable_and_leak_nothing_after_panics() {
+    let mut panics = 0;
+    check_each_machine(|case| panics += case.sabotage());
     assert!(
         panics > machines::CASES.len(),
         "only {panics} calls panicked"

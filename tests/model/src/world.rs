@@ -1,85 +1,130 @@
 //! The context of every generated machine, and of the interpreter.
 
+use std::cell::RefCell;
 use std::fmt::Debug;
 use std::time::Duration;
 
 use fastrand::Rng;
-use serde::{Deserialize, Serialize};
 
+use crate::sabotage;
 use crate::spec::Ticks;
 
-/// Records what user code did, and makes its random choices.
+/// Records what user code did, and makes its random choices. It does so through `&self`, which
+/// is all that a guard has in `accepts`.
 #[derive(Clone)]
 pub struct World {
-    pub trace: Vec<String>,
-    /// Hooks and bodies left to run before one panics with [`Sabotage`].
-    pub fuse: Option<u32>,
-    rng: Rng,
+    trace: RefCell<Vec<String>>,
+    rng: RefCell<Rng>,
 }
 
-/// The payload of a panic that a run asked for.
-pub struct Sabotage;
+/// What user code fails with: the place in the call's trace.
+pub struct Fault(usize);
+
+/// The machines' error type, to which `?` has to convert.
+#[derive(Debug, PartialEq)]
+pub struct Failure(usize);
+
+impl From<Fault> for Failure {
+    fn from(Fault(place): Fault) -> Self {
+        Self(place)
+    }
+}
 
 impl World {
     pub fn new(seed: u64) -> Self {
         Self {
-            trace: Vec::new(),
-            fuse: None,
-            rng: Rng::with_seed(seed),
+            trace: RefCell::default(),
+            rng: RefCell::new(Rng::with_seed(seed)),
         }
     }
 
-    pub fn log(&mut self, text: &str) {
-        self.trace.push(text.into());
-        if self.fuse == Some(0) {
-            // Unlike `panic!`, this prints nothing.
-            std::panic::resume_unwind(Box::new(Sabotage));
-        }
-        self.fuse = self.fuse.map(|left| left - 1);
+    pub fn take_trace(&self) -> Vec<String> {
+        self.trace.take()
     }
 
-    pub fn show(&mut self, value: &dyn Debug) {
-        self.trace.push(format!("{value:?}"));
+    pub fn log(&self, text: &str) {
+        self.trace.borrow_mut().push(text.into());
+        sabotage::burn_fuse();
     }
 
-    pub fn bump(&mut self, field: &mut u8) {
-        self.trace.push(format!("field {field}"));
+    pub fn show(&self, value: &dyn Debug) {
+        self.trace.borrow_mut().push(format!("{value:?}"));
+    }
+
+    pub fn bump(&self, field: &mut u8) {
+        self.show(&format_args!("field {field}"));
         *field = (*field + 1) % 4;
     }
 
-    pub fn guard(&mut self, row: usize, per_cent: u8) -> bool {
-        let holds = self.rng.u8(..100) < per_cent;
-        self.trace.push(format!("guard {row} {holds}"));
+    pub fn guard(&self, row: usize, per_cent: u8) -> bool {
+        let holds = self.chance(per_cent);
+        self.log(&format!("guard {row} {holds}"));
         holds
     }
 
-    pub fn flip(&mut self) -> bool {
-        self.rng.bool()
+    /// Gives the same answer until something else has drawn from the dice.
+    pub fn quiet_guard(&self, row: usize, per_cent: u8, cargo: u8) -> bool {
+        let seed = self.rng.borrow().get_seed() ^ (row as u64) << 8 ^ u64::from(cargo);
+        Rng::with_seed(seed).u8(..100) < per_cent
+    }
+
+    /// A condition in a script.
+    pub fn test(&self) -> bool {
+        let holds = self.flip();
+        self.log(&format!("test {holds}"));
+        holds
+    }
+
+    pub fn draw(&self, most: u32) -> u32 {
+        let drawn = self.rng.borrow_mut().u32(..=most);
+        self.log(&format!("drew {drawn}"));
+        drawn
+    }
+
+    /// Fails now and then.
+    pub fn risk(&self) -> Result<&Self, Fault> {
+        if !self.chance(7) {
+            return Ok(self);
+        }
+        self.log("failed");
+        Err(Fault(self.trace.borrow().len()))
+    }
+
+    pub fn flip(&self) -> bool {
+        self.chance(50)
     }
 
     /// One of `0..choices`. A single choice draws nothing, as a plain target doesn't.
-    pub fn pick(&mut self, choices: usize) -> usize {
+    pub fn pick(&self, choices: usize) -> usize {
         if choices > 1 {
-            self.rng.usize(..choices)
+            self.rng.borrow_mut().usize(..choices)
         } else {
             0
         }
     }
+
+    fn chance(&self, per_cent: u8) -> bool {
+        self.rng.borrow_mut().u8(..100) < per_cent
+    }
 }
 
-/// An event's payload. It isn't `Copy`, so a row that moves it too early doesn't compile.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tag(pub u8);
-
 /// Converts between a machine's time and the interpreter's.
-pub trait InTicks {
+pub trait InTicks: PartialEq + Sized {
+    const LARGEST: Self;
+
     fn from_ticks(ticks: Ticks) -> Self;
     fn ticks(self) -> Ticks;
+
+    fn unless_largest(self) -> Option<Ticks> {
+        (self != Self::LARGEST).then(|| self.ticks())
+    }
 }
 
 macro_rules! in_ticks {
     ($($time:ty: $tick:expr),*) => {$(
         impl InTicks for $time {
+            const LARGEST: Self = Self::MAX;
+
             fn from_ticks(ticks: Ticks) -> Self {
                 ticks as $time * $tick
             }
@@ -96,6 +141,8 @@ macro_rules! in_ticks {
 in_ticks!(f32: 0.25, f64: 0.25, u32: 1, u64: 1);
 
 impl InTicks for Duration {
+    const LARGEST: Self = Self::MAX;
+
     fn from_ticks(ticks: Ticks) -> Self {
         Duration::from_millis(250) * ticks
     }

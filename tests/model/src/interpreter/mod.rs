@@ -1,80 +1,91 @@
 //! The language's rules, written for plainness: it walks the tree at run time and stores
 //! everything, used or not.
 
+mod events;
+mod polling;
+mod queries;
 mod rows;
 mod rule;
+mod scripts;
 mod transition;
 mod user_code;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 pub use rule::{Reached, Rule};
 
-use crate::call::{Call, Leaf, Reply, View};
+use self::events::Kept;
+use self::polling::Marks;
+use self::scripts::Script;
+use self::transition::Move;
+use crate::call::{Call, Leaf, Reply};
 use crate::spec::*;
-use crate::world::World;
+use crate::world::{Failure, Fault, World};
 
 pub struct Interpreter<'a> {
     spec: &'a Spec,
     world: World,
     reached: &'a mut Reached,
     started: bool,
-    /// Outermost first.
-    active: Vec<Visit>,
+    active: Frame<'a>,
     /// Oldest first.
-    suspended: Vec<Vec<Visit>>,
-    /// For each state, the leaf that was active when it was last left.
-    last_leaf: Vec<Option<StateIndex>>,
+    suspended: Vec<Frame<'a>>,
+    /// For each state that has been left, what is remembered of that.
+    departures: BTreeMap<StateIndex, Departure>,
     raised: VecDeque<Event>,
     deferred: Vec<Kept>,
     request: Option<(Leaf, i32)>,
     tally: Tally,
 }
 
+/// States that are active together, in declaration order.
+type Frame<'a> = BTreeMap<StateIndex, Visit<'a>>;
+
 /// One stay in one state.
-struct Visit {
-    state: StateIndex,
-    field: u8,
+struct Visit<'a> {
+    number: u8,
+    cargo: Option<u8>,
     clock: Ticks,
     finished: bool,
-    used_up_rows: BTreeSet<usize>,
-    held_back_rows: BTreeSet<usize>,
-    /// For each timer, the clock at the last poll that reached it.
-    seen_clocks: std::collections::BTreeMap<usize, Ticks>,
+    script: Option<Script<'a>>,
+    /// By row.
+    marks: BTreeMap<usize, Marks>,
 }
 
-/// A deferred event.
-struct Kept {
-    event: Event,
-    age: Ticks,
-    lifetime: Option<Ticks>,
-    released: bool,
-    /// It waits while more paths than this are suspended.
-    stack_depth: usize,
+#[derive(Default)]
+struct Departure {
+    /// `None` until the `exit` hooks of its first departure have run.
+    ago: Option<Ticks>,
+    /// The states that were active inside it.
+    inside: Vec<StateIndex>,
 }
 
 /// What the current call has done so far.
 #[derive(Default)]
 struct Tally {
     steps: usize,
+    bodies: usize,
     transitions: u32,
+    last_to: Option<StateIndex>,
     refused: bool,
+    /// The first failure of a hook. It ends the call once the other hooks have run.
+    failure: Option<Failure>,
 }
 
-/// What the rows made of an event or a poll.
-#[derive(Clone, Copy)]
-enum Verdict {
-    Take(Target),
-    Stay,
-    Refused,
-    Defer(Option<Ticks>),
-    Unhandled,
+/// Why a call ends early.
+enum Halt {
+    Failed(Failure),
+    /// Stands for the panic of `fsm.raise`.
+    QueueOverflow,
 }
 
-/// Stands for the panic of `fsm.raise`.
-struct QueueOverflow;
+type Fallible<T = ()> = Result<T, Halt>;
 
-type Fallible<T = ()> = Result<T, QueueOverflow>;
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Failed(fault.into())
+    }
+}
 
 impl<'a> Interpreter<'a> {
     pub fn new(
@@ -88,114 +99,124 @@ impl<'a> Interpreter<'a> {
             world,
             reached,
             started: false,
-            active: Vec::new(),
+            active: Frame::new(),
             suspended: Vec::new(),
-            last_leaf: vec![None; spec.states.len()],
+            departures: BTreeMap::new(),
             raised: VecDeque::new(),
             deferred: Vec::new(),
             request: None,
             tally: Tally::default(),
         };
-        let (state, entry) = (0, Entry::Defaults);
-        let place = first.map_or(Place { state, entry }, Place::from);
-        let leaf = interpreter.leaf_of(place);
-        interpreter.activate(place, leaf, 0);
+        interpreter.begin_in(first);
         interpreter
     }
 
     /// The call's reply, and the trace of the user code that it ran.
     pub fn call(&mut self, call: Call) -> (Reply, Vec<String>) {
-        if self.spec.saves {
-            self.reach(Rule::SavedAndLoaded);
-        }
-        self.tally = Tally::default();
-        let reply = self.reply_to(call).unwrap_or(Reply::QueueOverflow);
-        (reply, std::mem::take(&mut self.world.trace))
-    }
-
-    pub fn view(&self) -> View {
-        let describe_leaf = |path: &Vec<Visit>| {
-            let Visit { state, field, .. } = path[path.len() - 1];
-            match self.spec.states[state].field {
-                Some(_) => format!("S{state} {{ n{state}: {field} }}"),
-                None => format!("S{state}"),
-            }
-        };
-        View {
-            state: describe_leaf(&self.active),
-            active: self.spec.path(self.leaf()),
-            elapsed: (self.spec.has_elapsed()).then(|| self.active[self.leaf_level()].clock),
-            suspended: self.suspended.iter().map(describe_leaf).collect(),
-        }
+        self.reach_if(self.spec.saves, Rule::SavedAndLoaded);
+        self.reach_if(
+            self.spec.saves && self.spec.has_regions(),
+            Rule::SavedWithRegions,
+        );
+        self.reach_if(self.spec.saves && self.spec.generic, Rule::SavedGeneric);
+        self.reach_if(
+            self.spec.saves && self.is_in_counted_loop(),
+            Rule::SavedInCountedLoop,
+        );
+        let reply = self.reply_to(call).unwrap_or_else(|halt| match halt {
+            Halt::Failed(failure) => Reply::Failed(failure),
+            Halt::QueueOverflow => Reply::QueueOverflow,
+        });
+        (reply, self.world.take_trace())
     }
 
     fn reply_to(&mut self, call: Call) -> Fallible<Reply> {
-        if !self.started && !matches!(call, Call::Request(..)) {
-            self.started = true;
-            self.run_hooks(HookKind::Enter, 0..self.active.len(), "None")?;
+        self.tally = Tally::default();
+        let starts = !matches!(
+            call,
+            Call::Stop | Call::Accepts(_) | Call::Request(..) | Call::Bump(_)
+        );
+        if starts && !std::mem::replace(&mut self.started, true) {
+            self.run_hooks(HookKind::Enter, self.active_states(), "None")?;
+            self.end_if_failed()?;
         }
         match call {
-            Call::Start => return Ok(Reply::Nothing),
+            Call::Start => {}
+            Call::Stop => self.stop()?,
             Call::Request(leaf, priority) => {
                 if self.request.is_none_or(|(_, kept)| priority > kept) {
                     self.request = Some((leaf, priority));
                 }
-                return Ok(Reply::Nothing);
             }
+            Call::Bump(name) => self.bump_through_accessor(name),
+            Call::Accepts(event) => return self.accepts(event).map(Reply::Answer),
             Call::Send(event) => return self.send(event),
-            Call::Handle(event) => {
-                return Ok(reply(
-                    self.offer_new(event)?,
-                    event,
-                    Reply::DroppedTransition,
-                ));
+            Call::Handle(event) => return Ok(self.offer_new(event)?.reply(event)),
+            Call::HandleAndApply(event, forced) => {
+                let verdict = self.offer_new(event)?;
+                if verdict.moves.is_empty() {
+                    return Ok(verdict.reply(event));
+                }
+                if let Some(leaf) = forced {
+                    self.reply_to(Call::Force(leaf))?;
+                }
+                self.tally = Tally {
+                    refused: verdict.refused,
+                    ..Tally::default()
+                };
+                return self.apply(&verdict.moves);
             }
-            Call::HandleAndApply(event) => match self.offer_new(event)? {
-                Verdict::Take(target) => self.apply(target)?,
-                verdict => return Ok(reply(verdict, event, Reply::Nothing)),
-            },
             Call::Force(leaf) => {
                 self.reach(Rule::Force);
-                self.apply(Target::Go(leaf.into()))?;
+                return self.apply(&[leaf.into()]);
             }
-            Call::Settle => self.settle()?,
-            Call::Tick(dt) => {
+            Call::Settle => return self.settle().map(|()| self.report()),
+            Call::Tick(dt) | Call::TickAll(dt) => {
+                self.reach_if(matches!(call, Call::TickAll(_)), Rule::TickedAsCrowd);
                 self.settle()?;
                 self.advance(dt)?;
+                return Ok(self.report());
             }
         }
-        Ok(Reply::Report {
+        Ok(Reply::Nothing)
+    }
+
+    fn report(&self) -> Reply {
+        Reply::Report {
             transitions: self.tally.transitions,
             hit_limit: self.tally.steps == self.spec.limit,
             refused: self.tally.refused,
-        })
+        }
     }
 
     fn send(&mut self, event: Event) -> Fallible<Reply> {
         self.settle_events()?;
         let verdict = self.offer_new(event)?;
-        self.follow(verdict)?;
+        self.take(&verdict.moves, 0)?;
         self.settle_events()?;
-        let goto = Reply::Goto(format!("S{}", self.leaf()));
-        Ok(match verdict {
-            Verdict::Stay if self.tally.transitions > 0 => goto,
-            _ => reply(verdict, event, goto),
+        Ok(match (verdict.reply(event), self.tally.last_to) {
+            (Reply::Stay | Reply::DroppedTransition(_), Some(to)) => Reply::Goto(format!("S{to}")),
+            (reply, _) => reply,
         })
     }
 
-    fn apply(&mut self, target: Target) -> Fallible {
-        self.take(target, 0)?;
-        self.settle_events()
+    fn apply(&mut self, moves: &[Move]) -> Fallible<Reply> {
+        if self.allows(moves) {
+            self.take(moves, 0)?;
+        }
+        self.settle_events()?;
+        Ok(self.report())
     }
 
     fn settle(&mut self) -> Fallible {
+        self.release_retrying_events();
         loop {
             self.settle_events()?;
             if self.tally.steps == self.spec.limit {
                 self.reach(Rule::StepLimit);
                 return Ok(());
             }
-            if self.poll()? {
+            if self.poll()? || self.run_a_script()? {
                 self.tally.steps += 1;
             } else if self.raised.is_empty() {
                 return Ok(());
@@ -203,141 +224,79 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn settle_events(&mut self) -> Fallible {
-        while self.tally.steps < self.spec.limit {
-            let depth = self.suspended.len();
-            let is_ready = |kept: &Kept| kept.released && kept.stack_depth == depth;
-            let verdict = if let Some(event) = self.raised.pop_front() {
-                self.reach(Rule::RaisedEvent);
-                self.tally.steps += 1;
-                self.offer_new(event)?
-            } else if let Some(position) = self.deferred.iter().position(is_ready) {
-                self.offer_again(position)?
-            } else {
-                break;
-            };
-            self.follow(verdict)?;
-        }
-        Ok(())
-    }
-
-    fn follow(&mut self, verdict: Verdict) -> Fallible {
-        match verdict {
-            Verdict::Take(target) => self.take(target, 0),
-            _ => Ok(()),
-        }
-    }
-
-    fn offer_new(&mut self, event: Event) -> Fallible<Verdict> {
-        let mut verdict = self.dispatch(event)?;
-        if let Verdict::Defer(lifetime) = verdict {
-            if self.deferred.len() == self.spec.queue {
-                self.reach(Rule::DeferredQueueFull);
-                verdict = Verdict::Unhandled;
-            } else {
-                self.reach(Rule::Deferred);
-                self.deferred.push(Kept {
-                    event,
-                    age: 0,
-                    lifetime,
-                    released: false,
-                    stack_depth: self.suspended.len(),
-                });
-            }
-        }
-        if let Verdict::Unhandled = verdict {
-            self.run_on_unhandled(event)?;
-        }
-        Ok(verdict)
-    }
-
-    fn offer_again(&mut self, position: usize) -> Fallible<Verdict> {
-        let event = self.deferred[position].event;
-        let verdict = self.dispatch(event)?;
-        if let Verdict::Defer(lifetime) = verdict {
-            self.reach(Rule::DeferredAgain);
-            self.deferred[position].released = false;
-            self.deferred[position].lifetime = lifetime;
-            return Ok(verdict);
-        }
-        self.deferred.remove(position);
-        self.tally.steps += 1;
-        if let Verdict::Unhandled = verdict {
-            self.reach(Rule::DeferredUnhandled);
-            self.run_on_unhandled(event)?;
-        } else {
-            self.reach(Rule::DeferredTaken);
-        }
-        Ok(verdict)
-    }
-
     /// The second part of a tick.
     fn advance(&mut self, dt: Ticks) -> Fallible {
-        for visit in &mut self.active {
+        for visit in self.active.values_mut() {
             visit.clock += dt;
+            visit
+                .script
+                .iter_mut()
+                .for_each(|script| script.advance(dt));
+            visit.marks.values_mut().for_each(|marks| marks.advance(dt));
         }
-        for mut kept in std::mem::take(&mut self.deferred) {
-            if kept.stack_depth < self.suspended.len() {
-                self.reach(Rule::DeferredWaitsForPop);
-            } else {
-                kept.age += dt;
-                if kept.lifetime.is_some_and(|lifetime| kept.age >= lifetime) {
-                    self.reach(Rule::DeferredExpires);
-                    continue;
-                }
-            }
-            self.deferred.push(kept);
+        for departure in self.departures.values_mut() {
+            departure.ago = departure.ago.map(|ago| ago + dt);
         }
-        self.run_hooks(HookKind::Update, 0..self.active.len(), &dt.to_string())
+        self.age_deferred_events(dt);
+        self.run_hooks(HookKind::Update, self.active_states(), &dt.to_string())?;
+        self.end_if_failed()
     }
 
-    fn leaf_level(&self) -> usize {
-        self.active.len() - 1
+    fn stop(&mut self) -> Fallible {
+        let mut hooks = self.spec.states.iter().flat_map(|state| &state.hooks);
+        if self.started || !hooks.any(|hook| hook.kind == HookKind::Enter) {
+            self.reach(Rule::Stop);
+            self.reach_if(!self.suspended.is_empty(), Rule::StopWithSuspended);
+            let initial = self.spec.descendants_towards(None, &[]);
+            self.exit_every_frame(self.first_leaf(initial))?;
+        }
+        self.started = false;
+        self.suspended.clear();
+        self.departures.clear();
+        self.raised.clear();
+        self.deferred.clear();
+        self.request = None;
+        self.begin_in(None);
+        self.end_if_failed()
     }
 
-    fn leaf(&self) -> StateIndex {
-        self.active[self.leaf_level()].state
+    fn end_if_failed(&mut self) -> Fallible {
+        (self.tally.failure.take()).map_or(Ok(()), |failure| Err(Halt::Failed(failure)))
     }
 
-    fn level_of(&self, state: StateIndex) -> Option<usize> {
-        self.active.iter().position(|visit| visit.state == state)
+    fn is(&self, state: StateIndex) -> bool {
+        self.active.contains_key(&state)
     }
 
-    fn field(&mut self, owner: StateIndex) -> &mut u8 {
-        let level = self
-            .level_of(owner)
-            .expect("only active fields are in scope");
-        &mut self.active[level].field
+    fn active_states(&self) -> Vec<StateIndex> {
+        self.active.keys().copied().collect()
+    }
+
+    /// The state itself comes first, if it is active.
+    fn active_within(&self, outer: StateIndex) -> Vec<StateIndex> {
+        let mut states = self.active_states();
+        states.retain(|&state| self.spec.contains(outer, state));
+        states
+    }
+
+    fn first_leaf(&self, states: impl IntoIterator<Item = StateIndex>) -> StateIndex {
+        let leaf = states.into_iter().find(|&state| self.spec.is_leaf(state));
+        leaf.expect("every branch ends in a leaf")
+    }
+
+    fn visit(&mut self, state: StateIndex) -> &mut Visit<'a> {
+        (self.active.get_mut(&state)).expect("only active states are in scope")
     }
 
     fn reach(&mut self, rule: Rule) {
         *self.reached.entry(rule).or_default() += 1;
     }
-}
 
-fn reply(verdict: Verdict, event: Event, on_transition: Reply) -> Reply {
-    match verdict {
-        Verdict::Take(_) => on_transition,
-        Verdict::Stay => Reply::Stay,
-        Verdict::Refused => Reply::Refused,
-        Verdict::Defer(_) => Reply::Deferred,
-        Verdict::Unhandled => Reply::Unhandled(describe(event)),
-    }
-}
-
-fn describe(Event { kind, tag }: Event) -> String {
-    if Event::has_tag(kind) {
-        format!("E{kind}(Tag({tag}))")
-    } else {
-        format!("E{kind}")
-    }
-}
-
-impl From<Leaf> for Place {
-    fn from(leaf: Leaf) -> Self {
-        Self {
-            state: leaf.state,
-            entry: Entry::WithField(leaf.field),
+    /// Passes the condition on.
+    fn reach_if(&mut self, condition: bool, rule: Rule) -> bool {
+        if condition {
+            self.reach(rule);
         }
+        condition
     }
 }

@@ -1,235 +1,166 @@
-//! Which row fires, for an event or in a poll.
+//! The parts of a row: its source, guard and body.
 
-use super::{Fallible, Interpreter, Rule, Verdict, Visit};
+use super::user_code::describe;
+use super::{Fallible, Interpreter, Move, Rule};
 use crate::spec::*;
 
-impl Interpreter<'_> {
-    pub(super) fn dispatch(&mut self, event: Event) -> Fallible<Verdict> {
-        for index in self.spec.row_order() {
-            let row = &self.spec.rows[index];
-            let wanted = matches!(&row.trigger, Trigger::Event(pattern) if pattern.matches(event));
-            if wanted && self.source_matches(row) && self.guard_holds(index)? {
-                return self.run_body(index, Some(event));
-            }
-        }
-        Ok(Verdict::Unhandled)
-    }
+/// A row, by way of one of its alternatives.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub index: usize,
+    pub row: &'a Row,
+    pub alternative: &'a Alternative,
+    /// Whose clock and marks it uses. For `_` and `!A`, that is the leaf.
+    pub state: StateIndex,
+}
 
-    /// Returns whether it took a transition.
-    pub(super) fn poll(&mut self) -> Fallible<bool> {
-        let request = self.request.take();
-        let mut interrupts_held = false;
-        let mut moved = false;
-        for index in self.spec.row_order() {
-            let row = &self.spec.rows[index];
-            let outranks_request = request.is_none_or(|(_, priority)| row.priority > priority);
-            if moved || (!outranks_request && !interrupts_held) {
-                break;
-            }
-            moved = match row.trigger {
-                Trigger::Event(_) => false,
-                Trigger::None => self.poll_untriggered(index, &mut interrupts_held)?,
-                Trigger::After(_) | Trigger::Done => self.poll_triggered(index)?,
-            };
-        }
-        match request {
-            None => {}
-            Some(_) if moved || interrupts_held => self.reach(Rule::RequestDropped),
-            Some((leaf, _)) => {
-                self.reach(Rule::RequestTaken);
-                self.take(Target::Go(leaf.into()), 0)?;
-                moved = true;
-            }
-        }
-        Ok(moved)
-    }
+/// How a body ended.
+pub enum Ending {
+    Go(Move),
+    Stay,
+    Refused,
+}
 
-    fn poll_untriggered(&mut self, index: usize, interrupts_held: &mut bool) -> Fallible<bool> {
+impl<'a> Interpreter<'a> {
+    /// Those whose own state is active, in written order.
+    pub(super) fn attempts(&self, index: usize) -> Vec<Attempt<'a>> {
         let row = &self.spec.rows[index];
-        if !self.source_matches(row) {
-            return Ok(false);
-        }
-        let interrupting: Vec<_> = (row.targets())
-            .filter(|&target| self.interrupts(&row.source, target))
-            .collect();
-        if !interrupting.is_empty() && *interrupts_held {
-            self.reach(Rule::InterruptHeldBack);
-            return Ok(false);
-        }
-        if !self.guard_holds(index)? {
-            return Ok(false);
-        }
-        if interrupting.iter().any(|&target| self.has_arrived(target)) {
-            *interrupts_held = true;
-            return Ok(false);
-        }
-        if !interrupting.is_empty() {
-            self.reach(Rule::InterruptFires);
-        }
-        let verdict = self.run_body(index, None)?;
-        self.follow(verdict)?;
-        Ok(matches!(verdict, Verdict::Take(_)))
-    }
-
-    /// Whether this target makes an interrupt of a row with this source and no trigger.
-    fn interrupts(&self, source: &Source, target: Target) -> bool {
-        let spec = self.spec;
-        let (Target::Go(place) | Target::Push(place) | Target::Reset(place)) = target else {
-            return false;
-        };
-        let mut target_leaves = spec
-            .leaves()
-            .filter(|&leaf| spec.contains(place.state, leaf));
-        match source {
-            Source::OneOf(states) if states.contains(&place.state) => false,
-            Source::Within(parent, _) if *parent == place.state => false,
-            Source::OneOf(states) => target_leaves.any(|leaf| {
-                (states.iter()).any(|&state| !spec.is_leaf(state) && spec.contains(state, leaf))
-            }),
-            _ => target_leaves.any(|leaf| spec.includes(source, leaf)),
-        }
-    }
-
-    fn has_arrived(&mut self, target: Target) -> bool {
-        let is_in = |path: &[Visit], place: Place| path.iter().any(|it| it.state == place.state);
-        match target {
-            Target::Push(place) if self.suspended.iter().any(|path| is_in(path, place)) => {
-                self.reach(Rule::InterruptTargetSuspended);
-                true
+        let leaf = self.first_leaf(self.active.keys().copied());
+        let attempts = row.source.iter().map(|alternative| Attempt {
+            index,
+            row,
+            alternative,
+            state: alternative.own_state().unwrap_or(leaf),
+        });
+        let is_active = |Attempt {
+                             alternative, state, ..
+                         }: &Attempt| match alternative.own {
+            Some(_) => self.is(*state),
+            None => {
+                alternative
+                    .excluded()
+                    .all(|it| it.field.is_some() || !self.is(it.state))
+                    && alternative.required().all(|it| self.is(it.state))
             }
-            Target::Go(place) | Target::Push(place) | Target::Reset(place) => {
-                is_in(&self.active, place)
+        };
+        attempts
+            .filter(|it| row.cfg != Some(false) && is_active(it))
+            .collect()
+    }
+
+    /// Whether the patterns that can bind do fit.
+    pub(super) fn patterns_fit(&mut self, attempt: Attempt) -> bool {
+        let mut fields = attempt.alternative.required().filter_map(|it| it.field);
+        let fit = fields.all(|field| self.field_fits(field));
+        !self.reach_if(!fit, Rule::FieldPatternFails)
+    }
+
+    pub(super) fn source_matches(&mut self, attempt: Attempt) -> bool {
+        let alternative = attempt.alternative;
+        self.patterns_fit(attempt)
+            && alternative.required().all(|pattern| self.fits(pattern))
+            && !alternative.excluded().any(|pattern| self.fits(pattern))
+    }
+
+    fn fits(&self, pattern: StatePattern) -> bool {
+        self.is(pattern.state) && pattern.field.is_none_or(|field| self.field_fits(field))
+    }
+
+    fn field_fits(&self, field: FieldPattern) -> bool {
+        match field {
+            FieldPattern::Bind(owner) => self.is(owner),
+            FieldPattern::AtMost(owner, most) => {
+                self.active.get(&owner).is_some_and(|it| it.number <= most)
             }
-            Target::Pop => false,
+            FieldPattern::BindCargo(_) => true,
         }
     }
 
-    fn poll_triggered(&mut self, index: usize) -> Fallible<bool> {
-        let row = &self.spec.rows[index];
-        let Some(level) = self.source_level(&row.source) else {
-            return Ok(false);
-        };
-        let clock = self.active[level].clock;
-        let seen = self.active[level].seen_clocks.insert(index, clock);
-        let Some(overshoot) = self.due_since(&row.trigger, level) else {
-            return Ok(false);
-        };
-        if !self.field_matches(row) {
-            self.active[level].held_back_rows.insert(index);
-            return Ok(false);
-        }
-        if self.active[level].used_up_rows.contains(&index) {
-            self.reach(Rule::OncePerVisitUsedUp);
-            return Ok(false);
-        }
-
-        let fires = self.spec.includes(&row.source, self.leaf()) && self.guard_holds(index)?;
-        let verdict = if fires {
-            self.run_body(index, None)?
-        } else {
-            Verdict::Unhandled
-        };
-        let Verdict::Take(target) = verdict else {
-            self.active[level].held_back_rows.insert(index);
-            if fires && row.targets().next().is_none() {
-                self.active[level].used_up_rows.insert(index);
-            }
-            return Ok(false);
-        };
-
-        // If the transition leaves the state, the mark goes with the visit.
-        self.active[level].used_up_rows.insert(index);
-        let was_past = seen.is_some_and(|seen| seen > 0 && seen >= clock - overshoot);
-        let held_back = was_past || self.active[level].held_back_rows.contains(&index);
-        match (overshoot, held_back) {
-            _ if matches!(row.trigger, Trigger::Done) => self.reach(Rule::DoneFires),
-            (0, _) => {}
-            (_, true) => self.reach(Rule::OvershootHeldBack),
-            (_, false) => self.reach(Rule::OvershootHandedOn),
-        }
-        self.take(target, if held_back { 0 } else { overshoot })?;
-        Ok(true)
-    }
-
-    fn due_since(&mut self, trigger: &Trigger, level: usize) -> Option<Ticks> {
-        let delay = match *trigger {
-            Trigger::After(Delay::Fixed(ticks)) => ticks,
-            Trigger::After(Delay::Field(owner)) => Ticks::from(*self.field(owner)),
-            _ => return self.active[level].finished.then_some(0),
-        };
-        self.active[level].clock.checked_sub(delay)
-    }
-
-    /// The level of the state whose clock and marks the row uses, if that state is active.
-    fn source_level(&self, source: &Source) -> Option<usize> {
-        match source {
-            Source::OneOf(states) => states.iter().find_map(|&state| self.level_of(state)),
-            Source::Within(parent, _) => self.level_of(*parent),
-            Source::Any | Source::AnyBut(_) => Some(self.leaf_level()),
-        }
-    }
-
-    fn source_matches(&mut self, row: &Row) -> bool {
-        self.spec.includes(&row.source, self.leaf()) && self.field_matches(row)
-    }
-
-    fn field_matches(&mut self, row: &Row) -> bool {
-        match row.field {
-            Some(FieldPattern::AtMost(owner, most)) if *self.field(owner) > most => {
-                self.reach(Rule::FieldPatternFails);
-                false
-            }
-            _ => true,
-        }
-    }
-
-    fn guard_holds(&mut self, index: usize) -> Fallible<bool> {
-        let row = &self.spec.rows[index];
-        let Some(guard) = &row.guard else {
+    pub(super) fn guard_holds(&mut self, attempt: Attempt) -> Fallible<bool> {
+        let Some(guard) = &attempt.row.guard else {
             return Ok(true);
         };
-        self.run_row_actions(row, &guard.actions)?;
-        Ok(self.world.guard(index, guard.per_cent))
+        if guard.quiet {
+            let bound = attempt.alternative.bound_cargo();
+            let cargo = bound.map_or(0, |name| *self.cargo(attempt.state, name));
+            return Ok(self.world.quiet_guard(attempt.index, guard.per_cent, cargo));
+        }
+        (self.run_actions(&guard.actions, attempt.state))
+            .inspect_err(|_| self.reach(Rule::GuardFails))?;
+        Ok(self.world.guard(attempt.index, guard.per_cent))
     }
 
-    fn run_row_actions(&mut self, row: &Row, actions: &[Action]) -> Fallible {
-        let level = self.source_level(&row.source).expect("the source matched");
-        self.run_actions(actions, level)
-    }
-
-    fn run_body(&mut self, index: usize, event: Option<Event>) -> Fallible<Verdict> {
-        let row = &self.spec.rows[index];
-        self.note_firing(row);
-        let (actions, endings) = match &row.body {
-            Body::Defer(lifetime) => return Ok(Verdict::Defer(*lifetime)),
-            Body::Run(actions, endings) => (actions, endings),
+    pub(super) fn run_body(&mut self, attempt: Attempt, event: Option<Event>) -> Fallible<Ending> {
+        self.note_firing(attempt);
+        self.tally.bodies += 1;
+        let ending = match &attempt.row.body {
+            Body::Defer(_) => unreachable!("`defer` runs nothing"),
+            Body::Bare(ending) => ending,
+            Body::Run(actions, endings) => {
+                self.log_row(attempt, event);
+                (self.run_actions(actions, attempt.state))
+                    .inspect_err(|_| self.reach(Rule::BodyFails))?;
+                &endings[self.world.pick(endings.len())]
+            }
         };
+
+        let Some(target) = ending else {
+            return Ok(Ending::Stay);
+        };
+        if !self.stack_allows(target) {
+            self.tally.refused = true;
+            return Ok(Ending::Refused);
+        }
+        let givers = target
+            .places()
+            .iter()
+            .filter_map(|place| match place.cargo()? {
+                CargoValue::Move(name) => {
+                    Some((place.state, attempt.alternative.giver(self.spec, name)?))
+                }
+                CargoValue::New(_) => None,
+            });
+        Ok(Ending::Go(Move {
+            target: target.clone(),
+            givers: givers.collect(),
+        }))
+    }
+
+    fn log_row(&self, Attempt { index, row, .. }: Attempt, event: Option<Event>) {
         self.world.log(&format!("row {index}"));
-        if let (Trigger::Event(EventPattern::Bind(_)), Some(event)) = (&row.trigger, event) {
-            self.world.log(&format!("Tag({})", event.tag));
+        match (&row.trigger, event) {
+            (Trigger::Event(EventPattern::Bind(_)), Some(it)) => {
+                self.world.log(&format!("#{}", it.tag))
+            }
+            (Trigger::Event(EventPattern::Whole), Some(it)) => self.world.log(&describe(it)),
+            _ => {}
         }
-        self.run_row_actions(row, actions)?;
-
-        let refusal = match endings[self.world.pick(endings.len())] {
-            None => return Ok(Verdict::Stay),
-            Some(Target::Push(_)) if self.suspended.len() == self.spec.stack => Rule::PushRefused,
-            Some(Target::Pop) if self.suspended.is_empty() => Rule::PopRefused,
-            Some(target) => return Ok(Verdict::Take(target)),
-        };
-        self.reach(refusal);
-        self.tally.refused = true;
-        Ok(Verdict::Refused)
     }
 
-    fn note_firing(&mut self, row: &Row) {
-        self.reach(match row.source {
-            Source::Any => Rule::SourceAny,
-            Source::OneOf(_) => Rule::SourceOneOf,
-            Source::AnyBut(_) => Rule::SourceAnyBut,
-            Source::Within(..) => Rule::SourceWithin,
+    fn note_firing(
+        &mut self,
+        Attempt {
+            row, alternative, ..
+        }: Attempt,
+    ) {
+        self.reach(match (alternative.own, alternative.excluded().next()) {
+            (None, None) => Rule::SourceAny,
+            (None, Some(_)) => Rule::SourceAnyBut,
+            (Some(_), None) => Rule::SourceOneOf,
+            (Some(_), Some(_)) => Rule::SourceExcludes,
         });
-        if row.priority != 0 {
-            self.reach(Rule::PriorityRowFires);
+        self.reach_if(row.priority != 0, Rule::PriorityRowFires);
+        for condition in alternative.required().skip(1) {
+            self.reach(
+                condition
+                    .field
+                    .map_or(Rule::Condition, |_| Rule::ConditionWithPattern),
+            );
         }
+        let is_let_through = alternative.excluded().any(|it| self.is(it.state));
+        self.reach_if(is_let_through, Rule::ExcludedStateDoesNotFit);
+        let is_second = self.is(row.source[0].own_state().unwrap_or(usize::MAX))
+            && !std::ptr::eq(alternative, &row.source[0]);
+        self.reach_if(is_second, Rule::SecondActiveAlternative);
     }
 }

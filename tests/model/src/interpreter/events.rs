@@ -1,0 +1,249 @@
+//! Which rows take an event, and the events that wait.
+
+use super::rows::{Attempt, Ending};
+use super::user_code::describe;
+use super::{Fallible, Interpreter, Move, Rule};
+use crate::call::Reply;
+use crate::spec::*;
+
+/// A deferred event.
+#[derive(Clone, Copy)]
+pub struct Kept {
+    pub event: Event,
+    /// `None` is the whole machine.
+    region: Option<StateIndex>,
+    age: Ticks,
+    lifetime: Option<Ticks>,
+    retry: bool,
+    released: bool,
+    /// It waits while more paths than this are suspended.
+    stack_depth: usize,
+}
+
+/// What the rows made of an event.
+#[derive(Default)]
+pub struct Verdict {
+    pub moves: Vec<Move>,
+    pub refused: bool,
+    stayed: bool,
+    /// How many copies have been deferred.
+    kept: usize,
+}
+
+impl Verdict {
+    /// As `handle_event` gives it.
+    pub fn reply(&self, event: Event) -> Reply {
+        let mut named: Vec<_> = self.moves.iter().flat_map(|it| it.target.named()).collect();
+        named.sort();
+        match self {
+            _ if !self.moves.is_empty() => Reply::DroppedTransition(named),
+            _ if self.refused => Reply::Refused,
+            _ if self.kept > 0 => Reply::Deferred,
+            _ if self.stayed => Reply::Stay,
+            _ => Reply::Unhandled(describe(event)),
+        }
+    }
+}
+
+/// An event on its way down the rows.
+struct Offer {
+    event: Event,
+    region: Option<StateIndex>,
+    /// The age and the place in the queue that it gets if it is deferred.
+    age: Ticks,
+    position: usize,
+    /// The states of the rows that matched, with all that is active in them.
+    taken: Vec<StateIndex>,
+}
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn settle_events(&mut self) -> Fallible {
+        while self.tally.steps < self.spec.limit {
+            let depth = self.suspended.len();
+            let is_ready = |kept: &Kept| kept.released && kept.stack_depth == depth;
+            let verdict = if let Some(event) = self.raised.pop_front() {
+                self.reach(Rule::RaisedEvent);
+                self.tally.steps += 1;
+                self.offer_new(event)?
+            } else if let Some(position) = self.deferred.iter().position(is_ready) {
+                self.offer_again(position)?
+            } else {
+                break;
+            };
+            self.take(&verdict.moves, 0)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn offer_new(&mut self, event: Event) -> Fallible<Verdict> {
+        self.dispatch(Offer::new(event, self.deferred.len()))
+    }
+
+    fn offer_again(&mut self, position: usize) -> Fallible<Verdict> {
+        let Kept {
+            event, region, age, ..
+        } = self.deferred.remove(position);
+        let verdict = self.dispatch(Offer {
+            region,
+            age,
+            ..Offer::new(event, position)
+        })?;
+        let rule = match verdict.reply(event) {
+            Reply::Deferred => Rule::DeferredAgain,
+            Reply::Unhandled(_) => Rule::DeferredUnhandled,
+            _ => Rule::DeferredTaken,
+        };
+        self.reach(rule);
+        self.tally.steps += usize::from(rule != Rule::DeferredAgain);
+        Ok(verdict)
+    }
+
+    fn dispatch(&mut self, mut offer: Offer) -> Fallible<Verdict> {
+        let (event, mut verdict) = (offer.event, Verdict::default());
+        for index in self.spec.row_order() {
+            let Some(attempt) = self.take_leaves(index, &mut offer)? else {
+                continue;
+            };
+            if let Body::Defer(deferral) = attempt.row.body {
+                self.defer(attempt, &offer, deferral, &mut verdict)?;
+                continue;
+            }
+            let collides =
+                |target| (verdict.moves.iter()).any(|it| self.collide(&it.target, target));
+            if self.reach_if(attempt.row.targets().any(collides), Rule::RowLoses) {
+                continue;
+            }
+            match self.run_body(attempt, Some(event))? {
+                Ending::Go(next) => verdict.moves.push(next),
+                Ending::Stay => verdict.stayed = true,
+                Ending::Refused => verdict.refused = true,
+            }
+        }
+        self.reach_if(verdict.moves.len() > 1, Rule::SeveralRowsMove);
+        self.reach_if(verdict.kept > 1, Rule::SeveralRegionsDefer);
+        let is_shared = !verdict.moves.is_empty() && verdict.kept > 0;
+        self.reach_if(is_shared, Rule::DeferredWhileAnotherMoves);
+        if let Reply::Unhandled(_) = verdict.reply(event) {
+            self.run_on_unhandled(event)?;
+        }
+        Ok(verdict)
+    }
+
+    pub(super) fn accepts(&mut self, event: Event) -> Fallible<bool> {
+        let mut offer = Offer::new(event, self.deferred.len());
+        for index in self.spec.row_order() {
+            let Some(attempt) = self.take_leaves(index, &mut offer)? else {
+                continue;
+            };
+            if !self.reach_if(
+                matches!(attempt.row.body, Body::Defer(_)),
+                Rule::AcceptsSkipsDefer,
+            ) {
+                self.reach(Rule::Accepts);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Tries the row, and says by which alternative it matched.
+    fn take_leaves(&mut self, index: usize, offer: &mut Offer) -> Fallible<Option<Attempt<'a>>> {
+        let trigger = &self.spec.rows[index].trigger;
+        if !matches!(trigger, Trigger::Event(pattern) if pattern.matches(offer.event)) {
+            return Ok(None);
+        }
+        for attempt in self.attempts(index) {
+            let own = attempt.alternative.own_state();
+            let is_elsewhere =
+                (own.zip(offer.region)).is_some_and(|(a, b)| !self.spec.nested(a, b));
+            let wanted = own.map_or(self.active_states(), |own| self.active_within(own));
+            if self.reach_if(is_elsewhere, Rule::DeferredForAnotherRegion)
+                || wanted.iter().any(|state| offer.taken.contains(state))
+            {
+                continue;
+            }
+            if self.source_matches(attempt) && self.guard_holds(attempt)? {
+                offer.taken.extend(wanted);
+                return Ok(Some(attempt));
+            }
+        }
+        Ok(None)
+    }
+
+    fn defer(
+        &mut self,
+        attempt: Attempt,
+        offer: &Offer,
+        deferral: Deferral,
+        verdict: &mut Verdict,
+    ) -> Fallible {
+        let lifetime = deferral.lifetime.map(|it| self.read(it)).transpose()?;
+        if self.reach_if(
+            self.deferred.len() == self.spec.queue,
+            Rule::DeferredQueueFull,
+        ) {
+            return Ok(());
+        }
+        self.reach(Rule::Deferred);
+        let path = attempt
+            .alternative
+            .own_state()
+            .map(|own| self.spec.path(own));
+        let copy = Kept {
+            event: offer.event,
+            region: (path.into_iter().flatten()).rfind(|&state| self.spec.is_region(state)),
+            age: offer.age,
+            lifetime,
+            retry: deferral.retry,
+            released: false,
+            stack_depth: self.suspended.len(),
+        };
+        self.deferred.insert(offer.position + verdict.kept, copy);
+        verdict.kept += 1;
+        Ok(())
+    }
+
+    pub(super) fn release_deferred_events(&mut self) {
+        for kept in &mut self.deferred {
+            kept.released = true;
+            kept.stack_depth = kept.stack_depth.min(self.suspended.len());
+        }
+    }
+
+    pub(super) fn release_retrying_events(&mut self) {
+        for position in 0..self.deferred.len() {
+            let kept = &mut self.deferred[position];
+            if kept.retry && !kept.released && kept.stack_depth == self.suspended.len() {
+                kept.released = true;
+                self.reach(Rule::DeferredRetries);
+            }
+        }
+    }
+
+    pub(super) fn age_deferred_events(&mut self, dt: Ticks) {
+        for mut kept in std::mem::take(&mut self.deferred) {
+            if kept.stack_depth < self.suspended.len() {
+                self.reach(Rule::DeferredWaitsForPop);
+            } else {
+                kept.age += dt;
+                if kept.lifetime.is_some_and(|lifetime| kept.age >= lifetime) {
+                    self.reach(Rule::DeferredExpires);
+                    continue;
+                }
+            }
+            self.deferred.push(kept);
+        }
+    }
+}
+
+impl Offer {
+    fn new(event: Event, position: usize) -> Self {
+        Self {
+            event,
+            region: None,
+            age: 0,
+            position,
+            taken: Vec::new(),
+        }
+    }
+}

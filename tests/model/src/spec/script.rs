@@ -1,0 +1,67 @@
+//! The statements of a script. Every condition is random, is logged, and may fail.
+
+use super::{Action, Delay};
+
+/// Unique in its script. Label 3 is written `'l3`.
+pub type Label = usize;
+
+pub enum Statement {
+    /// Logs its number and the counters in scope, then runs the actions.
+    Do(usize, Vec<Action>),
+    Wait(Option<Label>, Wait),
+    Block(Option<Label>, Vec<Statement>),
+    /// An `if` and its `else if`s, then the `else`, which is left out if it is empty.
+    If(Vec<Vec<Statement>>, Vec<Statement>),
+    Match(Vec<Vec<Statement>>),
+    Loop(Option<Label>, Repeat, Vec<Statement>),
+    /// `if CONDITION { JUMP; }`
+    Maybe(Jump),
+    /// Only at the end of a block.
+    Always(Jump),
+}
+
+#[derive(Clone, Copy)]
+pub enum Wait {
+    Update,
+    Time(Delay),
+    Until,
+}
+
+#[derive(Clone, Copy)]
+pub enum Repeat {
+    Forever,
+    While,
+    For(Counter),
+}
+
+#[derive(Clone, Copy)]
+pub struct Counter {
+    /// A name, which may hide that of an outer loop, or `_`.
+    pub name: &'static str,
+    pub integer_type: &'static str,
+    pub start: i128,
+    /// How far the end is from the start: this much, or drawn from `0..=` it.
+    pub span: u8,
+    pub is_drawn: bool,
+    pub inclusive: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Jump {
+    Break(Option<Label>),
+    Continue(Option<Label>),
+    Return,
+}
+
+impl Statement {
+    pub fn does(&self, action: Action) -> bool {
+        let any_does = |block: &Vec<Self>| block.iter().any(|inner| inner.does(action));
+        match self {
+            Self::Do(_, actions) => actions.contains(&action),
+            Self::Block(_, block) | Self::Loop(_, _, block) => any_does(block),
+            Self::If(branches, otherwise) => branches.iter().any(any_does) || any_does(otherwise),
+            Self::Match(arms) => arms.iter().any(any_does),
+            Self::Wait(..) | Self::Maybe(_) | Self::Always(_) => false,
+        }
+    }
+}
