@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use fsm_runtime::fsm;
+use fsm_runtime::prelude::*;
 
 fsm! {
     #[fsm(requests, serde)]
@@ -99,6 +99,67 @@ fn saving_and_loading_do_not_allocate() {
         let bytes = postcard::to_slice(&boss, &mut buffer).unwrap();
         assert_eq!(postcard::from_bytes::<Boss>(bytes).unwrap(), boss);
         assert_eq!(serde_json::from_str::<Boss>(&json).unwrap(), boss);
+    });
+    assert_eq!(count, 0);
+}
+
+fsm! {
+    #[fsm(serde, accepts)]
+    machine Pilot<T: Copy>;
+    context calls: u32;
+    error u32;
+    states {
+        Parked,
+        Boarding { key: T },
+        Flying {
+            pub key: T,
+            exit { *calls += 1 }
+            regions {
+                Guns { states { Ready, Burst { script { for shot in 0..3 { *calls += shot; wait 1.0; } } } } },
+                Wings { states { Level, Banking } },
+            }
+        },
+    }
+    events { Board(T), Fire, Eject }
+    transitions {
+        Parked + Board(key) => Boarding { key },
+        Boarding after once 1.0 => (Flying { move key }, Level),
+        Ready + Fire if fsm.since(Burst) > 1.0 => Burst,
+        Burst + Fire => defer(9.0, retry),
+        Level + Fire => Banking,
+        Banking & Burst if fsm.is(Flying) for 1.0 => Level,
+        Burst done => Ready,
+        Flying + Eject => Err(*calls)?,
+    }
+}
+
+#[test]
+fn regions_scripts_generics_and_errors_do_not_allocate() {
+    let count = allocations(|| {
+        let (mut pilot, calls) = (Pilot::new(), &mut 0);
+        pilot.send(PilotEvent::Board('k'), calls).unwrap();
+        pilot.tick(1.0, calls).unwrap();
+        pilot.settle(calls).unwrap();
+        assert_eq!(pilot.accepts(PilotEvent::Fire, calls), Ok(true));
+        let next = pilot
+            .handle_event(PilotEvent::Fire, calls)
+            .unwrap()
+            .next()
+            .unwrap();
+        assert_eq!(next.states().count(), 2);
+        pilot.apply(next, calls).unwrap();
+        pilot.send(PilotEvent::Fire, calls).unwrap();
+        for _ in 0..4 {
+            pilot.tick(1.0, calls).unwrap();
+            let mut buffer = [0; 512];
+            let bytes = postcard::to_slice(&pilot, &mut buffer).unwrap();
+            assert_eq!(postcard::from_bytes::<Pilot<char>>(bytes).unwrap(), pilot);
+        }
+        assert_eq!((pilot.key(), pilot.active().count()), (Some(&'k'), 5));
+        assert!(pilot.leaf_in(PilotStateId::Wings).is_some());
+        assert_eq!(pilot.send(PilotEvent::Eject, calls), Err(3));
+        pilot.stop(calls).unwrap();
+        assert_eq!(*calls, 4);
     });
     assert_eq!(count, 0);
 }

@@ -180,3 +180,60 @@ fn other_attributes_reach_the_type_variant_or_field() {
     let event = serde_json::to_string(&RadioEvent::Tune { frequency: 909 }).unwrap();
     assert_eq!(event, r#"{"event":"tune","kHz":909}"#);
 }
+
+/// An expectation that isn't met is a lint too, so this builds only if each finds its `unused`.
+#[test]
+#[deny(unused_variables, unfulfilled_lint_expectations)]
+fn expect_on_a_state_reaches_its_hooks_and_its_script() {
+    fsm! {
+        context count: u32;
+        states {
+            #[expect(unused_variables)]
+            A { n: u8 = 0, enter { let unused = 0; } exit { *count += 1 } },
+            #[expect(unused_variables, reason = "it is in the script")]
+            B { update { *count += 10 } script { wait; let unused = 0; } },
+        }
+        transitions { A => B }
+    }
+    let mut count = 0;
+    Machine::new().tick(1.0, &mut count);
+    assert_eq!(count, 11);
+}
+
+#[test]
+fn the_id_enum_takes_attributes_of_its_own() {
+    fsm! {
+        #[fsm(id(derive(PartialOrd, Ord), repr(u16)))]
+        states { Low { level: f32 = 0.0 }, High }
+        transitions { Low after 1.0 => High }
+    }
+    assert_eq!(size_of::<StateId>(), 2);
+    assert_eq!(StateId::Low.max(StateId::High), StateId::High);
+}
+
+#[test]
+fn cfg_leaves_out_a_state_or_an_event() {
+    fsm! {
+        states {
+            #[cfg(any())]
+            Splash { logo: NoSuchType },
+            Play,
+            #[cfg(any())]
+            Editor { states { Painting } },
+            #[cfg(test)]
+            Console,
+        }
+        events { #[cfg(any())] Edit(NoSuchType), #[cfg(test)] Tilde }
+        transitions {
+            #[cfg(any())]
+            Play + Edit => Painting,
+            #[cfg(test)]
+            Play + Tilde => Console,
+        }
+    }
+    assert_eq!(StateId::ALL, [StateId::Play, StateId::Console]);
+    assert_eq!(
+        Machine::new().send(Event::Tilde),
+        Outcome::Goto(StateId::Console)
+    );
+}

@@ -164,6 +164,80 @@ fn tick_each_equals_a_loop_of_tick() {
     });
 }
 
+#[test]
+fn batches_of_machines_with_regions_and_scripts_equal_a_loop_of_tick() {
+    fsm! {
+        #[fsm(limit = 6)]
+        machine Goat;
+        context agent: Agent;
+        regions {
+            Legs {
+                states {
+                    Stand { update(dt) { agent.spend("stand", dt) } },
+                    Climb {
+                        script {
+                            for _ in 0..3 { wait 0.1; agent.log.push("step"); }
+                            wait until agent.one_in(2);
+                        }
+                    },
+                }
+            },
+            Jaw { states { Chew { update(dt) { agent.spend("chew", dt) } }, Bleat { script { wait; } } } },
+        }
+        transitions {
+            Stand if agent.one_in(3) => Climb,
+            Climb done => Stand,
+            Chew & Stand if !agent.one_in(4) for 0.2 => Bleat,
+            Chew after once agent.dice.f32() if fsm.since(Bleat) > 0.3 => Bleat,
+            Bleat done => Chew,
+        }
+    }
+    let goats = [GoatState::Stand, GoatState::Climb, GoatState::Bleat].map(Goat::starting_in);
+    check_ticks(&goats, Goat::tick, Goat::tick_all);
+    check_ticks(&goats, Goat::tick, |machines, dt, agents| {
+        Goat::tick_each(machines, dt, agents)
+    });
+}
+
+#[test]
+fn a_batch_of_flat_machines_runs_their_scripts() {
+    fsm! {
+        context agent: Agent;
+        states { Peck { script { loop { wait 0.2; agent.log.push("peck"); } } }, Flap { script { wait; } } }
+        transitions { Peck if agent.one_in(5) => Flap, Flap done => Peck }
+    }
+    check_ticks(
+        &State::ALL.map(Machine::starting_in),
+        Machine::tick,
+        Machine::tick_all,
+    );
+}
+
+#[test]
+fn send_each_reaches_every_region() {
+    fsm! {
+        regions { Left { states { A, B } }, Right { states { X, Y } } }
+        events { Both, One }
+        transitions {
+            A + Both | One => B,
+            B + Both => A,
+            X + Both => Y,
+            Y & B + One => X,
+        }
+    }
+    let mut random = Rng::with_seed(3);
+    let mut machines = vec![Machine::new(); 100];
+    let mut plain = machines.clone();
+    for _ in 0..6 {
+        let events = [(); 100].map(|()| pick(&mut random, &[Event::Both, Event::One]));
+        Machine::send_each(&mut machines, &events);
+        for (machine, event) in plain.iter_mut().zip(events) {
+            machine.send(event);
+        }
+        assert_eq!(machines, plain);
+    }
+}
+
 /// Past 16 states the groups share one loop, which is skipped where the states are many.
 #[test]
 fn tick_all_equals_a_loop_of_tick_in_a_large_machine() {

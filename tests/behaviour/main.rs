@@ -2,37 +2,48 @@
 //!
 //! In traces, `+A` enters, `-A` exits, `~A` updates, `A>B` is a transition and `x?` a guard.
 
+mod accessors;
 mod api;
 mod attributes;
 mod bodies;
+mod compatibility;
 mod conditions;
 mod context;
 mod declarations;
 mod deferral;
 mod done;
 mod equality;
+mod errors;
 mod events;
 mod fragments;
+mod generics;
 mod graph;
 mod graph_regions;
 mod guards;
+mod held_timers;
 mod history;
 mod hooks;
 mod interrupts;
 mod long_machines;
+mod moves;
 mod nesting;
 mod panics;
 mod polling;
+mod prelude;
 mod properties;
 mod raising;
+mod region_features;
+mod regions;
 mod requests;
 mod rust_syntax;
 mod saves;
+mod scripts;
 mod sizes;
 mod sources;
 mod stack;
 mod step_limit;
 mod time_types;
+mod timed_rows;
 mod timers;
 mod trace;
 

@@ -186,3 +186,48 @@ fn in_a_default() {
     assert_eq!(panic_message(|| m.send(Event::Break)), "no default");
     assert_eq!(m.send(Event::Go), Outcome::Goto(StateId::C));
 }
+
+#[test]
+fn in_a_fields_destructor_the_leaf_still_has_its_own_parents_data() {
+    #[derive(Debug, Clone, PartialEq)]
+    struct Bomb(bool);
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            assert!(!self.0, "boom");
+        }
+    }
+    fsm! {
+        context t: Trace;
+        states {
+            P {
+                outer: Bomb = Bomb(false),
+                states { Middle { middle: Bomb = Bomb(false), states { A { inner: Bomb = Bomb(false) } } } }
+            },
+            Q { name: u8 = 1, states { Other { depth: u8 = 2, states { B { update { t.log(*name + *depth) } } } } } },
+            Menu,
+        }
+        events { Arm(usize), Go, Restart, Open }
+        transitions {
+            A { outer, middle, inner } + Arm(level) => [outer, middle, inner][level].0 = true,
+            A + Go => B,
+            A + Open => push(Menu),
+            _ + Restart => reset(B),
+        }
+    }
+    for level in 0..3 {
+        for events in [
+            &[Event::Go][..],
+            &[Event::Restart],
+            &[Event::Open, Event::Restart],
+        ] {
+            let (mut m, t) = (Machine::new(), &mut Trace::default());
+            m.send(Event::Arm(level), t);
+            let send_all = || events.iter().for_each(|event| _ = m.send(event.clone(), t));
+            assert_eq!(panic_message(send_all), "boom");
+            assert_eq!(m, Machine::starting_in(m.state().clone()), "{events:?}");
+            m.force(State::B, t);
+            m.tick(1.0, t);
+            t.expect("3");
+        }
+    }
+}

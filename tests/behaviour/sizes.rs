@@ -81,3 +81,49 @@ fn room_for_a_queue_or_stack_that_is_never_used_costs_nothing() {
     }
     assert_eq!(size_of::<Roomy>(), 1);
 }
+
+#[test]
+fn three_plain_regions_take_three_bytes() {
+    fsm! {
+        regions {
+            Legs { states { Standing, Running } },
+            Arms { states { Lowered, Aiming } },
+            Health { states { Well, Hurt } },
+        }
+        events { Go }
+        transitions {
+            Standing + Go => Running,
+            Lowered & Running + Go => Aiming,
+            Well + Go if fsm.is(Aiming) => Hurt,
+        }
+    }
+    assert_eq!(size_of::<Machine>(), 3);
+}
+
+#[test]
+fn accessors_accepts_an_error_and_moves_cost_nothing() {
+    fsm! {
+        #[fsm(accepts)]
+        machine Plain;
+        error String;
+        states { A { pub n: u8 = 0 }, B { n: u8 } }
+        events { Go }
+        transitions { A + Go => B { move n } }
+    }
+    assert_eq!(size_of::<Plain>(), 2);
+}
+
+#[test]
+fn scripts_that_are_never_active_together_share_their_room() {
+    fsm! {
+        machine One;
+        states { A { script { for _ in 0..3 { wait 1.0; } } }, B }
+        transitions { A done => B }
+    }
+    fsm! {
+        machine Two;
+        states { A { script { for _ in 0..3 { wait 1.0; } } }, B { script { for _ in 0..2 { wait 2.0; } } } }
+        transitions { A done => B }
+    }
+    assert_eq!(size_of::<Two>(), size_of::<One>());
+}

@@ -1,8 +1,10 @@
 //! The context that most test machines share.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fsm_runtime::prelude::StateMachine;
 
 /// Records what user code ran, and holds the flags that guards read.
 #[derive(Default)]
@@ -68,4 +70,13 @@ pub fn panic_message<T>(action: impl FnOnce() -> T) -> String {
         Ok(message) => message.to_string(),
         Err(panic) => *panic.downcast::<String>().expect("a message"),
     }
+}
+
+/// The names of the active leaves.
+pub fn leaves<M: StateMachine<State: Debug>>(machine: &M) -> String {
+    let leaves = machine.active().filter(|&id| {
+        let leaf = machine.leaf_in(id).expect("it is active");
+        format!("{leaf:?}").split(' ').next() == Some(&id.to_string())
+    });
+    Vec::from_iter(leaves.map(|id| id.to_string())).join(" ")
 }

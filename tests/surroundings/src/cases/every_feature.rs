@@ -1,4 +1,4 @@
-//! One machine with every feature, among items that shadow the names it would like to use.
+//! Machines with every feature, among items that shadow the names they would like to use.
 #![no_implicit_prelude]
 
 #[allow(dead_code, non_camel_case_types, non_upper_case_globals)]
@@ -13,6 +13,18 @@ mod decoys {
     pub struct Report;
     pub struct Default;
     pub struct Duration;
+    pub struct Goto;
+    pub struct Next;
+    pub struct Frame;
+    pub struct Regions;
+    pub struct From;
+    pub struct Into;
+    pub struct Iterator;
+    pub struct PhantomData;
+    pub struct Sized;
+    pub struct Clone;
+    pub struct StateMachine;
+    pub struct Drive;
     pub struct state;
     pub const event: u8 = 0;
     pub static next: u8 = 0;
@@ -22,6 +34,15 @@ mod decoys {
     pub const machines: u8 = 0;
     pub const contexts: u8 = 0;
     pub const f: u8 = 0;
+    pub const error: u8 = 0;
+    pub const result: u8 = 0;
+    pub const context: u8 = 0;
+    pub const poll: u8 = 0;
+    pub const taken: u8 = 0;
+    pub const leaf: u8 = 0;
+    pub const overshoot: u8 = 0;
+    pub const length: u8 = 0;
+    pub const value: u8 = 0;
     pub mod core {}
     pub mod std {}
     pub mod fsm_runtime {}
@@ -87,6 +108,108 @@ pub struct Body<'a> {
         Off + Flip => On,
         On after ::core::time::Duration::from_secs(1) => Off,
     }
+}
+
+/// What a ship carries.
+pub trait Hold {
+    /// One piece of it.
+    type Crate;
+    /// Why there is none.
+    type Empty;
+
+    /// Takes a piece out.
+    ///
+    /// # Errors
+    /// If there is none.
+    fn unload(&mut self) -> ::core::result::Result<Self::Crate, Self::Empty>;
+}
+
+impl Hold for u8 {
+    type Crate = u8;
+    type Empty = ();
+
+    fn unload(&mut self) -> ::core::result::Result<u8, ()> {
+        *self = self.checked_sub(1).ok_or(())?;
+        ::core::result::Result::Ok(*self)
+    }
+}
+
+::machines::fsm! {
+    #[fsm(time = u32, requests, accepts, serde, allow(never_fires))]
+    pub machine Ship<H: Hold, const BELLS: u32> where H::Crate: ::core::marker::Send;
+    context hold: H;
+    error H::Empty;
+    #[fsm(id(derive(::core::cmp::PartialOrd), repr(u8)))]
+    states {
+        Docked,
+        Loading { cargo: H::Crate, enter { if fsm.is(Docked) { return; } hold.unload()?; } },
+        #[fsm(clock)]
+        Sailing {
+            pub cargo: H::Crate,
+            regions {
+                Sails { states { Furled, Set { reefs: u8 = 0 } } },
+                Watch {
+                    pub rung: u32 = 0,
+                    states {
+                        Ringing {
+                            script {
+                                'bells: for bell in 1..=BELLS {
+                                    *rung += bell;
+                                    match bell { 1 => wait, 9 => break 'bells, _ => { 'pause: wait bell; } }
+                                }
+                                while *rung > 100 { wait until fsm.is(Furled); hold.unload()?; }
+                            }
+                        },
+                        Quiet,
+                    }
+                },
+            }
+        },
+        #[cfg(any())]
+        Sunk,
+        Log,
+    }
+    events { Load, Wind(u8), Read, #[cfg(any())] Rock }
+    transitions {
+        Docked + Load => Loading { cargo: hold.unload()? },
+        Loading after once BELLS => (Sailing { move cargo }, Furled),
+        Furled + Wind(reefs) if reefs < 3 => Set { reefs },
+        Ringing + Wind => defer(4, retry),
+        Quiet & !Set { reefs: 0 } + Wind(force) => if force > 0 { history(Watch) },
+        Ringing done => Quiet,
+        Set { reefs } & Quiet if *reefs > 0 for 2 => Furled,
+        Furled if fsm.since(Set) == 1 => Ringing,
+        Sailing + Read => push(Log),
+        Log + Read => pop,
+        Log + Load => reset(Docked),
+    }
+    on transition(from, to) { if from == to { hold.unload()?; } }
+}
+
+::machines::fsm! {
+    pub machine Lights;
+    regions {
+        Port { states { Dark, Lit } },
+        Mast { script { loop { wait 0.5; fsm.raise(Blink); } } },
+    }
+    events { Blink }
+    transitions {
+        Dark + Blink => Lit,
+        Lit + Blink => Dark,
+        Mast + Blink => {}
+    }
+}
+
+#[cfg(test)]
+#[::core::prelude::v1::test]
+fn the_ship_sails() {
+    let (mut ship, hold) = (Ship::<u8, 2>::new(), &mut 8);
+    ship.send(ShipEvent::Load, hold).unwrap();
+    for _ in 0..6 {
+        ship.tick(1, hold).unwrap();
+    }
+    ::core::assert_eq!((ship.cargo().unwrap(), ship.rung().unwrap()), (&7, &3));
+    ::core::assert!(ship.is(ShipStateId::Quiet));
 }
 
 #[cfg(test)]

@@ -54,3 +54,46 @@ fn fragments_keep_their_meaning() {
     alarm.send(input::Button::Stop(1), &mut count);
     assert_eq!((alarm.id(), count), (AlarmStateId::Waiting, 8));
 }
+
+macro_rules! volley {
+    (
+        $name:ident<$item:ident: $bound:path>, $context:ident, $error:ty, $vis:vis $field:ident,
+        $count:expr, $length:expr, $shot:stmt, $ready:expr, $state:ident
+    ) => {
+        machines::fsm! {
+            #[fsm(time = u32)]
+            machine $name<$item: $bound>;
+            context $context: u32;
+            error $error;
+            regions {
+                Gun {
+                    $vis $field: $item = $item::default(),
+                    states {
+                        $state { script { for _ in 0..$count * 2 { $shot; wait $length * 2; } wait until !$ready; } },
+                        Spent,
+                    }
+                },
+                Smoke { states { Clear, Thick } },
+            }
+            transitions {
+                $state done => Spent,
+                Clear & $state if $ready for $length * 2 => Thick,
+                Thick after once $length * 2 if fsm.since($state) > 0 => Clear,
+            }
+        }
+    };
+}
+
+volley!(Battery<T: Default>, shots, (), pub heat, 1 + 1, 2 - 1, *shots += 1, *shots == 1 || *shots == 2, Firing);
+
+#[test]
+fn fragments_keep_their_meaning_in_scripts_and_timed_rows() {
+    let (mut battery, mut shots) = (Battery::<u8>::new(), 0);
+    for _ in 0..8 {
+        battery.tick(1, &mut shots).unwrap();
+    }
+    assert!(battery.is(BatteryStateId::Firing) && battery.is(BatteryStateId::Thick));
+    battery.settle(&mut shots).unwrap();
+    assert!(battery.is(BatteryStateId::Spent));
+    assert_eq!((shots, battery.heat()), (4, Some(&0)));
+}

@@ -38,6 +38,38 @@ fsm! {
     transitions { Error + Go => Time, Time + Go => Next, Next + Go => Id }
 }
 
+// Parameters, fields and counters with the names that generated code might pick.
+fsm! {
+    #[fsm(serde, accepts)]
+    machine Clash<'de, C, E, M, S, D, const N: usize>;
+    context context: (C, &'de E);
+    error D;
+    regions {
+        Regions { pub r#type: Option<M> = None, pub frame: Option<S> = None },
+        Script {
+            at: usize = 0,
+            timer: usize = 0,
+            script { for counter in 0..N { for r#in in 0..counter { wait; *at += r#in; *timer += counter; } } }
+        },
+        State { states { Next { error: u8 = 0 }, Time { result: u8 } } },
+    }
+    events { Event(u8) }
+    transitions {
+        Next + Event(next) if next > 0 => Time { result: move error },
+        Script { at } + Event(taken) => *at += usize::from(taken),
+    }
+}
+
+#[test]
+fn parameters_may_have_any_name() {
+    let mut clash = Clash::<'_, (), (), (), (), (), 3>::new();
+    assert!(clash.tick(1.0, &mut ((), &())).is_ok());
+    assert!(clash.send(ClashEvent::Event(1), &mut ((), &())).is_ok());
+    assert!(clash.is(ClashStateId::Time));
+    assert_eq!(clash.r#type(), Some(&None));
+    assert_eq!(clash.type_mut(), Some(&mut None));
+}
+
 /// A method of the user's own never meets one of the generated private ones.
 #[allow(dead_code, clippy::unused_self)]
 impl Odd {

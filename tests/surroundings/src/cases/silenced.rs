@@ -66,3 +66,24 @@ fsm! {
         AirState { height } if *height > 1.0 => RunState,
     }
 }
+
+fsm! {
+    machine OnTheRows;
+    context hp: u32;
+    states {
+        Alive { regions { Legs { states { Swing, Rest } }, Aiming { states { Shaky, Steady } } } },
+        Dead,
+    }
+    events { Hit }
+    transitions {
+        Swing + Hit => Rest,
+        #[fsm(allow(region_conflict))]
+        Aiming + Hit => Dead,
+        #[fsm(allow(holds_back))]
+        Aiming if *hp == 1 => Steady,
+        _ if *hp == 0 => Dead,
+        Swing after 0.25 => Rest,
+        #[fsm(allow(never_due))]
+        Swing after 0.5 => *hp += 1,
+    }
+}
