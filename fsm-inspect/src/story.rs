@@ -180,11 +180,13 @@ impl Step<'_> {
             || self.taken().next().is_some()
     }
 
-    /// Whether `state` became active, or was entered again by a row that names it or a state around it.
+    /// Whether `state` became active, or was entered again: by force, or by a row that names it or a
+    /// state around it.
     pub fn enters(&self, machine: &Machine, state: u16) -> bool {
         let is_named = || {
             let mut targets = self.taken().flat_map(|row| &machine.row(row).targets);
-            targets.any(|&target| machine.is_within(state, target))
+            let is_forced = self.taken().next().is_none() && self.to.as_deref() == Some(&[state]);
+            is_forced || targets.any(|&target| machine.is_within(state, target))
         };
         self.to
             .as_ref()

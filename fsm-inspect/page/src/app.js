@@ -315,8 +315,8 @@ addEventListener("click", act);
 addEventListener("keydown", onKey);
 byId("bands").addEventListener("pointerdown", scrub);
 byId("bands").addEventListener("pointermove", scrub);
-byId("scene").addEventListener("focusin", ({ target }) => {
-  if (target instanceof SVGElement && target.matches(":focus-visible"))
+byId("diagram").addEventListener("focusin", ({ target }) => {
+  if (target instanceof SVGElement && target.matches(".box:focus-visible"))
     reveal(Number(target.dataset.index));
 });
 field("search").addEventListener("input", () => choose({ search: field("search").value }));

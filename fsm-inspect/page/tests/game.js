@@ -1,0 +1,70 @@
+// The example game, the command and a browser. `cargo build -p fsm-inspect --bins --examples` comes first.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+/** @import { TestContext } from "node:test" */
+
+const target = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../../target");
+export const GAME = join(target, "debug/examples/skirmish");
+export const COMMAND = join(target, "debug/fsm-inspect");
+
+function findBrowser() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
+  const path = process.env.CHROMIUM ?? paths.find(existsSync);
+  assert(path, "Install Chromium, or set CHROMIUM to the path of a browser.");
+  return path;
+}
+
+/**
+ * Starts the game, until the test ends.
+ * @param {TestContext} test
+ * @param {number} soldiers
+ */
+export async function startGame(test, soldiers) {
+  const game = spawn(GAME, [String(soldiers)], { env: { ...process.env, FSM_INSPECT: "1" } });
+  test.after(() => game.kill());
+  const seconds = createInterface(game.stdout);
+  const [line] = await once(createInterface(game.stderr), "line");
+  return { address: line.split(" ").at(-1), nextSecond: () => once(seconds, "line"), game };
+}
+
+/**
+ * Opens a page, which must not report an error, open a dialog or ask for any other address.
+ * @param {TestContext} test
+ * @param {string} address
+ */
+export async function openPage(test, address) {
+  const browser = await chromium.launch({ executablePath: findBrowser() });
+  const faults = [];
+  test.after(async () => {
+    await browser.close();
+    assert.deepEqual(faults, []);
+  });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  page.setDefaultTimeout(45_000);
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("dialog", (dialog) => faults.push(dialog.message()));
+  page.on(
+    "console",
+    (message) => /Content Security/.test(message.text()) && faults.push(message.text()),
+  );
+  page.on("request", (request) => {
+    if (!request.url().startsWith(address) && !request.url().startsWith("data:"))
+      faults.push(request.url());
+  });
+  await page.goto(address);
+  /** @type {(where: string, text: string | RegExp) => Promise<void>} */
+  const sees = (where, text) => page.locator(where, { hasText: text }).first().waitFor();
+  /** @type {(name: string | RegExp) => Promise<void>} */
+  const press = (name) => page.getByRole("button", { name }).first().click();
+  return { page, sees, press };
+}

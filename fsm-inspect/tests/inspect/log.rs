@@ -1,0 +1,66 @@
+//! Steps on stderr and in `tracing`.
+
+use fsm_runtime::{fsm, inspect};
+
+use crate::support::{game, run};
+
+const LINE: u32 = line!() + 2;
+fsm! {
+    machine Door;
+    states { Shut, Open }
+    events { Push(u8) }
+    transitions {
+        Shut + Push => Open,
+        Open after 1.0 => Shut,
+    }
+}
+
+fn play() {
+    let mut door = Door::new();
+    inspect::label(&mut door, "front\ndoor");
+    door.send(DoorEvent::Push(1));
+    door.send(DoorEvent::Push(2));
+    door.tick(1.0);
+    door.tick(1.0);
+}
+
+#[test]
+fn the_log_has_a_line_for_each_step() {
+    let log = run(game(play).env("FSM_LOG", "1"));
+    let line = |what, below| {
+        format!(
+            "fsm: Door #1 (front\\ndoor): {what} at {}:{}",
+            file!(),
+            LINE + below
+        )
+    };
+    assert_eq!(
+        log.lines().collect::<Vec<_>>(),
+        [
+            line("Push(1): Shut -> Open, by `Shut + Push => Open`", 4),
+            line("Push(2): unhandled in Open", 0),
+            line("poll: Open -> Shut, by `Open after 1.0 => Shut`", 5),
+        ]
+    );
+}
+
+#[test]
+fn tracing_gets_the_same_steps() {
+    let log = run(&mut game(|| {
+        let subscriber = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
+        subscriber
+            .without_time()
+            .with_writer(std::io::stderr)
+            .init();
+        inspect::trace();
+        play();
+    }));
+    assert_eq!(log.lines().count(), 3);
+    assert_eq!(
+        log.lines().nth(1).unwrap(),
+        format!(
+            r#"DEBUG fsm: Push(2): unhandled in Open machine="Door" instance=1 label="front\ndoor" file={:?} line={LINE}"#,
+            file!(),
+        )
+    );
+}

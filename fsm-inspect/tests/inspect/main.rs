@@ -1,0 +1,12 @@
+//! Real machines under the inspector. It has one state for a whole process, so each game here runs
+//! in a process of its own.
+
+mod command;
+mod control;
+mod crowd;
+mod log;
+mod recordings;
+mod server;
+mod support;
+mod unchanged;
+mod why;
