@@ -202,10 +202,8 @@ impl<'p> Dispatch<'p> {
             let (guard, body) = (heads.guard(arm, first, &arm.tests, None), self.body(arm));
             return quote!(#head #guard #arrow #body,);
         };
-        let (expiry, keep) = (
-            expiry(heads, arm, defer),
-            probes::before(p, row, "Taken", self.keep(arm)),
-        );
+        let (taken, keep) = (probes::statement(p, row, "Taken"), self.keep(arm));
+        let (expiry, keep) = (expiry(heads, arm, defer), quote!(#taken #keep));
         if !binds(row) {
             let guard = heads.guard(arm, first, &arm.tests, None);
             return quote!(#head #guard #arrow { let __expiry = #expiry; #keep });

@@ -45,18 +45,24 @@ pub fn test(row: &Row, test: &Test, code: TokenStream) -> TokenStream {
     quote!((#code || #failure))
 }
 
-/// `code`, as an expression that first gives the row this verdict.
+/// An expression that gives the row this verdict, and then has the value of `code`.
 pub fn before(p: &Printer, row: &Row, verdict: &str, code: TokenStream) -> TokenStream {
     match p.machine.is_inspected.then(|| note(row, verdict)) {
-        Some(note) => quote!({ #note; #code }),
+        // In a block, a body's own braces would be reported as needless.
+        Some(note) => quote!(match #note { _ => #code }),
         None => code,
     }
 }
 
+/// The same as a statement.
+pub fn statement(p: &Printer, row: &Row, verdict: &str) -> Option<TokenStream> {
+    let note = p.machine.is_inspected.then(|| note(row, verdict))?;
+    Some(quote!(#note;))
+}
+
 /// An `else` that gives the row this verdict.
 pub fn otherwise(p: &Printer, row: &Row, verdict: &str) -> Option<TokenStream> {
-    let note = p.machine.is_inspected.then(|| note(row, verdict))?;
-    Some(quote!(else { #note; }))
+    statement(p, row, verdict).map(|note| quote!(else { #note }))
 }
 
 /// A statement for after the state's script has gone on.
