@@ -114,6 +114,8 @@ pub mod __private {
     #[cfg(all(feature = "serde", feature = "inspect"))]
     pub use fsm_macros::expand_with_serde_and_inspect as expand;
 
+    /// For tests of a machine's size, which can't ask about another crate's features.
+    pub const IS_INSPECTED: bool = cfg!(feature = "inspect");
     #[cfg(feature = "inspect")]
     pub mod inspect {
         pub use crate::inspect::generated::*;

@@ -2,6 +2,16 @@
 
 use fsm_runtime::fsm;
 
+/// With the `inspect` feature, a machine also has 12 bytes of identity.
+#[track_caller]
+pub fn assert_size<M>(bytes: usize) {
+    let expected = match fsm_runtime::__private::IS_INSPECTED {
+        true => (bytes + 12).next_multiple_of(align_of::<M>()),
+        false => bytes,
+    };
+    assert_eq!(size_of::<M>(), expected);
+}
+
 #[test]
 fn two_states_take_one_byte() {
     fsm! {
@@ -12,7 +22,7 @@ fn two_states_take_one_byte() {
             Rolling + Stop => Resting,
         }
     }
-    assert_eq!(size_of::<Machine>(), 1);
+    assert_size::<Machine>(1);
 }
 
 #[test]
@@ -39,7 +49,7 @@ fn five_states_with_guards_a_timer_and_updates_take_eight_bytes() {
             Flee after 2.0 if body.threat < 1.0 => Idle,
         }
     }
-    assert_eq!(size_of::<Machine>(), 8);
+    assert_size::<Machine>(8);
 }
 
 #[test]
@@ -54,7 +64,7 @@ fn the_context_payloads_guards_and_updates_cost_nothing() {
         }
         on unhandled(_event) { names.clear() }
     }
-    assert_eq!(size_of::<Machine>(), 1);
+    assert_size::<Machine>(1);
 }
 
 #[test]
@@ -67,7 +77,7 @@ fn parents_without_data_or_clocks_cost_nothing() {
             P + Go => C,
         }
     }
-    assert_eq!(size_of::<Machine>(), 1);
+    assert_size::<Machine>(1);
 }
 
 #[test]
@@ -79,7 +89,7 @@ fn room_for_a_queue_or_stack_that_is_never_used_costs_nothing() {
         events { Go }
         transitions { A + Go => B }
     }
-    assert_eq!(size_of::<Roomy>(), 1);
+    assert_size::<Roomy>(1);
 }
 
 #[test]

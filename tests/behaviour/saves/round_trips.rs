@@ -103,7 +103,7 @@ fn the_smallest_machine_writes_every_key() {
         })
     );
     assert_round_trips(&ball);
-    assert_eq!(size_of::<Ball>(), 1);
+    crate::sizes::assert_size::<Ball>(1);
 }
 
 macro_rules! time_type_test {
