@@ -25,7 +25,7 @@ macro_rules! switchboard {
         fsm! {
             context desk: Desk;
             error Jam;
-            states { Start, $($state { enter { desk.entered.push(State::$state) } }),* }
+            states { Start { exit { desk.entered.clear() } }, $($state { enter { desk.entered.push(State::$state) } }),* }
             events { Call(State), Hold, #[fsm(allow(unused_event))] Ring }
             transitions {
                 $(Start + Call(State::$state) => {

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::active::Active;
+use super::pieces::Match;
 use super::steps::{Ends, Steps};
 use super::store::Entering;
 use super::transition::{declare_from, signature};
@@ -39,7 +40,12 @@ fn one_target(p: &Printer, general: &TokenStream) -> TokenStream {
         let body = choose(&p.now(), routes, &straight);
         quote!(#pattern => #body)
     });
-    quote!(match __next { #(#arms)* __next => #general })
+    let choice = Match {
+        subject: &quote!(__next),
+        others: quote!(__next),
+        otherwise: Some(general.clone()),
+    };
+    choice.of(arms)
 }
 
 /// The exits of all the routes come first, then the rest of each, and then `on transition`.

@@ -67,8 +67,9 @@ impl<F, const N: usize> Stack<F, N> {
         self.0.iter().map(part).chain([active])
     }
 
-    #[inline]
-    pub fn holds(&self, is_wanted: impl Fn(&F) -> bool) -> bool {
+    /// One copy serves every interrupt that pushes, or a hundred of them would slow the build.
+    #[inline(never)]
+    pub fn holds(&self, is_wanted: fn(&F) -> bool) -> bool {
         self.0.iter().any(is_wanted)
     }
 
