@@ -216,3 +216,21 @@ fn a_skipped_none_is_not_taken_for_a_new_field() {
     );
     assert_round_trips(&gun);
 }
+
+#[test]
+fn ids_may_have_the_users_own_derives() {
+    fsm! {
+        #[fsm(serde)]
+        machine Door;
+        #[fsm(id(derive(Serialize, Deserialize), serde(rename_all = "lowercase")))]
+        states { Shut, Open { from: DoorStateId } }
+        transitions { Shut if true => Open { from: DoorStateId::Shut } }
+    }
+    let mut door = Door::new();
+    door.settle();
+    assert_eq!(
+        to_value(&door).unwrap()["active"]["Open"]["fields"]["from"],
+        "shut"
+    );
+    assert_round_trips(&door);
+}

@@ -37,10 +37,10 @@ fsm! {
             states { Idle, Room { name: Cow<'a, str>, free: usize = SEATS } },
         },
     }
-    events { Join(T::Socket), Say(Message) }
+    events { Join(T::Socket), Say(Message), Kick { who: Option<T::Socket> } }
     transitions {
         Offline + Join(socket) => (Online { socket }, Room { name: "hall".into() }),
-        Room + Say(_) => defer,
+        Room + Say(_) | Kick { .. } => defer,
     }
 }
 
@@ -50,6 +50,7 @@ fn a_generic_machine_is_saved_if_its_fields_can_be() {
     assert_round_trips(&lobby);
     lobby.send(LobbyEvent::Join(7));
     lobby.send(LobbyEvent::Say("hello".into()));
+    lobby.send(LobbyEvent::Kick { who: Some(3) });
     assert!(lobby.is(LobbyStateId::Room));
     assert_round_trips(&lobby);
 }

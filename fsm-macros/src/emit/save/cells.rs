@@ -100,7 +100,7 @@ impl<'a> SavedState<'a> {
         fields.filter_map(|field| Some((field, number(field.cell?))))
     }
 
-    pub fn has_flattened_field(&self) -> bool {
+    fn has_flattened_field(&self) -> bool {
         (self.saved_fields()).any(|(field, _)| field.options.is_flattened)
     }
 }
@@ -152,10 +152,12 @@ impl<'a> Cells<'a> {
         quote!(#(#patterns)|*)
     }
 
-    /// The states that have a flattened field, each with its number.
-    pub fn flattened(&self) -> impl Iterator<Item = (Literal, &SavedState<'a>)> {
+    /// An arm of a `match` on the state's number, for each that has a flattened field.
+    pub fn flattened_arms(&self, body: fn(&SavedState) -> TokenStream) -> Vec<TokenStream> {
         let states = self.states.iter().enumerate();
         let states = states.filter(|(_, state)| state.has_flattened_field());
-        states.map(|(index, state)| (number(index), state))
+        let arms = states.map(|(index, state)| (number(index), body(state)));
+        arms.map(|(number, body)| quote!(#number => { #body }))
+            .collect()
     }
 }

@@ -14,12 +14,15 @@ pub fn owners<'r>(row: &'r Row) -> impl Iterator<Item = Scope> + 'r {
     states.filter(move |state| seen.insert(*state))
 }
 
+/// A row, its trigger as it is written, and its hash.
+type Named = (RowId, String, u32);
+
 /// The keys of rows, by row and owner.
 ///
 /// A key depends only on its owner's rows. Rows that keep nothing are counted too, since nesting
 /// can decide whether a row needs to.
 pub fn row_keys(rows: &[Row]) -> HashMap<(RowId, Scope), String> {
-    let mut alike: HashMap<(Scope, String), Vec<(RowId, String, u32)>> = HashMap::new();
+    let mut alike: HashMap<(Scope, String), Vec<Named>> = HashMap::new();
     let mut twins: HashMap<(Scope, String), usize> = HashMap::new();
     for row in rows {
         let Some(trigger) = trigger(row) else {

@@ -66,12 +66,7 @@ fn cell_methods(cells: &Cells) -> Option<TokenStream> {
 }
 
 fn load_flattened(cells: &Cells) -> Option<TokenStream> {
-    let arms: Vec<_> = (cells.flattened())
-        .map(|(number, state)| {
-            let body = flattened(state);
-            quote!(#number => { #body })
-        })
-        .collect();
+    let arms = cells.flattened_arms(flattened);
     (!arms.is_empty()).then(|| quote! {
         fn load_flattened<'__de, __D: __serde::Deserializer<'__de>>(__state: usize, __draft: &mut Self::Draft, __deserializer: __D) -> __fsm::Result<(), __D::Error> {
             match __state {

@@ -61,12 +61,7 @@ fn skips(cells: &Cells) -> Option<TokenStream> {
 }
 
 fn save_fields(cells: &Cells) -> Option<TokenStream> {
-    let arms: Vec<_> = (cells.flattened())
-        .map(|(number, state)| {
-            let body = flattened(state);
-            quote!(#number => { #body })
-        })
-        .collect();
+    let arms = cells.flattened_arms(flattened);
     (!arms.is_empty()).then(|| quote! {
         fn save_fields<__S: __serde::Serializer>(__state: usize, __fields: &__save::Fields<'_, Self>, __serializer: __S) -> __save::Written<__S> {
             match __state {
