@@ -1,5 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/inspector.md")]
+mod manual {}
+
 mod coverage;
 mod description;
 mod export;

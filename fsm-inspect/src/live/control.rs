@@ -159,10 +159,15 @@ pub fn watches(instance: u32) -> bool {
     WATCHED.load(Relaxed) == instance || STEPPING.load(Relaxed) == instance
 }
 
+#[inline(always)]
+pub fn is_halted() -> bool {
+    HALTED.load(Relaxed)
+}
+
 /// Whether the game is running and no instance has orders.
 #[inline(always)]
 pub fn is_calm() -> bool {
-    !HALTED.load(Relaxed) && ORDERED.load(Relaxed) == 0
+    !is_halted() && ORDERED.load(Relaxed) == 0
 }
 
 pub fn take_order(instance: u32) -> Option<Order> {
@@ -181,7 +186,7 @@ pub fn take_order(instance: u32) -> Option<Order> {
 
 #[inline(always)]
 pub fn wait_if_halted() {
-    if HALTED.load(Relaxed) {
+    if is_halted() {
         drop(wait_for_release());
     }
 }

@@ -14,7 +14,7 @@ static MILLIS: AtomicU32 = AtomicU32::new(0);
 static THINNING: AtomicBool = AtomicBool::new(false);
 static TEXTS: AtomicU32 = AtomicU32::new(MOST_TEXTS_SAVED_UP);
 
-/// The time since the inspector started, as of the last drain.
+/// The time since the inspector started, less any halts, as of the last drain.
 #[inline(always)]
 pub fn millis() -> u32 {
     MILLIS.load(Relaxed)

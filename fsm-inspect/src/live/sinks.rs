@@ -11,7 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::recorder::Recorder;
-use super::{outbox, pace};
+use super::{control, outbox, pace};
 use crate::lock;
 use crate::store::Store;
 
@@ -107,19 +107,26 @@ pub fn add_page(serve: impl FnOnce(Arc<Mutex<Store>>) -> io::Result<String>) -> 
 /// Called with the sinks locked.
 fn start_draining() -> io::Result<()> {
     if !exist() {
-        let started = Instant::now();
         thread::Builder::new()
             .name("fsm-inspect drain".into())
-            .spawn(move || {
-                loop {
-                    thread::sleep(DRAIN_EVERY);
-                    pace::set_millis(started.elapsed().as_millis() as u32);
-                    drain();
-                }
-            })?;
+            .spawn(drain_for_ever)?;
         EXIST.store(true, Relaxed);
     }
     Ok(())
+}
+
+fn drain_for_ever() {
+    let (mut last, mut running) = (Instant::now(), Duration::ZERO);
+    loop {
+        thread::sleep(DRAIN_EVERY);
+        let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
+        // Or every other instance would seem to be gone after a halt.
+        if !control::is_halted() {
+            running += passed;
+        }
+        pace::set_millis(running.as_millis() as u32);
+        drain();
+    }
 }
 
 /// Empties the outboxes into the sinks.

@@ -49,7 +49,10 @@ impl Summary {
 #[inline(always)]
 fn with_thread<T>(work: impl FnOnce(&mut Thread) -> T) -> Option<T> {
     THREAD
-        .try_with(|thread| work(&mut thread.borrow_mut()))
+        .try_with(
+            #[inline(always)]
+            |thread| work(&mut thread.borrow_mut()),
+        )
         .ok()
 }
 
@@ -65,7 +68,7 @@ pub struct Call {
 
 impl Call {
     /// Opens a call, if the inspector is on. Waits here while the game is halted.
-    #[inline]
+    #[inline(always)]
     pub fn begin<M: Probed>(machine: &mut M, cause: Cause, dt: f64) -> Option<Self> {
         if !switches::is_on() {
             return None;
@@ -73,8 +76,22 @@ impl Call {
         control::wait_if_halted();
         let declared = M::declared();
         let (instance, call) = machine.with_tag(|tag| (tag.identify(), tag.count_call()));
+        let machine_number = declared.registered().0;
+        let (start, outer) = with_thread(|thread| {
+            let start = thread.notes.len();
+            let summary = Summary {
+                end: start + MOST_NOTE_BYTES,
+                ..Summary::CLOSED
+            };
+            let outer = mem::replace(&mut thread.summary, summary);
+            machine.leaves(
+                #[inline(always)]
+                |leaf| Note::Leaf(leaf).write(&mut thread.notes),
+            );
+            (start, outer)
+        })?;
         let header = Header {
-            machine: declared.registered().0,
+            machine: machine_number,
             instance,
             call,
             millis: pace::millis(),
@@ -82,40 +99,75 @@ impl Call {
             flags: Flags::NONE,
             dt,
         };
-        with_thread(|thread| {
-            let start = thread.notes.len();
-            let summary = Summary {
-                end: start + MOST_NOTE_BYTES,
-                ..Summary::CLOSED
-            };
-            let outer = mem::replace(&mut thread.summary, summary);
-            machine.leaves(|leaf| Note::Leaf(leaf).write(&mut thread.notes));
-            Self {
-                declared,
-                header,
-                start,
-                outer,
-            }
+        Some(Self {
+            declared,
+            header,
+            start,
+            outer,
         })
     }
 
     /// Closes the call and hands it in. Waits here if it hit a breakpoint.
-    #[inline]
+    #[inline(always)]
     pub fn end<M: Probed>(self, machine: &mut M) {
+        let call = mem::ManuallyDrop::new(self);
+        if call.end_if_quiet(machine) == Some(false) {
+            mem::ManuallyDrop::into_inner(call).end_in_full(machine);
+        }
+    }
+
+    /// Most calls only repeat the verdicts of the one before. Those need none of the user's code, so
+    /// they end in one visit to the thread's notes. False for any other.
+    #[inline(always)]
+    fn end_if_quiet<M: Probed>(&self, machine: &mut M) -> Option<bool> {
+        let Header {
+            instance,
+            call,
+            cause,
+            ..
+        } = self.header;
+        if !matches!(cause, Cause::Tick | Cause::Settle) || call == 1 || control::watches(instance)
+        {
+            return Some(false);
+        }
+        let verdicts = machine.with_tag(|tag| tag.verdicts);
+        with_thread(
+            #[inline(always)]
+            |Thread {
+                 notes,
+                 summary,
+                 outbox,
+             }| {
+                if summary.flags != Flags::NONE || summary.verdicts != verdicts {
+                    return false;
+                }
+                if pace::keeps_quiet_call(instance, call) {
+                    let Some(outbox) = outbox.as_ref().filter(|_| !pace::affords_text()) else {
+                        return false;
+                    };
+                    machine.times(&mut Snapshot(notes));
+                    outbox.post(Frame::Call(self.header, &notes[self.start..]));
+                }
+                notes.truncate(self.start);
+                *summary = self.outer;
+                true
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn end_in_full<M: Probed>(self, machine: &mut M) {
         let mut call = mem::ManuallyDrop::new(self);
         let Some((mut notes, summary)) = call.close() else {
             return;
         };
-        let Header {
-            instance, cause, ..
-        } = call.header;
         let mut flags = summary.flags;
         if notes.len() >= summary.end {
             Note::Incident(Incident::Abridged).write(&mut notes);
             Note::Moved.write(&mut notes);
             machine.leaves(|leaf| Note::Leaf(leaf).write(&mut notes));
         }
-        if let Cause::Tick | Cause::Settle = cause {
+        if let Cause::Tick | Cause::Settle = call.header.cause {
             let before = machine.with_tag(|tag| mem::replace(&mut tag.verdicts, summary.verdicts));
             if before != summary.verdicts {
                 flags.add(Flags::NEW_VERDICTS);
@@ -123,23 +175,14 @@ impl Call {
         } else {
             flags.add(Flags::ACTED);
         }
-
-        let matters =
-            flags.any(Flags::NOTABLE) || call.header.call == 1 || control::watches(instance);
-        let is_kept = matters || pace::keeps_quiet_call(instance, call.header.call);
-        if is_kept {
-            machine.times(&mut Snapshot(&mut notes));
-            if matters || pace::affords_text() {
-                flags.add(Flags::HAS_TEXT);
-                machine.texts(&mut Snapshot(&mut notes));
-            }
-        }
+        flags.add(Flags::HAS_TEXT);
+        machine.times(&mut Snapshot(&mut notes));
+        machine.texts(&mut Snapshot(&mut notes));
         call.header.flags = flags;
-        call.hand_in(notes, is_kept, matters);
+        call.hand_in(notes);
     }
 
     /// Takes the notes out of the thread, so that the user's `Debug` and subscriber can call machines.
-    #[inline(always)]
     fn close(&self) -> Option<(Vec<u8>, Summary)> {
         with_thread(|thread| {
             let summary = mem::replace(&mut thread.summary, self.outer);
@@ -147,24 +190,18 @@ impl Call {
         })
     }
 
-    #[inline(always)]
-    fn hand_in(&self, mut notes: Vec<u8>, is_kept: bool, matters: bool) {
-        if is_kept {
-            let frame = Frame::Call(self.header, &notes[self.start..]);
-            with_thread(|thread| thread.outbox.get_or_insert_with(Outbox::new).post(frame));
-        }
-        if matters {
-            self.react(&notes[self.start..]);
-        }
+    fn hand_in(&self, mut notes: Vec<u8>) {
+        let (own, machine) = (&notes[self.start..], self.declared.registered().1);
+        with_thread(|thread| {
+            thread
+                .outbox
+                .get_or_insert_with(Outbox::new)
+                .post(Frame::Call(self.header, own))
+        });
+        steps::report(machine, &self.header, own);
+        control::check_breaks(machine, &self.header, own);
         notes.truncate(self.start);
         with_thread(|thread| thread.notes = notes);
-    }
-
-    #[inline(never)]
-    fn react(&self, notes: &[u8]) {
-        let machine = self.declared.registered().1;
-        steps::report(machine, &self.header, notes);
-        control::check_breaks(machine, &self.header, notes);
     }
 }
 
@@ -175,82 +212,99 @@ impl Drop for Call {
             Note::Incident(Incident::Panicked).write(&mut notes);
             self.header.flags = summary.flags;
             self.header.flags.add(Flags::TROUBLE);
-            self.hand_in(notes, true, true);
+            self.hand_in(notes);
         }
     }
 }
 
+/// Lets `work` add to the open call, if there is one and it has room.
 #[inline(always)]
-fn note(note: Note<'_>, flags: Flags, verdict: Option<u32>) {
-    with_thread(|Thread { notes, summary, .. }| {
-        if notes.len() < summary.end {
-            note.write(notes);
-            summary.flags.add(flags);
-            summary.verdicts = match (note, verdict) {
-                (Note::Poll, _) => 0,
-                (_, Some(verdict)) => (summary.verdicts ^ (verdict + 1)).wrapping_mul(0x0100_0193),
-                (_, None) => summary.verdicts,
-            };
-        }
+fn with_call(work: impl FnOnce(&mut Vec<u8>, &mut Summary)) {
+    with_thread(
+        #[inline(always)]
+        |Thread { notes, summary, .. }| {
+            if notes.len() < summary.end {
+                work(notes, summary);
+            }
+        },
+    );
+}
+
+fn note(note: Note<'_>, flags: Flags) {
+    with_call(|notes, summary| {
+        note.write(notes);
+        summary.flags.add(flags);
     });
+}
+
+/// Formats `value` only if there is a call to note it in.
+fn note_with_text(value: &dyn Debug, flags: Flags, make: impl for<'a> FnOnce(&'a str) -> Note<'a>) {
+    if switches::is_on() {
+        with_text(value, |text| note(make(text), flags));
+    }
+}
+
+impl Summary {
+    #[inline(always)]
+    fn add_verdict(&mut self, row: u16, code: u8) {
+        self.verdicts = (self.verdicts ^ (u32::from(row) << 9 | 256 | u32::from(code)))
+            .wrapping_mul(0x0100_0193);
+    }
 }
 
 /// The polled rows are about to be tried.
 #[inline]
 pub fn poll() {
-    note(Note::Poll, Flags::NONE, None);
+    with_call(|notes, summary| {
+        Note::Poll.write(notes);
+        summary.verdicts = 0;
+    });
 }
 
 /// The rows are about to be offered `value`, which is the machine's event of that number.
 pub fn event(origin: Origin, event: Option<u16>, value: &dyn Debug) {
-    with_text(value, |text| {
-        note(
-            Note::Event {
-                origin,
-                event,
-                text,
-            },
-            Flags::ACTED,
-            None,
-        )
+    note_with_text(value, Flags::ACTED, |text| Note::Event {
+        origin,
+        event,
+        text,
     });
 }
 
 /// What a row's tests found.
-#[inline(never)]
+#[inline]
 pub fn verdict(row: u16, verdict: Verdict) {
-    let flags = if verdict == Verdict::Taken {
-        Flags::ACTED
-    } else {
-        Flags::NONE
-    };
-    let code = u32::from(row) << 8 | verdict as u32;
-    note(Note::Row { row, verdict }, flags, Some(code));
+    with_call(move |notes, summary| {
+        Note::Row { row, verdict }.write(notes);
+        summary.add_verdict(row, verdict as u8);
+        if verdict == Verdict::Taken {
+            summary.flags.add(Flags::ACTED);
+        }
+    });
 }
 
 /// A row's `after` or `for` has not run out.
-#[inline(never)]
+#[inline]
 pub fn not_due(row: u16, clock: f64, length: f64) {
-    let code = u32::from(row) << 8 | 0xff;
-    note(Note::NotDue { row, clock, length }, Flags::NONE, Some(code));
+    with_call(move |notes, summary| {
+        Note::NotDue { row, clock, length }.write(notes);
+        summary.add_verdict(row, u8::MAX);
+    });
 }
 
 /// The machine has taken a transition.
 pub fn moved(machine: &impl Probed) {
-    note(Note::Moved, Flags::MOVED, None);
-    machine.leaves(|leaf| note(Note::Leaf(leaf), Flags::NONE, None));
+    note(Note::Moved, Flags::MOVED);
+    machine.leaves(|leaf| note(Note::Leaf(leaf), Flags::NONE));
 }
 
 /// A state's script is about to run.
 pub fn script(state: u16) {
-    note(Note::Script { state }, Flags::ACTED, None);
+    note(Note::Script { state }, Flags::ACTED);
 }
 
 /// A deferred event has run out of time.
 pub fn expired(value: &dyn Debug) {
-    with_text(value, |text| {
-        note(Note::Expired { text }, Flags::TROUBLE, None)
-    });
+    note_with_text(value, Flags::TROUBLE, |text| Note::Expired { text });
 }
 
 /// Something befell the last event, or the call.
@@ -259,12 +313,12 @@ pub fn incident(incident: Incident) {
         Incident::Deferred | Incident::RequestTaken => Flags::ACTED,
         _ => Flags::TROUBLE,
     };
-    note(Note::Incident(incident), flags, None);
+    note(Note::Incident(incident), flags);
 }
 
 /// The next thing that the page has asked this instance to do. Waits here while the game is halted,
 /// so that what was asked during the halt comes before the call.
-#[inline]
+#[inline(always)]
 pub fn next_order(machine: &mut impl Probed) -> Option<Order> {
     if control::is_calm() {
         return None;

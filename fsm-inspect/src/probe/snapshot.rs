@@ -13,13 +13,13 @@ pub struct Snapshot<'a>(pub(super) &'a mut Vec<u8>);
 
 impl Snapshot<'_> {
     /// The clock of an active state.
-    #[inline]
+    #[inline(always)]
     pub fn clock(&mut self, state: u16, time: f64) {
         Note::Clock { state, time }.write(self.0);
     }
 
     /// The wait at which a script rests, with its timer and, if it is a timed one, its length.
-    #[inline]
+    #[inline(always)]
     pub fn wait(&mut self, state: u16, wait: u16, clock: f64, length: Option<f64>) {
         let length = length.unwrap_or(f64::NAN);
         Note::Wait {

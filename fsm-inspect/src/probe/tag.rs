@@ -65,7 +65,7 @@ impl Tag {
     const NAMED: u32 = 1;
 
     /// The instance's number, which a new machine or a clone is given now.
-    #[inline]
+    #[inline(always)]
     pub(super) fn identify(&mut self) -> u32 {
         let seen = self.slot().load(Relaxed);
         if seen != self.packed() || seen == 0 {

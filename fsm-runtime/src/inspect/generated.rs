@@ -166,31 +166,24 @@ pub fn event_name<M: Probed>(event: Option<u16>) -> Plain {
 
 pub use probe::{event as note_event, expired as note_expired};
 
-/// The leaves of the lanes that aren't vacant.
+/// Gives `each` the leaf of this lane, unless the lane is vacant.
 #[inline(always)]
-fn occupants<Id: StateId>(leaves: &[Id]) -> impl Iterator<Item = Id> {
-    let leaves = leaves.iter().copied().enumerate();
-    leaves.filter_map(|(lane, leaf)| (leaf.lane() == lane).then_some(leaf))
+pub fn occupant<Id: StateId>(leaf: Id, lane: usize, mut each: impl FnMut(u16)) {
+    if leaf.lane() == lane {
+        each(leaf.index() as u16);
+    }
 }
 
+/// Notes the clock of a state that is active, or else is the placeholder in a vacant lane.
 #[inline(always)]
-pub fn each_leaf<Id: StateId>(leaves: &[Id], mut each: impl FnMut(u16)) {
-    occupants(leaves).for_each(|leaf| each(leaf.index() as u16));
-}
-
-#[inline(always)]
-pub fn note_clocks<M: Chart<Time: Number>>(
+pub fn note_clock<M: Chart<Time: Number>>(
     machine: &M,
-    leaves: &[M::Id],
+    state: M::Id,
+    lane: usize,
     snapshot: &mut Snapshot<'_>,
 ) {
-    for leaf in occupants(leaves) {
-        let outwards = core::iter::successors(Some(leaf), |state| M::Id::PARENT(*state));
-        for state in outwards.take_while(|state| state.lane() == leaf.lane()) {
-            if let Some(time) = machine.clock(state) {
-                snapshot.clock(state.index() as u16, time.as_number());
-            }
-        }
+    if let Some(time) = machine.clock(state).filter(|_| state.lane() == lane) {
+        snapshot.clock(state.index() as u16, time.as_number());
     }
 }
 

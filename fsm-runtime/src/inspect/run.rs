@@ -12,6 +12,7 @@ use crate::{Outcome, Report};
 #[inline(always)]
 pub fn tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context: &mut C) -> Report {
     if may_be_on() {
+        unlikely();
         return watched_tick(machine, dt, context);
     }
     run::tick(machine, dt, context)
@@ -24,12 +25,16 @@ pub(crate) fn tick_with_valid_dt<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
 ) -> Report {
     if may_be_on() {
+        unlikely();
         return watched_tick(machine, dt, context);
     }
     run::tick_with_valid_dt(machine, dt, context)
 }
 
+/// Marks a branch as rare. On `watched_tick` itself, that would have it optimised for size.
 #[cold]
+fn unlikely() {}
+
 #[inline(never)]
 fn watched_tick<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
@@ -37,9 +42,14 @@ fn watched_tick<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
 ) -> Report {
     obey(machine, context);
-    watch(machine, context, Cause::Tick, dt, |machine, context| {
-        noted(run::tick(machine, dt, context))
-    })
+    watch(
+        machine,
+        context,
+        Cause::Tick,
+        dt,
+        #[inline(always)]
+        |machine, context| noted(run::tick(machine, dt, context)),
+    )
 }
 
 #[inline]

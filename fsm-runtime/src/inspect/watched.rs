@@ -66,7 +66,7 @@ impl<M: Rules<C, E>, C: ?Sized, E> Rules<C, E> for Watched<'_, M> {
             .inspect(|_| self.is_raised = true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn poll(&mut self, poll: &mut Poll<M::Time>, context: &mut C) -> Polled<M::Next> {
         probe::poll();
         poll.probe.is_on = true;

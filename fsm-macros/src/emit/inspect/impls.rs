@@ -40,7 +40,10 @@ pub fn all(p: &Printer) -> TokenStream {
         }
         None => (never.clone(), never, TokenStream::new(), TokenStream::new()),
     };
-    let leaves = p.now().array();
+    let leaves = (0..p.tree.lanes.len()).map(|lane| {
+        let (leaf, lane) = (p.now().leaf(lane), number(lane));
+        quote!(__inspect::occupant(#leaf, #lane, &mut __each);)
+    });
     quote! {
         #[allow(unused, deprecated, clippy::all, clippy::pedantic, clippy::nursery)]
         const _: () = {
@@ -51,8 +54,8 @@ pub fn all(p: &Printer) -> TokenStream {
                 fn declared() -> &'static __declared::Machine { #declared }
 
                 #[inline(always)]
-                fn leaves(&self, __each: impl ::core::ops::FnMut(u16)) {
-                    __inspect::each_leaf(&#leaves, __each);
+                fn leaves(&self, mut __each: impl ::core::ops::FnMut(u16)) {
+                    #(#leaves)*
                 }
 
                 #of_probed
@@ -93,14 +96,34 @@ fn tag(p: &Printer) -> TokenStream {
 }
 
 fn times(p: &Printer) -> TokenStream {
-    let (leaves, scripts) = (
-        p.now().array(),
-        p.plan.scripts.iter().map(|it| script(p, it)),
-    );
+    let note = |state: TokenStream, lane: usize| {
+        let lane = number(lane);
+        quote!(__inspect::note_clock(self, #state, #lane, __snapshot);)
+    };
+    let parents = p
+        .tree
+        .parents()
+        .filter(|parent| p.slots.is_clocked[*parent]);
+    let parents = parents.map(|parent| {
+        let (is_active, note) = (
+            p.now().has(parent),
+            note(p.id(parent), p.tree[parent].lane()),
+        );
+        quote!(if #is_active { #note })
+    });
+    let has_clocks = |lane: &usize| {
+        p.tree
+            .states_of(&p.tree.lanes[*lane])
+            .any(|leaf| p.slots.is_clocked[leaf])
+    };
+    let leaves = (0..p.tree.lanes.len())
+        .filter(has_clocks)
+        .map(|lane| note(p.now().leaf(lane), lane));
+    let scripts = p.plan.scripts.iter().map(|it| script(p, it));
     quote! {
         #[inline(always)]
         fn times(&self, __snapshot: &mut __inspect::Snapshot<'_>) {
-            __inspect::note_clocks(self, &#leaves, __snapshot);
+            #(#parents)* #(#leaves)*
             #(#scripts)*
         }
     }
