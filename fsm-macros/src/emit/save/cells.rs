@@ -142,14 +142,15 @@ impl<'a> Cells<'a> {
         })
     }
 
-    /// Matches the `Data` of any state that uses the cell, and binds its field.
-    pub fn pattern(&self, cell: &Cell, binding: &Ident) -> TokenStream {
+    /// The head of an arm for the cell's number and the `Data` of any state that uses it, which binds its field.
+    pub fn arm_head(&self, number: &Literal, cell: &Cell, binding: &Ident) -> TokenStream {
         let patterns = cell.0.iter().map(|(state, field)| {
             let state = &self.states[*state];
             let name = state.fields[*field].name();
             state.data(quote!(#name: #binding, ..))
         });
-        quote!(#(#patterns)|*)
+        let lint = (cell.0.len() > 1).then(|| quote!(#[allow(clippy::unnested_or_patterns)]));
+        quote!(#lint (#number, #(#patterns)|*))
     }
 
     /// An arm of a `match` on the state's number, for each that has a flattened field.

@@ -17,12 +17,12 @@ fn save_field(cells: &Cells) -> Option<TokenStream> {
     let arms: Vec<_> = written
         .map(|(number, field, cell)| {
             let binding = Ident::new("__field", field.span());
-            let pattern = cells.pattern(cell, &binding);
+            let head = cells.arm_head(&number, cell, &binding);
             let save = match &field.options.writing.with {
                 Some(function) => function.clone(),
                 None => quote!(__save::save_field),
             };
-            quote!((#number, #pattern) => #save(#binding, __serializer),)
+            quote!(#head => #save(#binding, __serializer),)
         })
         .collect();
     (!arms.is_empty()).then(|| quote! {
@@ -41,13 +41,13 @@ fn skips(cells: &Cells) -> Option<TokenStream> {
     let arms: Vec<_> = (cells.iter())
         .filter_map(|(number, field, cell)| {
             let predicate = field.options.skip_if.as_ref()?;
-            let pattern = cells.pattern(cell, &Ident::new("__field", Span::call_site()));
+            let head = cells.arm_head(&number, cell, &Ident::new("__field", Span::call_site()));
             let comes_back = match (&field.options.default, &field.declared_default) {
                 (Some(_), _) => None,
                 (None, Some(default)) => Some(quote!(&& (__is_none() || #predicate(&#default())))),
                 (None, None) => Some(quote!(&&__is_none())),
             };
-            Some(quote!((#number, #pattern) => #predicate(__field) #comes_back,))
+            Some(quote!(#head => #predicate(__field) #comes_back,))
         })
         .collect();
     (!arms.is_empty()).then(|| quote! {
