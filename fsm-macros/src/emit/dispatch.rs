@@ -58,7 +58,10 @@ pub fn handle_event(p: &Printer) -> TokenStream {
         /// Runs the first row that takes the event, and returns the next state without entering it.
         #[must_use = "this doesn't enter the next state: pass that to `apply`, or call `send` instead"]
     };
-    let own = quote!(#[allow(unreachable_patterns #after_return #labels)] #[inline(always)]);
+    let question = (p.machine.can_fail() && unhandled.is_some())
+        .then(|| quote!(, clippy::needless_question_mark));
+    let own =
+        quote!(#[allow(unreachable_patterns #after_return #labels #question)] #[inline(always)]);
     let declared = inspect::declare_dispatcher(p, public, own, &outcome);
     quote! {
         #declared(&mut self, __event: #event, #param) -> #outcome {

@@ -153,7 +153,7 @@ macro_rules! impl_compiled {
             assert!(self.active().eq(ids().filter(|&id| self.is(id))));
             let leaf = |id| Some((id as usize, format!("{:?}", self.leaf_in(id)?)));
             let clock = |id| Some((id as usize, self.elapsed_in(id)?.ticks()));
-            let cargoes: &[Option<_>] = &[$(self.$get().map(|it| (stringify!($get), it.value))),*];
+            let cargoes: &[Option<_>] = &[$(self.$get().map(|it| (stringify!($get), it.value()))),*];
             View {
                 active: self.active().map(|id| id as usize).collect(),
                 leaves: ids().filter_map(leaf).collect(),

@@ -182,8 +182,12 @@ impl Hold for u8 {
         Sailing + Read => push(Log),
         Log + Read => pop,
         Log + Load => reset(Docked),
+        Watch + Load => defer,
+        Sails + Load => {}
+        Log + Wind => defer,
     }
     on transition(from, to) { if from == to { hold.unload()?; } }
+    on unhandled(_other) { hold.unload()?; }
 }
 
 ::machines::fsm! {
