@@ -158,3 +158,20 @@ fn a_save_with_a_region_that_has_gone_is_refused() {
     let error = Format::Json.load::<Walker>(&Format::Json.save(&Soldier::new()));
     assert!(error.unwrap_err().contains("unknown state `Arms`"));
 }
+
+#[test]
+fn history_restores_a_leaf_beside_which_there_was_no_region() {
+    fsm! {
+        #[fsm(serde, requests)]
+        machine Radio;
+        states { Off, On { states { Playing { regions { Sound, Light } }, Standby } } }
+        events { Power }
+        transitions { Off + Power => deep_history(On), On + Power => Off }
+    }
+    let mut radio = Radio::starting_in(RadioState::Standby);
+    radio.send(RadioEvent::Power);
+    assert_round_trips(&radio);
+    let mut loaded: Radio = Format::Json.carry(&radio);
+    loaded.send(RadioEvent::Power);
+    assert_eq!(active(&loaded), "On Standby");
+}
