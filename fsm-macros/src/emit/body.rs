@@ -250,7 +250,7 @@ impl<'p> Body<'p> {
             first.map(|place| place.state),
         );
         match variant {
-            None => next::leaf(p, target.op, quote!(#state::#name #fields)),
+            None => next::leaf(p, quote!(#state::#name #fields)),
             Some(variant) if name.is_some_and(|name| variant.name == *name.ident) => {
                 quote!(#owner::#name #fields)
             }

@@ -131,22 +131,10 @@ fn change_method(p: &Printer) -> Option<TokenStream> {
 /// One for each target that stands in this lane.
 fn arms(p: &Printer, lane: Lane) -> TokenStream {
     let (tree, leaf_id) = (p.tree, p.id_behind(quote!(__leaf)));
-    let leaves = next::leaf_ops(p).map(|op| {
-        let pattern = next::leaf(p, op, quote!(__leaf));
-        let change = match (op, tree.has_regions) {
-            (Op::Goto, _) => by_siblings(p, Some(lane), &leaf_id, &|leaf| {
-                let target = Destination::to_leaf(op, leaf).target;
-                Changes {
-                    p,
-                    target: &target,
-                    any_of: Some(leaf),
-                }
-                .shift(&Shift::new(&target, None, tree))
-            }),
-            (_, true) => quote!(__change.replace(0, 0, Self::__leaves_around(#leaf_id))),
-            (_, false) => quote!((#leaf_id, 0)),
-        };
-        quote!(#pattern => #change,)
+    let any_leaf = next::leaf(p, quote!(__leaf));
+    let to_leaf = by_siblings(p, Some(lane), &leaf_id, &|leaf| {
+        let (target, any_of) = (&Target::leaf(leaf), Some(leaf));
+        Changes { p, target, any_of }.whole()
     });
     let own = p.variants.own().filter_map(|(id, variant)| {
         let Destination { target, .. } = &p.plan.destinations[id];
@@ -164,7 +152,7 @@ fn arms(p: &Printer, lane: Lane) -> TokenStream {
         let pattern = variant.any(p);
         Some(quote!(#pattern => #change,))
     });
-    leaves.chain(own).collect()
+    quote!(#any_leaf => #to_leaf, #(#own)*)
 }
 
 /// A `match` on a leaf's id, which it binds as `__to`. Leaves that are alternatives
@@ -212,7 +200,7 @@ fn leaves_around_method(p: &Printer) -> Option<TokenStream> {
     let (id, lanes) = (&p.names.id, number(p.tree.lanes.len()));
     p.tree.has_regions.then(|| {
         let leaves = by_siblings(p, None, &quote!(__leaf), &|leaf| {
-            let target = Destination::to_leaf(Op::Reset, leaf).target;
+            let target = Target::leaf(leaf);
             let changes = Changes {
                 p,
                 target: &target,

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::active::Active;
+use super::next::Variant;
 use super::pieces::Match;
 use super::steps::{Ends, Steps};
 use super::store::Entering;
@@ -11,7 +12,7 @@ use super::transition::{declare_from, signature};
 use super::{Printer, next};
 use crate::model::Lane;
 use crate::plan::{Branch, DestinationId, Part, Routes, Step, To};
-use crate::syntax::HookKind;
+use crate::syntax::{HookKind, Op};
 
 pub fn method(p: &Printer) -> Option<TokenStream> {
     if p.plan.routes.is_empty() {
@@ -40,12 +41,15 @@ fn one_target(p: &Printer, general: &TokenStream) -> TokenStream {
         let body = choose(&p.now(), routes, &straight);
         quote!(#pattern => #body)
     });
+    let (owner, context) = (&p.names.target, &p.context.inner.arg);
+    let pop = (p.variants.own()).find(|(id, _)| p.plan.destinations[*id].target.op == Op::Pop);
+    let pop = pop.map(|(_, Variant { name, .. })| quote!(#owner::#name => self.__pop(#context),));
     let choice = Match {
         subject: &quote!(__next),
         others: quote!(__next),
         otherwise: Some(general.clone()),
     };
-    choice.of(arms)
+    choice.of(arms.chain(pop))
 }
 
 /// The exits of all the routes come first, then the rest of each, and then `on transition`.
@@ -177,7 +181,7 @@ fn pattern(p: &Printer, id: DestinationId, binds: bool) -> TokenStream {
             let has_fields = leaf.is_some_and(|leaf| !p.tree[leaf].fields.is_empty());
             let binding = (binds && has_fields).then(|| quote!(__leaf @));
             let leaf = leaf.map(|leaf| super::active::leaf_pattern(p, leaf));
-            next::leaf(p, destination.target.op, quote!(#binding #leaf))
+            next::leaf(p, quote!(#binding #leaf))
         }
     }
 }

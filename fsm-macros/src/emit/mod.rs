@@ -69,6 +69,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
     let helpers = p.inherent_impl([
         accepts::method(p),
         accessors::methods(p),
+        transition::pop_method(p),
         change::methods(p),
         defaults::state_methods(p),
         rules::leaf_state_method(p),

@@ -1,6 +1,6 @@
 //! The hidden enum that `handle_event` returns where a leaf doesn't say enough.
 //!
-//! A leaf alone is `Leaf(..)`, `Push(..)` or `Reset(..)`. Any other target has a variant of its own.
+//! A leaf alone is `Leaf(..)`. Any other target has a variant of its own.
 
 use std::collections::HashSet;
 
@@ -32,10 +32,10 @@ pub struct Carried {
 impl Variants {
     pub fn new(plan: &Plan, names: &Names) -> Self {
         let tree = &plan.machine.tree;
-        let mut taken: HashSet<_> = ["Leaf", "Push", "Reset"].map(String::from).into();
+        let mut taken: HashSet<_> = ["Leaf".to_owned()].into();
         let variant = |destination: &Destination| {
             let target = &destination.target;
-            let mut name = verb(target.op).replace("Leaf", "");
+            let mut name = verb(target.op).to_owned();
             let mut fields = Vec::new();
             for place in &target.places {
                 let state = &tree[place.state];
@@ -141,7 +141,7 @@ pub fn repacked(p: &Printer, state: StateId) -> TokenStream {
 
 fn verb(op: Op) -> &'static str {
     match op {
-        Op::Goto => "Leaf",
+        Op::Goto => "",
         Op::Push => "Push",
         Op::Pop => "Pop",
         Op::Reset => "Reset",
@@ -149,21 +149,12 @@ fn verb(op: Op) -> &'static str {
 }
 
 /// A value or a pattern of the state enum as a target.
-pub fn leaf(p: &Printer, op: Op, state: TokenStream) -> TokenStream {
-    let (owner, variant) = (&p.names.target, format_ident!("{}", verb(op)));
+pub fn leaf(p: &Printer, state: TokenStream) -> TokenStream {
+    let owner = &p.names.target;
     match p.plan.destinations.are_just_states() {
         true => state,
-        false => quote!(#owner::#variant(#state)),
+        false => quote!(#owner::Leaf(#state)),
     }
-}
-
-/// The ways in which a leaf alone can be a target.
-pub fn leaf_ops(p: &Printer) -> impl Iterator<Item = Op> {
-    let is_used = |op: &Op| {
-        let mut all = p.plan.destinations.all.iter();
-        *op == Op::Goto || all.any(|it| it.target.op == *op && it.plain_leaf(p.tree).is_some())
-    };
-    [Op::Goto, Op::Push, Op::Reset].into_iter().filter(is_used)
 }
 
 /// A target as all that one event or poll leads to.
@@ -177,11 +168,7 @@ pub fn alone(p: &Printer, lane: TokenStream, target: TokenStream) -> TokenStream
 /// What `force` makes of the leaf in this variable.
 pub fn forced(p: &Printer, state: &TokenStream) -> TokenStream {
     let id = p.id_of(state.clone());
-    alone(
-        p,
-        quote!(__fsm::StateId::lane(#id)),
-        leaf(p, Op::Goto, state.clone()),
-    )
+    alone(p, quote!(__fsm::StateId::lane(#id)), leaf(p, state.clone()))
 }
 
 /// Whether any target in the variable `__next` fits the pattern.
@@ -194,14 +181,11 @@ pub fn has(p: &Printer, pattern: &TokenStream) -> TokenStream {
 
 /// Whether `__next` has a target of this kind, which some row names.
 pub fn has_op(p: &Printer, op: Op) -> TokenStream {
-    let leaves = leaf_ops(p)
-        .filter(|it| *it == op)
-        .map(|op| leaf(p, op, quote!(_)));
     let own = p
         .variants
         .own()
         .filter(|(id, _)| p.plan.destinations[*id].target.op == op);
-    let patterns = leaves.chain(own.map(|(_, variant)| variant.any(p)));
+    let patterns = own.map(|(_, variant)| variant.any(p));
     has(p, &quote!(#(#patterns)|*))
 }
 
@@ -210,10 +194,7 @@ pub fn declaration(p: &Printer) -> TokenStream {
         return TokenStream::new();
     }
     let state = &p.types.state;
-    let leaves = leaf_ops(p).map(|op| {
-        let name = format_ident!("{}", verb(op));
-        quote!(#name(#state))
-    });
+    let leaves = std::iter::once(quote!(Leaf(#state)));
     let own = p.variants.own().map(|(_, Variant { name, fields })| {
         let declared = fields.iter().map(|Carried { state, at, name }| {
             let ty = p.field_type(p.tree[*state].fields[*at].ty);
@@ -234,10 +215,7 @@ pub fn names_impl(p: &Printer) -> TokenStream {
         let own = p.id_behind(quote!(self));
         quote!((__place == 0).then_some(#own))
     } else {
-        let (leaves, leaf_id) = (
-            leaf_ops(p).map(|op| leaf(p, op, quote!(__leaf))),
-            p.id_behind(quote!(__leaf)),
-        );
+        let (leaf, leaf_id) = (leaf(p, quote!(__leaf)), p.id_behind(quote!(__leaf)));
         let own = p.variants.own().flat_map(|(id, variant)| {
             let states = p.plan.destinations[id].target.states().enumerate();
             states.map(move |(place, state)| {
@@ -247,7 +225,7 @@ pub fn names_impl(p: &Printer) -> TokenStream {
         });
         quote! {
             match (self, __place) {
-                (#(#leaves)|*, 0) => __fsm::Some(#leaf_id),
+                (#leaf, 0) => __fsm::Some(#leaf_id),
                 #(#own)*
                 _ => __fsm::None,
             }

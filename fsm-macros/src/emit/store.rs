@@ -255,8 +255,7 @@ fn unpack_lane(p: &Printer, lane: Lane) -> TokenStream {
         }
     };
     let leaves = staged_leaf(p, lane).map(|staged| {
-        let patterns = next::leaf_ops(p).map(|op| next::leaf(p, op, quote!(__named)));
-        let pattern = in_lane(quote!(#(#patterns)|*));
+        let pattern = in_lane(next::leaf(p, quote!(__named)));
         quote!(#pattern => #staged = __fsm::Some(__named),)
     });
     let own = p.variants.own().filter_map(|(id, variant)| {

@@ -70,26 +70,28 @@ pub fn general(p: &Printer) -> TokenStream {
 }
 
 fn pop(p: &Printer) -> Option<TokenStream> {
+    let (pops, context) = (next::has_op(p, Op::Pop), &p.context.inner.arg);
+    (!p.plan.pop.is_empty()).then(|| quote!(if #pops { return self.__pop(#context); }))
+}
+
+pub fn pop_method(p: &Printer) -> TokenStream {
     if p.plan.pop.is_empty() {
-        return None;
+        return TokenStream::new();
     }
-    let from = Active::of_ids(p, quote!(__from)).leaf(0);
     let ends = Ends::One {
-        from: Some(from),
+        from: Some(Active::of_ids(p, quote!(__from)).leaf(0)),
         to: quote!(__to),
     };
-    let (pops, from, steps) = (
-        next::has_op(p, Op::Pop),
-        declare_from(p),
-        Steps::of_hooks(p, ends).print(&p.plan.pop),
-    );
+    let (from, steps) = (declare_from(p), Steps::of_hooks(p, ends).print(&p.plan.pop));
     let (now, in_frame) = (p.now().leaf(0), p.in_frame().leaf(0));
-    Some(quote! {
-        if #pops {
+    let (id, context) = (&p.names.id, &p.context.inner.param);
+    quote! {
+        #[inline]
+        fn __pop(&mut self, #context) -> __fsm::Moved<#id> {
             #from
             let __to = self.stack.top().map_or(#now, |__frame| #in_frame);
             #steps
-            return __fsm::Moved::to(__to);
+            __fsm::Moved::to(__to)
         }
-    })
+    }
 }

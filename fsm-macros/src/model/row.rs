@@ -127,6 +127,13 @@ impl<'a> Alternative<'a> {
 }
 
 impl Target {
+    /// An ordinary transition to a leaf, as `force` makes.
+    pub fn leaf(state: StateId) -> Self {
+        let (op, entry) = (Op::Goto, Entry::Initial);
+        let places = vec![Place { state, entry }];
+        Self { op, places }
+    }
+
     pub fn states(&self) -> impl Iterator<Item = StateId> + '_ {
         self.places.iter().map(|place| place.state)
     }

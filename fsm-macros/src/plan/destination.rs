@@ -67,22 +67,16 @@ impl Destinations {
 }
 
 impl Destination {
-    /// An ordinary transition to a leaf, as `force` makes.
-    pub fn to_leaf(op: Op, state: StateId) -> Self {
-        let entry = Entry::Initial;
-        Self {
-            target: Target {
-                op,
-                places: vec![Place { state, entry }],
-            },
-            moves: Vec::new(),
-        }
-    }
-
-    /// The leaf, if it names one and nothing more.
+    /// The leaf, if it is an ordinary transition to one and nothing more.
     pub fn plain_leaf(&self, tree: &Tree) -> Option<StateId> {
         match self.target.places[..] {
-            [only] if tree[only.state].is_leaf() && self.moves.is_empty() => Some(only.state),
+            [only]
+                if self.target.op == Op::Goto
+                    && tree[only.state].is_leaf()
+                    && self.moves.is_empty() =>
+            {
+                Some(only.state)
+            }
             _ => None,
         }
     }
