@@ -38,16 +38,13 @@ pub struct Diagnostics {
     /// Both are in source order.
     errors: Vec<(usize, TokenStream)>,
     warnings: Vec<(usize, TokenStream)>,
+    is_past_a_limit: bool,
 }
 
 impl Diagnostics {
     /// Says what is wrong and how to mend it.
     pub fn error<'a>(&mut self, at: impl Into<Place<'a>>, wrong: impl Display, help: impl Display) {
-        self.add_error(at.into(), &wrong, &help);
-    }
-
-    /// Not generic, so that it is compiled once.
-    fn add_error(&mut self, at: Place, wrong: &dyn Display, help: &dyn Display) {
+        let at = at.into();
         let (order, start, end) = match at.0 {
             Some((first, last)) => (first.order, first.span(), last.span()),
             None => (usize::MAX, Span::call_site(), Span::call_site()),
@@ -58,6 +55,21 @@ impl Diagnostics {
         let mut error = quote_spanned!(start=> ::core::compile_error!);
         error.extend(quote_spanned!(end=> { #message }));
         insert_in_order(&mut self.errors, order, error);
+    }
+
+    /// As [`Self::error`], for a machine that is too big in some way.
+    pub fn past_limit<'a>(
+        &mut self,
+        at: impl Into<Place<'a>>,
+        wrong: impl Display,
+        help: impl Display,
+    ) {
+        self.is_past_a_limit = true;
+        self.error(at, wrong, help);
+    }
+
+    pub fn is_past_a_limit(&self) -> bool {
+        self.is_past_a_limit
     }
 
     /// Stable Rust lets a macro warn only by using something deprecated.

@@ -29,8 +29,7 @@ fn distance_if_close(wrong: &str, letters: &[char], name: &str) -> Option<usize>
         .filter(|slips| *slips <= slips_allowed)
 }
 
-/// Edit distance, counting a swap of neighbours as one. A crate for this would
-/// be one more for every user to build.
+/// Edit distance, counting a swap of neighbours as one.
 fn slips(from: &[char], to: &[char]) -> usize {
     let mut two_back = vec![0; to.len() + 1];
     let mut previous: Vec<usize> = (0..=to.len()).collect();

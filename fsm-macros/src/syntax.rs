@@ -45,6 +45,8 @@ pub enum Edit {
     BareReturn,
     /// This many tokens from here, such as `fsm.send(..)`, have been reported and are to be blanked.
     Reported(usize),
+    /// A `?` in a machine without an `error` line. It has been reported.
+    StrayQuestionMark,
     /// The bare name in `fsm.is(..)` or `fsm.since(..)`: a state's, or one that looks like it.
     StateName,
     /// The last segment of the path in `fsm.since(..)`.
@@ -418,6 +420,8 @@ pub struct Body<'a> {
     pub targets: Vec<Target<'a>>,
     /// Some way through it names no target.
     pub can_stay: bool,
+    /// Some way through it ends in a call, which the user may have meant as a target.
+    pub ends_in_call: bool,
     pub defer: Option<Defer<'a>>,
 }
 

@@ -17,6 +17,7 @@ pub fn read<'a>(tokens: Code<'a>, states: &HashSet<&str>, errors: &mut Diagnosti
         errors,
         targets: Vec::new(),
         can_stay: false,
+        ends_in_call: false,
         returns: tails::returns(tokens)
             .iter()
             .map(|from| from[0].order)
@@ -33,6 +34,7 @@ pub fn read<'a>(tokens: Code<'a>, states: &HashSet<&str>, errors: &mut Diagnosti
         pieces,
         targets: reader.targets,
         can_stay: reader.can_stay,
+        ends_in_call: reader.ends_in_call,
         defer,
     }
 }
@@ -93,6 +95,7 @@ pub struct Reader<'a, 'e> {
     pub errors: &'e mut Diagnostics,
     pub targets: Vec<Target<'a>>,
     can_stay: bool,
+    ends_in_call: bool,
     /// The orders of the `return`s that leave the body itself.
     returns: HashSet<usize>,
     /// How many of them the code at hand is inside.
@@ -139,6 +142,7 @@ impl<'a> Reader<'a, '_> {
             _ => {}
         }
         self.can_stay |= !diverges(tokens);
+        self.ends_in_call |= tails::is_call(tokens) && !tokens[0].is("fsm");
         self.plain(tokens)
     }
 

@@ -26,6 +26,8 @@ const CALL: Edit = Edit::Reported(4);
 pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
     let mut finder = Finder {
         states: super::states::names(&machine.states),
+        can_fail: machine.error.is_some(),
+        has_question_mark: false,
         edits: &mut machine.edits,
         errors,
     };
@@ -41,7 +43,7 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
     for row in &mut machine.rows {
         let errors_before = finder.errors.error_count();
         for code in [row.trigger.time(), row.guard, Some(row.body.tokens)] {
-            finder.calls(code.unwrap_or_default());
+            finder.code(code.unwrap_or_default());
         }
         row.is_mended |= finder.errors.error_count() > errors_before;
     }
@@ -49,6 +51,8 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
 
 struct Finder<'f> {
     states: HashSet<&'f str>,
+    can_fail: bool,
+    has_question_mark: bool,
     edits: &'f mut HashMap<usize, Edit>,
     errors: &'f mut Diagnostics,
 }
@@ -59,7 +63,26 @@ impl Finder<'_> {
         for word in tails::bare_returns(code) {
             self.edits.insert(word.order, Edit::BareReturn);
         }
+        self.code(code);
+    }
+
+    fn code(&mut self, code: Code) {
+        if !self.can_fail {
+            self.question_marks(code);
+        }
         self.calls(code);
+    }
+
+    /// One line mends them all, so only the first is reported.
+    fn question_marks(&mut self, code: Code) {
+        for mark in tails::question_marks(code) {
+            if !std::mem::replace(&mut self.has_question_mark, true) {
+                let help =
+                    "write `error YourError;` before `states`; each call then returns a `Result`";
+                self.errors.error(mark, "`?` needs an `error` line", help);
+            }
+            self.edits.insert(mark.order, Edit::StrayQuestionMark);
+        }
     }
 
     fn calls(&mut self, code: Code) {

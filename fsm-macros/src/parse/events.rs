@@ -24,7 +24,7 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
         };
         if machine.events.len() == limit::EVENTS {
             let wrong = format!("this is past the limit of {} events", limit::EVENTS);
-            errors.error(name, wrong, "merge similar events into one with a payload");
+            errors.past_limit(name, wrong, "merge similar events into one with a payload");
             machine.gaps.events = true;
             return;
         }

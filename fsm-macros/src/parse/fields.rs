@@ -7,8 +7,8 @@ use crate::diagnostics::Diagnostics;
 use crate::rust::Cursor;
 use crate::rust::extent::Setting;
 use crate::rust::token::{self, Name, Token};
-use crate::rust::types;
-use crate::syntax::{Code, Field, Generics};
+use crate::rust::{scopes, tails, types};
+use crate::syntax::{Code, Field, Generics, Machine};
 
 /// Reads what follows the name of a state's field.
 pub fn of_state<'a>(
@@ -16,11 +16,11 @@ pub fn of_state<'a>(
     attrs: RawAttrs<'a>,
     visibility: Code<'a>,
     name: Name<'a>,
-    generics: &Generics,
+    machine: &Machine,
     errors: &mut Diagnostics,
 ) -> Field<'a> {
     let attrs = attrs.read(Site::Field, errors);
-    let (ty, default) = type_and_default(input, name, generics, errors).unwrap_or_default();
+    let (ty, default) = type_and_default(input, name, machine, errors).unwrap_or_default();
     Field {
         attrs,
         visibility: super::header::checked_visibility(visibility, errors),
@@ -33,7 +33,7 @@ pub fn of_state<'a>(
 fn type_and_default<'a>(
     input: &mut Cursor<'a>,
     name: Name,
-    generics: &Generics,
+    machine: &Machine,
     errors: &mut Diagnostics,
 ) -> Option<(Code<'a>, Option<Code<'a>>)> {
     let help = match ITEMS.contains(&name.text) {
@@ -44,7 +44,8 @@ fn type_and_default<'a>(
         errors.error(name, format!("the field `{name}` has no type"), help);
         return None;
     }
-    let ty = checked_type(input, &help, errors).filter(|ty| is_owned(ty, generics, errors))?;
+    let ty =
+        checked_type(input, &help, errors).filter(|ty| is_owned(ty, &machine.generics, errors))?;
     if input.operator("=").is_none() {
         let lacks_equals = match input.rest() {
             [_, rest @ ..] if token::starts_with(rest, ":") => false,
@@ -61,7 +62,36 @@ fn type_and_default<'a>(
         input.expected("a default value", help, errors);
         return None;
     }
-    Some((ty, Some(default)))
+    stands_alone(default, name, machine, errors).then_some((ty, Some(default)))
+}
+
+/// Reports a default that uses what only a call has. True if it doesn't.
+fn stands_alone(default: Code, field: Name, machine: &Machine, errors: &mut Diagnostics) -> bool {
+    let context = machine.context.as_ref().map(|context| context.name.text);
+    // A function may have the same name, but it has no members and isn't dereferenced.
+    let is_variable = |from: &Code| {
+        token::starts_with(&from[1..], ".")
+            || from.get(1).is_some_and(|next| next.brackets().is_some())
+            || matches!(default, [star, name, ..] if star.is_punct('*') && name.order == from[0].order)
+    };
+    let mut uses = context
+        .into_iter()
+        .chain(["fsm"])
+        .flat_map(|name| scopes::sure_uses(default, name));
+    let (at, wrong) = match (
+        uses.find(is_variable),
+        tails::question_marks(default).next(),
+    ) {
+        (Some([name, ..]), _) if name.is("fsm") => (name, "a default can't use `fsm`"),
+        (Some([name, ..]), _) => (name, "a default can't use the context"),
+        (_, Some(mark)) => (mark, "a default can't fail"),
+        _ => return true,
+    };
+    let help = format!(
+        "give the value in the rows that lead here, as in `=> State {{ {field}: .. }}`, or set it in `enter`"
+    );
+    errors.error(at, wrong, help);
+    false
 }
 
 /// Whether the compiler can take these fields of an event. It would lose the whole enum over a broken one.

@@ -75,7 +75,7 @@ fn hook<'a>(
         word,
         params: Vec::new(),
         block,
-        is_broken: false,
+        is_broken: super::scripts::refuse_waits_outside(std::slice::from_ref(block), errors),
     };
     if let Some(parens) = parens.filter(|_| !written.is_empty() && written.len() != offered.len()) {
         let takes = ["no parameters", "one parameter", "two parameters"][offered.len()];

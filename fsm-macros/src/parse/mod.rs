@@ -53,9 +53,29 @@ pub fn machine<'a>(tokens: Code<'a>, stand_in: Code<'a>, errors: &mut Diagnostic
         states::top_level(name, stand_in, &mut parser.machine, parser.errors);
         parser.machine.gaps.states = true;
     }
+    if parser.errors.is_past_a_limit() {
+        shed_code(&mut parser.machine);
+    }
     hooks::refuse_targets(&mut parser.machine, parser.errors);
     edits::find(&mut parser.machine, parser.errors);
     parser.finish()
+}
+
+/// Leaves a big machine little more than its types. The compiler would spend minutes on the rest
+/// before it showed the error.
+fn shed_code(machine: &mut Machine) {
+    const QUICK: usize = 256;
+    if machine.rows.len() + states::all(&machine.states).len() <= QUICK {
+        return;
+    }
+    machine.rows.clear();
+    machine.gaps.states = true;
+    let mut states: Vec<_> = machine.states.iter_mut().collect();
+    while let Some(state) = states.pop() {
+        state.hooks.clear();
+        state.script = None;
+        states.extend(&mut state.children);
+    }
 }
 
 struct Parser<'a, 'e> {

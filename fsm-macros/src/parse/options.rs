@@ -185,12 +185,14 @@ impl<'a> Value<'a> {
         let number = digits.parse().ok().filter(|n| least <= *n && *n <= most);
         if number.is_none() {
             let is_low = digits.starts_with('-') || digits == "0";
-            let wrong = if is_low {
-                format!("`{name}` must be at least {least}")
-            } else {
-                format!("`{name}` is past its limit of {most}")
-            };
-            errors.error(value, wrong, range);
+            match is_low {
+                true => errors.error(value, format!("`{name}` must be at least {least}"), range),
+                false => errors.past_limit(
+                    value,
+                    format!("`{name}` is past its limit of {most}"),
+                    range,
+                ),
+            }
         }
         number
     }

@@ -23,7 +23,7 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
         if machine.rows.len() == limit::ROWS {
             input.attrs();
             let wrong = format!("this is past the limit of {} rows", limit::ROWS);
-            errors.error(
+            errors.past_limit(
                 input.place(),
                 wrong,
                 "join rows with `|`, or split the machine",
@@ -97,6 +97,7 @@ fn row<'a>(
             errors.error(semicolon, "a body of several statements needs braces", help);
             broken_body()
         }
+        None if super::scripts::refuse_waits_outside(tokens, errors) => broken_body(),
         None => body::read(tokens, states, errors),
     };
     let is_mended = errors.error_count() > errors_before;
@@ -119,6 +120,7 @@ fn broken_body<'a>() -> Body<'a> {
         pieces: vec![Piece::Broken],
         targets: Vec::new(),
         can_stay: false,
+        ends_in_call: false,
         defer: None,
     }
 }

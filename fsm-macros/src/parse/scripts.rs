@@ -29,6 +29,16 @@ pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> 
     }
 }
 
+/// Reports the waits in a hook or a row's body. True if there is any.
+pub fn refuse_waits_outside(code: Code, errors: &mut Diagnostics) -> bool {
+    let waits = waits_in(code, Position::OutsideScript);
+    for word in &waits {
+        let help = "move this code to the state's `script { .. }`, or write a row with `after`";
+        errors.error(*word, "only a script can wait", help);
+    }
+    !waits.is_empty()
+}
+
 struct Reader<'a, 'e> {
     errors: &'e mut Diagnostics,
     /// Those of the waits so far.
@@ -295,7 +305,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Reports the waits in code that can't be taken apart.
     fn refuse_waits(&mut self, code: Code<'a>) {
-        for word in waits_in(code, false) {
+        for word in waits_in(code, Position::Expression) {
             let help = "make it a statement of the script, or of a block, `if`, `match` or loop that is one";
             self.refuse(word, "a script can't wait inside an expression", help);
         }
@@ -313,14 +323,29 @@ fn holds_wait(statement: &Statement) -> bool {
     }
 }
 
-/// Each `wait` that is surely meant as one. `is_block` if the code is a list of statements.
-fn waits_in(code: Code<'_>, is_block: bool) -> Vec<&Token> {
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    Statements,
+    Expression,
+    /// Here `wait(1);` is a call.
+    OutsideScript,
+}
+
+/// Each `wait` that is surely meant as one.
+fn waits_in(code: Code<'_>, position: Position) -> Vec<&Token> {
     let mut input = Cursor::new(code);
     let mut found = Vec::new();
     while let Some(token) = input.peek() {
         let ends_statement = |last: &Token| last.is_punct(';') || last.braces().is_some();
-        let starts_statement = is_block && input.previous().is_none_or(ends_statement);
-        if input.macro_call().is_some() {
+        let starts_statement =
+            position == Position::Statements && input.previous().is_none_or(ends_statement);
+        if input.macro_call().is_some()
+            || !input.attributes().is_empty()
+            || input.operator("'").is_some_and(|_| input.name().is_some())
+        {
+            continue;
+        } else if input.word("macro_rules").is_some() {
+            input.take(3);
             continue;
         } else if starts_statement && starts_item(input.rest()) {
             input.whole_statement();
@@ -334,10 +359,12 @@ fn waits_in(code: Code<'_>, is_block: bool) -> Vec<&Token> {
                     || starts_statement && (next.is_punct(';') || next.parens().is_some())
             });
         found.extend(is_wait.then_some(token));
-        found.extend(waits_in(
-            token.inner().unwrap_or_default(),
-            token.braces().is_some(),
-        ));
+        let inside = match token.braces() {
+            _ if position == Position::OutsideScript => position,
+            Some(_) => Position::Statements,
+            None => Position::Expression,
+        };
+        found.extend(waits_in(token.inner().unwrap_or_default(), inside));
     }
     found
 }

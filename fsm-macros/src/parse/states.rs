@@ -7,7 +7,7 @@ use super::{fields, hooks, scripts};
 use crate::diagnostics::Diagnostics;
 use crate::rust::Cursor;
 use crate::rust::token::{self, Name, Token};
-use crate::syntax::{Code, Generics, HookKind, Machine, State, limit};
+use crate::syntax::{Code, HookKind, Machine, State, limit};
 
 pub const ITEMS: [&str; 8] = [
     "enter", "exit", "update", "pause", "resume", "script", "states", "regions",
@@ -21,13 +21,14 @@ pub fn top_level<'a>(
 ) {
     let mut parser = Parser {
         errors,
-        generics: &machine.generics,
+        machine,
         count: 0,
         has_gaps: false,
         is_too_deep: false,
     };
-    machine.states.extend(parser.list(keyword, contents, 1));
-    machine.gaps.states |= parser.has_gaps;
+    let (states, has_gaps) = (parser.list(keyword, contents, 1), parser.has_gaps);
+    machine.states.extend(states);
+    machine.gaps.states |= has_gaps;
 }
 
 /// These states and all inside them, each before its children.
@@ -43,7 +44,8 @@ pub fn names<'a>(states: &[State<'a>]) -> HashSet<&'a str> {
 
 struct Parser<'e> {
     errors: &'e mut Diagnostics,
-    generics: &'e Generics<'e>,
+    /// The sections before this one.
+    machine: &'e Machine<'e>,
     count: usize,
     has_gaps: bool,
     is_too_deep: bool,
@@ -140,14 +142,14 @@ impl Parser<'_> {
                     "this is past the limit of {} levels of states",
                     limit::LEVELS
                 );
-                self.errors.error(name, wrong, HELP);
+                self.errors.past_limit(name, wrong, HELP);
             }
             return false;
         }
         self.count += 1;
         if self.count == limit::STATES + 1 {
             let wrong = format!("this is past the limit of {} states", limit::STATES);
-            self.errors.error(name, wrong, HELP);
+            self.errors.past_limit(name, wrong, HELP);
         }
         self.count <= limit::STATES
     }
@@ -222,7 +224,7 @@ impl Parser<'_> {
         name: Name<'a>,
         state: &mut State<'a>,
     ) {
-        let field = fields::of_state(input, attrs, visibility, name, self.generics, self.errors);
+        let field = fields::of_state(input, attrs, visibility, name, self.machine, self.errors);
         if field.ty.is_empty() {
             state.has_broken_fields = true;
             skip_item(input);

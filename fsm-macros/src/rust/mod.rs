@@ -4,6 +4,7 @@ pub mod cfg;
 mod cursor;
 mod expressions;
 pub mod extent;
+mod macros;
 pub mod patterns;
 pub mod scopes;
 pub mod statements;

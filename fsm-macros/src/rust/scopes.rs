@@ -6,24 +6,6 @@ use super::patterns::{arm_bindings, bindings, parameter_bindings};
 use super::statements::{Contents, starts_item};
 use super::token::{self, Code, Name, Token};
 
-/// Macros whose arguments are expressions. Any other may bind a name or quote it.
-const PLAIN_MACROS: [&str; 14] = [
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "dbg",
-    "debug_assert",
-    "eprint",
-    "eprintln",
-    "format",
-    "panic",
-    "print",
-    "println",
-    "vec",
-    "write",
-    "writeln",
-];
-
 /// The uses of the variable that is in scope around `code`, each as the tokens from there on.
 pub fn uses<'a>(code: Code<'a>, variable: &str) -> Vec<Code<'a>> {
     Search::run(code, variable, true)
@@ -134,7 +116,7 @@ impl<'a, 'v> Search<'a, 'v> {
                     );
                 }
             } else if let Some((name, arguments)) = input.macro_call() {
-                if self.enters_macros || PLAIN_MACROS.iter().any(|plain| name.is(plain)) {
+                if self.enters_macros || super::macros::is_plain(name) {
                     self.contents(Contents::of(arguments));
                     // As in `format!("{x}", x = 1)`.
                     let named = token::split_commas(arguments.inner().unwrap_or_default()).skip(1);

@@ -1,19 +1,45 @@
 //! The ways out of a block: its last statement, and its `return`s.
 
 use super::Cursor;
-use super::cfg;
 use super::extent::Setting;
 use super::statements::{self, Contents, starts_item};
 use super::token::{self, Code, Token};
+use super::{cfg, macros};
 
 /// Macros that never return, so that a tail with one neither stays nor moves.
 const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
 
 /// The `return`s that leave these statements themselves, each as the tokens from there on.
 pub fn returns(code: Code<'_>) -> Vec<Code<'_>> {
+    exits(code, Exit::Return)
+}
+
+/// The `?`s that surely leave these statements themselves.
+pub fn question_marks(code: Code<'_>) -> impl Iterator<Item = &Token> {
+    exits(code, Exit::QuestionMark)
+        .into_iter()
+        .map(|from| &from[0])
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Return,
+    QuestionMark,
+}
+
+impl Exit {
+    fn is(self, token: &Token) -> bool {
+        match self {
+            Self::Return => token.is("return"),
+            Self::QuestionMark => token.is_punct('?'),
+        }
+    }
+}
+
+fn exits(code: Code<'_>, exit: Exit) -> Vec<Code<'_>> {
     let mut found = Vec::new();
-    if token::any_deep(code, &|token| token.is("return")) {
-        find_returns(Contents::block(code), &mut found);
+    if token::any_deep(code, &|token| exit.is(token)) {
+        find_exits(Contents::block(code), exit, &mut found);
     }
     found
 }
@@ -27,26 +53,26 @@ pub fn bare_returns(code: Code<'_>) -> impl Iterator<Item = &Token> {
         .map(|from| &from[0])
 }
 
-fn find_returns<'a>(contents: Contents<'a>, found: &mut Vec<Code<'a>>) {
+fn find_exits<'a>(contents: Contents<'a>, exit: Exit, found: &mut Vec<Code<'a>>) {
     match contents {
         Contents::Statements(statements) => {
             for statement in statements.into_iter().filter(|it| !starts_item(it)) {
-                find_in_expression(statement, found);
+                find_in_expression(statement, exit, found);
             }
         }
         Contents::Arms(arms) => {
             for (head, body) in arms {
                 let mut guard = Cursor::new(head);
                 guard.pattern();
-                find_in_expression(guard.rest(), found);
-                find_in_expression(body, found);
+                find_in_expression(guard.rest(), exit, found);
+                find_in_expression(body, exit, found);
             }
         }
-        Contents::Expressions(code) => find_in_expression(code, found),
+        Contents::Expressions(code) => find_in_expression(code, exit, found),
     }
 }
 
-fn find_in_expression<'a>(code: Code<'a>, found: &mut Vec<Code<'a>>) {
+fn find_in_expression<'a>(code: Code<'a>, exit: Exit, found: &mut Vec<Code<'a>>) {
     let mut input = Cursor::new(code);
     while let Some(token) = input.peek() {
         let rest = input.rest();
@@ -55,16 +81,23 @@ fn find_in_expression<'a>(code: Code<'a>, found: &mut Vec<Code<'a>>) {
             input.skip_closure_body();
         } else if input.skip_binder() || input.skip_quotation() {
             continue;
-        } else if input.word("async").is_some() {
+        } else if input.word("async").or_else(|| input.word("try")).is_some() {
             input.word("move");
             input.block();
         } else if input.word("let").or_else(|| input.word("for")).is_some() {
             input.pattern();
+        } else if let Some((name, arguments)) = input.macro_call() {
+            // A macro may well put its arguments in a closure, but one that wants a `return` passes it on.
+            if exit == Exit::Return || macros::is_plain(name) {
+                find_exits(Contents::of(arguments), exit, found);
+            }
         } else if input.take_map(Token::inner).is_some() {
-            find_returns(Contents::of(token), found);
+            find_exits(Contents::of(token), exit, found);
         } else {
+            let is_bound =
+                token.is_punct('?') && input.previous().is_none_or(|last| !last.ends_operand());
             input.take(token::operator(rest).len().max(1));
-            found.extend(token.is("return").then_some(rest));
+            found.extend((exit.is(token) && !is_bound).then_some(rest));
         }
     }
 }
@@ -119,4 +152,9 @@ pub fn diverges(expression: Code<'_>) -> bool {
         [name, bang, _] => bang.is_punct('!') && DIVERGING.iter().any(|known| name.is(known)),
         _ => false,
     }
+}
+
+/// Whether an expression ends in a call, so that only the compiler knows its type.
+pub fn is_call(expression: Code) -> bool {
+    matches!(expression, [.., function, arguments] if function.name().is_some() && arguments.parens().is_some())
 }
