@@ -75,7 +75,7 @@ impl Diagnostics {
     /// Stable Rust lets a macro warn only by using something deprecated.
     pub fn warn(&mut self, at: &Token, lint: Lint, wrong: impl Display, help: impl Display) {
         let name = lint.name();
-        let note = format!("{wrong}\nhelp: {help}, or silence this with `#[fsm(allow({name}))]`");
+        let note = note(lint, wrong, help);
         let declared = Ident::new(name, Span::call_site());
         let used = Ident::new(name, at.span());
         let warning = quote! {
@@ -83,6 +83,29 @@ impl Diagnostics {
                 #[deprecated(note = #note)]
                 const #declared: () = ();
                 #used
+            };
+        };
+        insert_in_order(&mut self.warnings, at.order, warning);
+    }
+
+    /// As [`Self::warn`], but only in a crate whose types are right: unused values are looked for last.
+    pub fn warn_if_it_compiles(
+        &mut self,
+        at: &Token,
+        lint: Lint,
+        wrong: impl Display,
+        help: impl Display,
+    ) {
+        let note = note(lint, wrong, help);
+        let declared = Ident::new(lint.name(), Span::call_site());
+        let used = Ident::new(lint.name(), at.span());
+        let call = quote_spanned!(at.span()=> #used(););
+        let warning = quote! {
+            #[warn(unused_must_use)]
+            const _: () = {
+                #[must_use = #note]
+                const fn #declared() -> bool { true }
+                #call
             };
         };
         insert_in_order(&mut self.warnings, at.order, warning);
@@ -147,6 +170,11 @@ impl Diagnostics {
         self.errors.append(&mut self.warnings);
         crate::rust::token::join(self.errors.into_iter().map(|(_, tokens)| tokens))
     }
+}
+
+fn note(lint: Lint, wrong: impl Display, help: impl Display) -> String {
+    let name = lint.name();
+    format!("{wrong}\nhelp: {help}, or silence this with `#[fsm(allow({name}))]`")
 }
 
 fn insert_in_order(list: &mut Vec<(usize, TokenStream)>, order: usize, tokens: TokenStream) {

@@ -446,6 +446,8 @@ pub enum Piece<'a> {
     Target(usize),
     /// A `return` from the body, with its value.
     Return(Vec<Piece<'a>>),
+    /// A call in a tail position, which must give `()`.
+    Call(Vec<Piece<'a>>),
     /// One that the user left out.
     Semicolon,
     /// A target whose mistake has been reported.

@@ -80,6 +80,7 @@ pub mod __private {
     pub use crate::engine::deferred::{Deferred as DeferredEvents, Expiry, offer_released};
     pub use crate::engine::fallible::{Fallible, attempt};
     pub use crate::engine::handle::{Fsm, Seen};
+    pub use crate::engine::hints::{derivable, stay};
     pub use crate::engine::list::List;
     pub use crate::engine::marks::Marks;
     pub use crate::engine::next::{

@@ -33,6 +33,7 @@ fn options_apply_only_where_their_condition_holds() {
     fsm! {
         #[cfg_attr(test, fsm(time = u32), fsm(requests))]
         #[cfg_attr(not(test), fsm(time = f64))]
+        #[fsm(allow(never_due))]
         machine Fuse;
         states { Lit, Dud, Bang }
         transitions {

@@ -102,7 +102,7 @@ fn a_row_that_names_its_target_or_has_a_trigger_is_no_interrupt() {
 #[test]
 fn a_parent_or_a_negated_source_makes_an_interrupt() {
     fsm! {
-        #[fsm(allow(unreachable_state))]
+        #[fsm(allow(unreachable_state, holds_back))]
         machine Guard;
         context t: Trace;
         states { P { states { A, B, C } }, Q { states { D, E } } }

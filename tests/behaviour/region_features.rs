@@ -168,7 +168,7 @@ fn an_event_may_be_deferred_in_one_region_and_move_another() {
 }
 
 fsm! {
-    #[fsm(requests, allow(never_fires))]
+    #[fsm(requests, allow(holds_back))]
     machine Diver;
     context t: Trace;
     regions {

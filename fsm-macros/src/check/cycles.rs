@@ -1,29 +1,38 @@
 //! Rows without triggers or guards that lead round and round.
 
+use super::interrupts::Holding;
+use super::sure_parts;
 use crate::diagnostics::Diagnostics;
-use crate::model::{Leaves, Machine, Place, Row, Tree};
+use crate::model::{Alternative, Leaves, Machine, Row, Tree};
+use crate::plan::{Shift, To};
 use crate::rust::text;
-use crate::syntax::{Entry, Trigger};
+use crate::syntax::{Op, Trigger};
 
 /// A row that surely leaves some leaves at the next poll.
 struct SureRow<'m> {
     row: &'m Row<'m>,
     from: Leaves,
-    /// Where it may end.
-    to: Leaves,
+    /// The ways that it may end, each as the leaves that are then active together.
+    endings: Vec<Vec<usize>>,
 }
 
 pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     let tree = &machine.tree;
-    let steps = sure_steps(machine);
-    let mut step_of = endless_steps(&steps, tree.leaves.len());
-    for start in 0..step_of.len() {
-        // Taking each step out as it is walked reports a cycle once.
+    let rows = sure_rows(machine);
+    let row_of = endless_rows(&rows, tree.leaves.len());
+    let mut is_walked = vec![false; row_of.len()];
+    for start in 0..row_of.len() {
+        // Walking each leaf once reports a cycle once.
         let mut path: Vec<(usize, &SureRow)> = Vec::new();
         let mut leaf = start;
-        while let Some(step) = step_of[leaf].take() {
-            path.push((leaf, step));
-            leaf = step.to.iter().next().unwrap_or(leaf);
+        while let Some(row) = row_of[leaf].filter(|_| !is_walked[leaf]) {
+            is_walked[leaf] = true;
+            path.push((leaf, row));
+            let next = row.endings.iter().flatten().copied();
+            leaf = next
+                .filter(|next| row_of[*next].is_some())
+                .min()
+                .unwrap_or(leaf);
         }
         if let Some(first) = path.iter().position(|(seen, _)| *seen == leaf) {
             report(&path[first..], tree, errors);
@@ -31,78 +40,107 @@ pub fn check(machine: &Machine, errors: &mut Diagnostics) {
     }
 }
 
-fn sure_steps<'m>(machine: &'m Machine<'m>) -> Vec<SureRow<'m>> {
+fn sure_rows<'m>(machine: &'m Machine<'m>) -> Vec<SureRow<'m>> {
     let tree = &machine.tree;
-    let mut steps = Vec::new();
-    let (mut taken, mut holding) = (Leaves::default(), Leaves::default());
+    let mut rows = Vec::new();
+    let (mut taken, mut holding) = (Leaves::default(), Holding::default());
     let untriggered = |row: &&Row| row.is_sound && matches!(row.trigger, Trigger::None);
     for row in machine.rows.iter().filter(untriggered) {
-        if row.is_unconditional() && !row.can_stay() {
-            let sources = row
-                .alternatives
-                .iter()
-                .filter(|source| source.is_certain(tree));
-            let mut from = sources
-                .map(|source| &source.leaves)
-                .collect::<Leaves>()
-                .without(&taken);
-            if row.is_interrupt() {
-                from = from.without(&row.resting_leaves(tree)).without(&holding);
-            }
+        let is_sure = row.is_unconditional() && !row.can_stay();
+        for source in row
+            .alternatives
+            .iter()
+            .filter(|it| is_sure && it.is_certain(tree))
+        {
+            let from = holding.free_leaves(row, &source.leaves.without(&taken), tree);
             taken.add(&from);
             if !from.is_empty() {
-                steps.push(SureRow {
+                rows.push(SureRow {
                     row,
                     from,
-                    to: destinations(row, tree),
+                    endings: endings(row, source, tree),
                 });
             }
         }
-        if row.is_interrupt() {
-            holding.add(&row.holding_leaves(tree));
+        for source in row.alternatives.iter().filter(|_| is_sure) {
+            taken.add(&disturbed_leaves(row, source, tree));
         }
+        holding.add(row, tree);
     }
-    steps
+    rows
 }
 
-fn destinations(row: &Row, tree: &Tree) -> Leaves {
-    let mut leaves = Leaves::default();
-    for &Place { state, entry } in row.known_targets().flat_map(|target| &target.places) {
-        let first = tree.first_leaf(state);
-        match entry {
-            Entry::Initial => leaves.add(&(first..first + 1).into()),
-            Entry::History | Entry::DeepHistory => leaves.add(&tree[state].leaves),
-        }
+/// The leaves of other regions that this row may get out of their cycles.
+fn disturbed_leaves(row: &Row, source: &Alternative, tree: &Tree) -> Leaves {
+    let Some(own) = source.state else {
+        return if tree.has_regions {
+            tree.leaves_in(None)
+        } else {
+            Leaves::default()
+        };
+    };
+    let is_local = |region| {
+        row.known_targets().all(|target| {
+            target.op == Op::Goto && target.states().all(|state| tree.holds(region, state))
+        })
+    };
+    match tree[own].region.is_some_and(is_local) {
+        true => Leaves::default(),
+        false => tree.leaves_parallel_to(own),
     }
-    leaves
 }
 
-/// For each leaf its step, unless some way on from there comes to rest.
-fn endless_steps<'s>(steps: &'s [SureRow<'s>], leaf_count: usize) -> Vec<Option<&'s SureRow<'s>>> {
-    let mut step_of = vec![None; leaf_count];
-    let mut steps_into = vec![Vec::new(); leaf_count];
-    for step in steps {
-        for leaf in step.from.iter() {
-            step_of[leaf] = Some(step);
+fn endings(row: &Row, source: &Alternative, tree: &Tree) -> Vec<Vec<usize>> {
+    let mut endings = Vec::new();
+    for target in row.known_targets() {
+        let (mut entered, mut recalled) = (Vec::new(), Leaves::default());
+        for part in sure_parts(Shift::new(target, source.state, tree)) {
+            for to in part.to {
+                match to {
+                    To::Leaf(leaf) => entered.push(tree.first_leaf(leaf)),
+                    To::Recalled(parent) => recalled.add(&tree[parent].leaves),
+                    To::Vacant => {}
+                }
+            }
         }
-        for leaf in step.to.iter() {
-            steps_into[leaf].push(step);
+        endings.extend(recalled.iter().map(|leaf| [&entered[..], &[leaf]].concat()));
+        endings.extend(recalled.is_empty().then_some(entered));
+    }
+    endings
+}
+
+/// For each leaf its row, unless some way on from there comes to rest.
+fn endless_rows<'s>(rows: &'s [SureRow<'s>], leaf_count: usize) -> Vec<Option<&'s SureRow<'s>>> {
+    let mut row_of = vec![None; leaf_count];
+    let mut endings_in = vec![Vec::new(); leaf_count];
+    // Each ending's row, and how many of its leaves are not yet known to rest.
+    let mut restless = Vec::new();
+    for row in rows {
+        row.from.iter().for_each(|leaf| row_of[leaf] = Some(row));
+        for ending in &row.endings {
+            ending
+                .iter()
+                .for_each(|leaf| endings_in[*leaf].push(restless.len()));
+            restless.push((row, ending.len()));
         }
     }
     let mut restful: Vec<_> = (0..leaf_count)
-        .filter(|leaf| step_of[*leaf].is_none())
+        .filter(|leaf| row_of[*leaf].is_none())
         .collect();
     while let Some(leaf) = restful.pop() {
-        for step in &steps_into[leaf] {
-            for from in step.from.iter() {
-                if step_of[from].take().is_none() {
-                    break;
-                }
-                restful.push(from);
+        for ending in &endings_in[leaf] {
+            let (row, count) = &mut restless[*ending];
+            *count -= 1;
+            if *count == 0 {
+                restful.extend(
+                    row.from
+                        .iter()
+                        .take_while(|from| row_of[*from].take().is_some()),
+                );
             }
         }
     }
-    step_of
+    row_of
 }
 
 fn report(cycle: &[(usize, &SureRow)], tree: &Tree, errors: &mut Diagnostics) {
@@ -116,12 +154,9 @@ fn report(cycle: &[(usize, &SureRow)], tree: &Tree, errors: &mut Diagnostics) {
             format!("{names} lead to each other for ever: their rows have no trigger and no guard")
         }
     };
-    let rows = cycle.iter().map(|(_, step)| step.row);
+    let rows = cycle.iter().map(|(_, sure)| sure.row);
     if let Some(last) = rows.max_by_key(|row| row.head[0].order) {
-        errors.error(
-            last.body.tokens,
-            wrong,
-            "make a row wait, with `+ Event`, `after TIME`, `done` or `if GUARD`",
-        );
+        let help = "make a row wait, with `+ Event`, `after TIME`, `done` or `if GUARD`";
+        errors.error(last.body.tokens, wrong, help);
     }
 }

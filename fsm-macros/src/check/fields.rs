@@ -6,6 +6,8 @@ use crate::plan::{Part, Plan, Shift};
 use crate::rust::text;
 use crate::syntax::{self, Entry};
 
+const ENTERED_BY: &str = "is entered by";
+
 pub fn check(plan: &Plan, errors: &mut Diagnostics) {
     let (machine, tree) = (plan.machine, &plan.machine.tree);
     if tree
@@ -23,7 +25,13 @@ pub fn check(plan: &Plan, errors: &mut Diagnostics) {
                 "`{}` needs a default, because `{}` {reason}",
                 field.name, state.name
             );
-            let help = format!("write `{}: {} = ..`", field.name, text::line(field.ty));
+            let mut help = format!("write `{}: {} = ..`", field.name, text::line(field.ty));
+            if reason.starts_with(ENTERED_BY) && !state.is_leaf() {
+                help += &format!(
+                    ", or make that row's target a tuple: `({} {{ {}: .. }}, ..)`",
+                    state.name, field.name
+                );
+            }
             errors.error(field.name, wrong, help);
         }
     }
@@ -77,7 +85,7 @@ fn reasons_for_defaults(plan: &Plan) -> Vec<Option<String>> {
                 if target.states().all(|named| named != state) {
                     note(state, &|| {
                         format!(
-                            "is entered by `{}`, which doesn't name it",
+                            "{ENTERED_BY} `{}`, which doesn't name it",
                             text::line(arm.row.head)
                         )
                     });

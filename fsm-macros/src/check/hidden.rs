@@ -1,12 +1,87 @@
 //! Rows that can never run, because earlier ones take all that they would.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::interrupts::Holding;
+use super::quoted;
 use crate::diagnostics::Diagnostics;
-use crate::model::{Alternative, Leaves, Level, Machine, Row};
-use crate::rust::patterns::is_irrefutable;
-use crate::rust::text;
-use crate::syntax::{EventPattern, Trigger};
+use crate::model::{Alternative, Leaves, Level, Machine, Row, RowId, Scope};
+use crate::plan::Hold;
+use crate::rust::patterns::{doubtful_names, is_irrefutable, seems_irrefutable};
+use crate::rust::{scopes, text};
+use crate::syntax::{Code, EventPattern, Trigger};
+
+/// Reports them, and gives their ids.
+pub fn check<'m>(machine: &'m Machine<'m>, errors: &mut Diagnostics) -> HashSet<RowId> {
+    let hidden = find(machine, Reading::Sure);
+    for (row, hiders) in &hidden {
+        let (wrong, help) = explain(row, hiders);
+        errors.error(row.head, format!("this row can never run: {wrong}"), help);
+    }
+    hidden.iter().map(|(row, _)| row.id).collect()
+}
+
+/// How a lowercase name in a pattern is read. It may be a variant or a constant that was imported.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Sure,
+    /// It is a variable if its row uses it.
+    Likely,
+}
+
+/// Each hidden row, with those that hide it.
+pub fn find<'m>(
+    machine: &'m Machine<'m>,
+    reading: Reading,
+) -> Vec<(&'m Row<'m>, Vec<&'m Row<'m>>)> {
+    let is_regional = |source: &Alternative| {
+        source
+            .state
+            .is_some_and(|it| machine.tree[it].region.is_some())
+    };
+    let defers_in_region =
+        |row: &Row| row.body.defer.is_some() && row.alternatives.iter().any(is_regional);
+    let mut covers = Covers {
+        machine,
+        reading,
+        taken: HashMap::new(),
+        holding: Holding::default(),
+        contested: HashMap::new(),
+        defers_in_regions: machine.rows.iter().any(defers_in_region),
+    };
+    let mut hidden = Vec::new();
+    for row in machine.rows.iter().filter(|row| row.is_sound) {
+        match covers.hiders(row) {
+            Some(hiders) => hidden.push((row, hiders)),
+            None if row.is_unconditional() => covers.add(row),
+            None => {}
+        }
+        covers.note_rival(row);
+    }
+    hidden
+}
+
+/// What is wrong with a hidden row, and how to mend it.
+pub fn explain(row: &Row, hiders: &[&Row]) -> (String, &'static str) {
+    let names = text::list(hiders.iter().map(|hider| quoted(hider)), "and");
+    let help = match hiders {
+        [] => {
+            return (
+                "it rules out all the states of a region".to_owned(),
+                "exclude fewer states, or remove the row",
+            );
+        }
+        _ if hiders.iter().any(|hider| hider.priority() > row.priority()) => {
+            "a higher `priority` is tried first; raise this row's, or give the other a guard"
+        }
+        [only] if text::line(only.head) == text::line(row.head) && row.guard.is_none() => {
+            "remove one of the two, or give the first a guard"
+        }
+        _ => "the first row that matches wins; move this one up, or remove it",
+    };
+    let verb = if hiders.len() == 1 { "comes" } else { "come" };
+    (format!("{names} always {verb} first"), help)
+}
 
 /// The occasions on which a row runs.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -19,6 +94,15 @@ enum Occasion<'a> {
     Done(Level),
 }
 
+/// The later rows that a cover applies to.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Reach {
+    /// The text of the refutable fields of their source, or nothing for any.
+    fields: String,
+    /// Only those with this own state.
+    own_state: Option<Scope>,
+}
+
 /// The leaves in which earlier rows surely take an occasion, and those rows.
 #[derive(Default)]
 struct Cover<'m> {
@@ -28,41 +112,64 @@ struct Cover<'m> {
 
 struct Covers<'m> {
     machine: &'m Machine<'m>,
-    /// By occasion and by the text of the source's refutable fields.
-    taken: HashMap<(Occasion<'m>, String), Cover<'m>>,
-    /// Where an interrupt so far may hold the later ones back.
-    holding: Leaves,
-}
-
-pub fn check<'m>(machine: &'m Machine<'m>, errors: &mut Diagnostics) {
-    let mut covers = Covers {
-        machine,
-        taken: HashMap::new(),
-        holding: Leaves::default(),
-    };
-    for row in machine.rows.iter().filter(|row| row.is_sound) {
-        if covers.hide(row, &mut |_, _| {}) {
-            report(row, &covers.hiders(row), errors);
-        } else if row.is_unconditional() {
-            covers.add(row);
-        }
-        if row.is_interrupt() {
-            covers.holding.add(&row.holding_leaves(&machine.tree));
-        }
-    }
+    reading: Reading,
+    taken: HashMap<(Occasion<'m>, Reach), Cover<'m>>,
+    holding: Holding,
+    /// By event, the leaves that are parallel to a row that may take it. `None` stands for `+ _`.
+    contested: HashMap<Option<&'m str>, Leaves>,
+    /// Such an event is offered to the rows around its region, and not to those beside it.
+    defers_in_regions: bool,
 }
 
 impl<'m> Covers<'m> {
+    fn hiders(&self, row: &Row<'m>) -> Option<Vec<&'m Row<'m>>> {
+        self.hide(row, &mut |_, _| {}).then_some(())?;
+        let mut hiders = Vec::new();
+        self.hide(row, &mut |cover, leaves| {
+            let mut left = leaves.clone();
+            for (earlier, taken) in &cover.rows {
+                if left.is_empty() {
+                    break;
+                }
+                if left.intersects(taken) {
+                    hiders.push(*earlier);
+                    left = left.without(taken);
+                }
+            }
+        });
+        hiders.sort_by_key(|row| row.head[0].order);
+        hiders.dedup_by_key(|row| row.id);
+        hiders
+            .iter()
+            .all(|hider| self.surely_stops(hider, row))
+            .then_some(hiders)
+    }
+
+    /// With regions, an interrupt that rests or is held back may let a later one by.
+    fn surely_stops(&self, hider: &Row, row: &Row) -> bool {
+        let tree = &self.machine.tree;
+        if !(tree.has_regions && hider.is_interrupt() && row.is_interrupt()) {
+            return true;
+        }
+        let holders = self.machine.rows[..hider.id]
+            .iter()
+            .filter(|it| it.is_interrupt() && Hold::between(it, hider, tree));
+        holders
+            .chain([hider])
+            .all(|holder| Hold::between(holder, row, tree))
+    }
+
     /// Whether `row` is hidden. `note` hears of each cover that takes some of the given leaves.
     fn hide(&self, row: &Row<'m>, note: &mut impl FnMut(&Cover<'m>, &Leaves)) -> bool {
         row.alternatives.iter().all(|source| {
-            let mut is_taken = |occasions: &[Occasion<'m>]| self.take_all(source, occasions, note);
+            let mut is_taken =
+                |occasions: &[Occasion<'m>]| self.take_all(row, source, occasions, note);
             match row.trigger {
                 Trigger::Event(_, patterns) => patterns.iter().all(|pattern| match pattern.name {
                     Some(name) => is_taken(&[
                         Occasion::AnyEvent,
                         whole_event(name.text),
-                        occasion(pattern),
+                        self.occasion(row, pattern),
                     ]),
                     None if self.machine.events.is_empty() => is_taken(&[Occasion::AnyEvent]),
                     None => (self.machine.events.iter())
@@ -84,132 +191,183 @@ impl<'m> Covers<'m> {
 
     fn take_all(
         &self,
+        row: &Row,
         source: &Alternative,
         occasions: &[Occasion<'m>],
         note: &mut impl FnMut(&Cover<'m>, &Leaves),
     ) -> bool {
+        let tree = &self.machine.tree;
         let mut left = source.leaves.clone();
-        let own_fields = refutable_fields(source);
-        let field_patterns = [
-            Some(String::new()),
-            (!own_fields.is_empty()).then_some(own_fields),
-        ];
-        for fields in field_patterns.into_iter().flatten() {
-            for occasion in occasions {
-                if let Some(cover) = self.taken.get(&(occasion.clone(), fields.clone())) {
-                    note(cover, &left);
-                    left = left.without(&cover.leaves);
+        let own_fields = Some(self.refutable_fields(row, source)).filter(|it| !it.is_empty());
+        let own_state = Some(source.state).filter(|_| tree.has_regions);
+        for fields in [String::new()].into_iter().chain(own_fields) {
+            for own_state in [None].into_iter().chain(own_state.map(Some)) {
+                for occasion in occasions {
+                    let reach = Reach {
+                        fields: fields.clone(),
+                        own_state,
+                    };
+                    if let Some(cover) = self.taken.get(&(occasion.clone(), reach)) {
+                        note(cover, &left);
+                        left = left.without(&cover.leaves);
+                    }
                 }
             }
         }
-        left.is_empty()
-    }
-
-    fn hiders(&self, row: &Row<'m>) -> Vec<&'m Row<'m>> {
-        let mut hiders = Vec::new();
-        self.hide(row, &mut |cover, leaves| {
-            let mut left = leaves.clone();
-            for (earlier, taken) in &cover.rows {
-                if left.is_empty() {
-                    break;
-                }
-                if left.intersects(taken) {
-                    hiders.push(*earlier);
-                    left = left.without(taken);
-                }
-            }
-        });
-        hiders.sort_by_key(|row| row.head[0].order);
-        hiders.dedup_by_key(|row| row.id);
-        hiders
+        match self.defers_in_regions && !row.is_polled() {
+            true => left.is_empty(),
+            false => !tree.can_be_filled_from(source.state, &left),
+        }
     }
 
     fn add(&mut self, row: &'m Row<'m>) {
-        let tree = &self.machine.tree;
-        let is_settled = |source: &&Alternative| source.outside_conditions(tree).is_empty();
-        for source in row.alternatives.iter().filter(is_settled) {
-            let mut take = |occasion, leaves: Leaves| {
-                let cover = self
-                    .taken
-                    .entry((occasion, refutable_fields(source)))
-                    .or_default();
-                cover.leaves.add(&leaves);
-                cover.rows.push((row, leaves));
-            };
-            match row.trigger {
-                Trigger::Event(_, patterns) => {
-                    for pattern in patterns {
-                        take(occasion(pattern), source.leaves.clone());
-                    }
+        for (at, source) in row.alternatives.iter().enumerate() {
+            if source.has_settled_conditions(&self.machine.tree) {
+                match row.is_polled() {
+                    true => self.add_polled(row, source),
+                    false => self.add_event(row, source, &row.alternatives[..at]),
                 }
-                _ if row.can_stay() => {}
-                Trigger::Done(_) if !row.can_keep(source, tree) => {
-                    take(Occasion::Done(source.level(tree)), source.leaves.clone());
-                }
-                Trigger::None if row.is_interrupt() => {
-                    take(Occasion::Interrupt, source.leaves.clone());
-                    take(
-                        Occasion::Poll,
-                        source
-                            .leaves
-                            .without(&row.resting_leaves(tree))
-                            .without(&self.holding),
-                    );
-                }
-                Trigger::None => take(Occasion::Poll, source.leaves.clone()),
-                Trigger::Done(_) | Trigger::After(_) | Trigger::AfterOnce(_) | Trigger::For(_) => {}
             }
         }
+    }
+
+    fn add_event(&mut self, row: &'m Row<'m>, source: &Alternative, earlier: &[Alternative]) {
+        let tree = &self.machine.tree;
+        // The row fires once, so an earlier alternative may take other leaves in place of these.
+        let mut leaves = source.leaves.clone();
+        for own in earlier
+            .iter()
+            .filter_map(|it| it.state)
+            .filter(|_| tree.has_regions)
+        {
+            leaves = leaves.without(&tree.leaves_parallel_to(own));
+        }
+        for pattern in row.trigger.event_patterns() {
+            let occasion = self.occasion(row, pattern);
+            if tree.lanes_in(source.state).len() == 1 {
+                self.take(row, source, occasion, None, leaves.clone());
+                continue;
+            }
+            // It is skipped if a row has taken one of its regions, which leaves the others free.
+            let name = pattern.name.map(|name| name.text);
+            let rivals = self
+                .contested
+                .iter()
+                .filter(|(event, _)| event.zip(name).is_none_or(|(theirs, ours)| theirs == ours));
+            let uncontested = leaves.without(&rivals.map(|(_, leaves)| leaves).collect());
+            self.take(row, source, occasion.clone(), None, uncontested);
+            self.take(row, source, occasion, Some(source.state), leaves.clone());
+        }
+    }
+
+    fn add_polled(&mut self, row: &'m Row<'m>, source: &Alternative) {
+        let tree = &self.machine.tree;
+        match row.trigger {
+            _ if row.can_stay() => {}
+            Trigger::Done(_) if !row.can_keep(source, tree) => {
+                self.take(
+                    row,
+                    source,
+                    Occasion::Done(source.level(tree)),
+                    None,
+                    source.leaves.clone(),
+                );
+            }
+            Trigger::None => {
+                if row.is_interrupt() {
+                    self.take(
+                        row,
+                        source,
+                        Occasion::Interrupt,
+                        None,
+                        source.leaves.clone(),
+                    );
+                }
+                let leaves = self.holding.free_leaves(row, &source.leaves, tree);
+                self.take(row, source, Occasion::Poll, None, leaves);
+            }
+            _ => {}
+        }
+    }
+
+    fn take(
+        &mut self,
+        row: &'m Row<'m>,
+        source: &Alternative,
+        occasion: Occasion<'m>,
+        own_state: Option<Scope>,
+        leaves: Leaves,
+    ) {
+        let fields = self.refutable_fields(row, source);
+        let cover = self
+            .taken
+            .entry((occasion, Reach { fields, own_state }))
+            .or_default();
+        cover.leaves.add(&leaves);
+        cover.rows.push((row, leaves));
+    }
+
+    /// Notes how any row, with or without a guard, can keep a later one from hiding others.
+    fn note_rival(&mut self, row: &'m Row<'m>) {
+        let tree = &self.machine.tree;
+        self.holding.add(row, tree);
+        for pattern in row
+            .trigger
+            .event_patterns()
+            .iter()
+            .filter(|_| tree.has_regions)
+        {
+            let contested = self
+                .contested
+                .entry(pattern.name.map(|name| name.text))
+                .or_default();
+            for own in row.alternatives.iter().filter_map(|source| source.state) {
+                contested.add(&tree.leaves_parallel_to(own));
+            }
+        }
+    }
+
+    fn matches_all(&self, row: &Row, pattern: Code) -> bool {
+        let is_used = |name: &str| {
+            let mut code = [row.trigger.time(), row.guard, Some(row.body.tokens)]
+                .into_iter()
+                .flatten();
+            code.any(|code| !scopes::uses(code, name).is_empty())
+        };
+        match self.reading {
+            Reading::Sure => is_irrefutable(pattern),
+            Reading::Likely => {
+                seems_irrefutable(pattern)
+                    && doubtful_names(pattern)
+                        .iter()
+                        .all(|name| is_used(name.text))
+            }
+        }
+    }
+
+    fn occasion(&self, row: &Row, pattern: &EventPattern<'m>) -> Occasion<'m> {
+        let Some(name) = pattern.name else {
+            return Occasion::AnyEvent;
+        };
+        match pattern.payload.map(std::slice::from_ref) {
+            Some(payload) if !self.matches_all(row, payload) => {
+                Occasion::Event(name.text, text::line(payload))
+            }
+            _ => whole_event(name.text),
+        }
+    }
+
+    fn refutable_fields(&self, row: &Row, source: &Alternative) -> String {
+        let refutable = source
+            .fields
+            .iter()
+            .filter(|(_, field)| !self.matches_all(row, field.pattern));
+        refutable
+            .map(|(owner, field)| format!("{owner} {};", text::line(field.tokens)))
+            .collect()
     }
 }
 
 fn whole_event(name: &str) -> Occasion<'_> {
     Occasion::Event(name, String::new())
-}
-
-fn occasion<'a>(pattern: &EventPattern<'a>) -> Occasion<'a> {
-    let Some(name) = pattern.name else {
-        return Occasion::AnyEvent;
-    };
-    match pattern.payload.map(std::slice::from_ref) {
-        Some(payload) if !is_irrefutable(payload) => {
-            Occasion::Event(name.text, text::line(payload))
-        }
-        _ => whole_event(name.text),
-    }
-}
-
-fn refutable_fields(source: &Alternative) -> String {
-    let refutable = source
-        .fields
-        .iter()
-        .filter(|(_, field)| !is_irrefutable(field.pattern));
-    refutable
-        .map(|(owner, field)| format!("{owner} {};", text::line(field.tokens)))
-        .collect()
-}
-
-fn report(row: &Row, hiders: &[&Row], errors: &mut Diagnostics) {
-    let describe = |row: &&Row| {
-        let body = text::line(row.body.tokens);
-        let body = if body.chars().count() > 24 {
-            ".."
-        } else {
-            &body
-        };
-        format!("{} => {body}", text::line(row.head))
-    };
-    let names = text::list(hiders.iter().map(describe), "and");
-    let verb = if hiders.len() == 1 { "comes" } else { "come" };
-    let wrong = format!("this row can never run: {names} always {verb} first");
-    let help = match hiders {
-        _ if hiders.iter().any(|hider| hider.priority() > row.priority()) => {
-            "a higher `priority` is tried first; raise this row's, or give the other a guard"
-        }
-        [only] if text::line(only.head) == text::line(row.head) && row.guard.is_none() => {
-            "remove one of the two, or give the first a guard"
-        }
-        _ => "the first row that matches wins; move this one up, or remove it",
-    };
-    errors.error(row.head, wrong, help);
 }

@@ -101,7 +101,7 @@ impl<'p> Body<'p> {
     fn unit(&self, pieces: &[Piece]) -> TokenStream {
         let value = self.pieces(pieces, Tail::Statement);
         // A lone target has no value to check, and Clippy objects to `let .. = return ..`.
-        if let [Piece::Target(_)] = pieces {
+        if let [Piece::Target(_) | Piece::Call(_)] = pieces {
             return quote!(#value;);
         }
         let binding = quote_spanned!(near(self.row.arrow.first())=> let _: () =);
@@ -120,6 +120,10 @@ impl<'p> Body<'p> {
             }
             Piece::Target(index) => self.target(*index, tail),
             Piece::Return(value) => self.early_return(value),
+            Piece::Call(call) => {
+                let call = self.pieces(call, tail);
+                quote_spanned!(near(self.row.arrow.first())=> __fsm::stay(#call))
+            }
             Piece::Semicolon => quote!(;),
             Piece::Broken => quote!(__fsm::unreachable!()),
         }

@@ -74,7 +74,12 @@ impl<'p> Site<'p> {
             .flat_map(|code| p.machine.since_in(code))
             .collect();
         let leaves = active.array();
-        if asked.is_empty() {
+        let has_since = |code: &Code| token::any_deep(code, &|word| word.is("since"));
+        if asked.is_empty() && p.has_errors && code.iter().any(has_since) {
+            // Its state is unknown, but it still gives a time.
+            let (id, zero) = (p.id(0), p.zero_time());
+            return quote!(__fsm::Seen(#leaves, [(#id, #zero)]));
+        } else if asked.is_empty() {
             return quote!(__fsm::Seen::leaves(#leaves));
         }
         let times = asked.into_iter().filter_map(|state| {
@@ -105,7 +110,10 @@ impl<'p> Site<'p> {
                         .by_ref()
                         .take(length.saturating_sub(1))
                         .for_each(drop);
-                    output.extend(quote!(__fsm::unreachable!()));
+                    let unknown = super::unknown_type(p.machine.syntax);
+                    output.extend(
+                        quote!(::core::convert::identity::<#unknown>(__fsm::unreachable!())),
+                    );
                 }
                 (Some(Edit::StateName), _) => {
                     let is_known = token
@@ -113,6 +121,10 @@ impl<'p> Site<'p> {
                         .is_some_and(|name| p.tree.find(name.text).is_some());
                     let (id, first) = (&p.names.id, p.id(0));
                     output.extend(if is_known { quote!(#id::#token) } else { first });
+                }
+                // It gives what `?` would, of an `Option` or of a `Result`.
+                (Some(Edit::StrayQuestionMark), _) => {
+                    output.extend(quote!(.into_iter().next().unwrap()))
                 }
                 (Some(Edit::BareReturn), _) => {
                     let value = &self.returned;

@@ -306,8 +306,8 @@ fn event_pattern(
     let declared = name.and_then(|name| p.machine.events_by_name.get(name.text));
     // The compiler checks the patterns of a shared enum, and should point at the user's.
     let mut event = p.names.event.clone();
-    if let Some(payload) = payload {
-        event.set_span(near(Some(payload)));
+    if let Some(token) = payload.or(name.map(|name| name.token)) {
+        event.set_span(near(Some(token)));
     }
     let variant = match (declared, payload) {
         _ if name.is_none() || declared.is_none() && p.machine.syntax.shared_events.is_none() => {

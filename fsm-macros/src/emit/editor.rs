@@ -29,6 +29,12 @@ pub fn unresolved_names(p: &Printer) -> TokenStream {
     }
 }
 
+/// Statements with a mistake that has been reported, which the compiler needn't even parse.
+pub fn broken_block(code: TokenStream) -> TokenStream {
+    let only = only();
+    quote!(#only { __fsm::verbatim! { #code } })
+}
+
 /// A guard or a timer's length. In a row that breaks off there, the compiler needn't parse it.
 pub fn head_code(code: TokenStream, row: &Row) -> TokenStream {
     match row.arrow {

@@ -13,9 +13,15 @@ use crate::rust::token::{self, Name};
 use crate::syntax::Event;
 
 pub fn all(p: &Printer) -> TokenStream {
-    [states(p), ids(p), parents(p), events(p)]
-        .into_iter()
-        .collect()
+    [
+        super::derivable::checks(p),
+        states(p),
+        ids(p),
+        parents(p),
+        events(p),
+    ]
+    .into_iter()
+    .collect()
 }
 
 /// The declaration alone, without attributes.

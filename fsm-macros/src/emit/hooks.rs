@@ -82,8 +82,7 @@ fn method(
         site.statements(hook.code()),
     );
     if !hook.compiles {
-        let only_for_editor = editor::only();
-        code = quote!(#only_for_editor { #code });
+        code = editor::broken_block(code);
     }
     let (mut lints, mut result) = (
         state.map(|state| lints(p, state)),

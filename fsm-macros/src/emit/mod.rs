@@ -16,6 +16,7 @@ mod change;
 mod code;
 mod context;
 mod defaults;
+mod derivable;
 mod derives;
 mod dispatch;
 mod editor;
@@ -90,7 +91,8 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
     ]);
     let (next, storage) = (next::declaration(p), storage::declaration(p));
     let api = p.with_runtime([api::methods(p), ids::impls(p)]);
-    quote!(#unresolved #enums #behaviour #next #storage #api)
+    let unnamed = names::clash_of_unnamed(p.machine.syntax);
+    quote!(#unresolved #unnamed #enums #behaviour #next #storage #api)
 }
 
 /// A number without a suffix, as a person would write it.

@@ -86,3 +86,13 @@ impl Names {
 pub fn unknown_type(machine: &syntax::Machine) -> Ident {
     format_ident!("__{}Unknown", machine.name.map_or("", |name| name.text))
 }
+
+/// A macro can't see that its module has another unnamed machine, so the compiler's first error must say it.
+pub fn clash_of_unnamed(machine: &syntax::Machine) -> Option<proc_macro2::TokenStream> {
+    machine.name.is_none().then(|| {
+        quote::quote! {
+            #[allow(dead_code, non_camel_case_types)]
+            type __a_second_machine_in_a_module_needs_a_machine_line = ();
+        }
+    })
+}

@@ -64,8 +64,8 @@ impl Coroutine<'_> {
             }
         };
         if !hook.compiles {
-            let only_for_editor = editor::only();
-            code = quote!(#only_for_editor { #code } #waiting);
+            let broken = editor::broken_block(code);
+            code = quote!(#broken #waiting);
         }
         let (name, lints) = (
             p.names.method("script", script.state),

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 
 use super::tree::{StateId, Tree};
 use crate::diagnostics::Diagnostics;
+use crate::rust::text;
+use crate::rust::types::differ;
 use crate::syntax::Field;
 
 /// Those that a machine may have of its own.
@@ -53,7 +55,21 @@ pub(super) fn gather<'a>(tree: &Tree<'a>, errors: &mut Diagnostics) -> Vec<Share
                     || other.strip_suffix("_mut") == Some(name.text)
             };
             if let Some(shared) = all.iter_mut().find(|it| it.first.name.text == name.text) {
-                shared.owners.push(id);
+                match differ(shared.first.ty, field.ty) {
+                    true => {
+                        let wrong = format!(
+                            "`pub {name}` is a `{}` in `{}`",
+                            text::line(shared.first.ty),
+                            tree[shared.owners[0]].name
+                        );
+                        errors.error(
+                            field.ty,
+                            wrong,
+                            "they share their methods, so give both one type, or rename one",
+                        );
+                    }
+                    false => shared.owners.push(id),
+                }
             } else if METHODS.contains(&name.text) || all.iter().any(is_twin) {
                 let wrong = format!(
                     "the methods of `pub {name}` would clash with another of the machine's"

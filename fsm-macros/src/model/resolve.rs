@@ -3,14 +3,14 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Unresolved;
-use super::bindings::bind_alike;
+use super::bindings::{Bindings, bind_alike};
 use super::hook::Hook;
 use super::row::Row;
 use super::tree::{StateId, Tree};
 use super::unknown::Role;
 use crate::calls::{self, Calls};
 use crate::diagnostics::{Diagnostics, Place};
-use crate::rust::patterns::bindings;
+use crate::rust::patterns::{bindings, sure_bindings, sure_field_bindings};
 use crate::rust::text;
 use crate::rust::token::{Name, Token};
 use crate::syntax::{self, Code, Event, EventPattern, Trigger};
@@ -111,8 +111,14 @@ impl<'a> Resolver<'a, '_> {
             let Some(state) = part.state else { continue };
             let required = part.conditions.iter().filter(|it| !it.is_negated);
             let fields = (part.fields.iter()).chain(required.flat_map(|it| &it.fields));
-            let names = fields.flat_map(|field| bindings(field.tokens));
-            sources.push((state, names.collect()));
+            sources.push(Bindings {
+                alternative: state,
+                sure: fields
+                    .clone()
+                    .flat_map(|it| sure_field_bindings(it.tokens))
+                    .collect(),
+                possible: fields.flat_map(|field| bindings(field.tokens)).collect(),
+            });
         }
         let mut is_sound = bind_alike(&sources, self.errors);
         if let Trigger::Event(_, patterns) = &row.trigger {
@@ -124,9 +130,12 @@ impl<'a> Resolver<'a, '_> {
                     is_sound &= self.fits_payload(payload, event);
                 }
                 let payload = pattern.payload.map_or(&[][..], std::slice::from_ref);
-                let mut names = bindings(pattern.binding);
-                names.append(&mut bindings(payload));
-                events.push((name, names));
+                let patterns = [pattern.binding, payload];
+                events.push(Bindings {
+                    alternative: name,
+                    sure: patterns.into_iter().flat_map(sure_bindings).collect(),
+                    possible: patterns.into_iter().flat_map(bindings).collect(),
+                });
             }
             is_sound = is_sound && bind_alike(&events, self.errors);
         }

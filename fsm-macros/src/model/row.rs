@@ -120,8 +120,12 @@ impl<'a> Alternative<'a> {
 
     /// Whether it matches in all of its `leaves`, whatever else is so.
     pub fn is_certain(&self, tree: &Tree) -> bool {
-        self.is_irrefutable()
-            && self.outside_conditions(tree).is_empty()
+        self.is_irrefutable() && self.has_settled_conditions(tree)
+    }
+
+    /// Whether its conditions hold in all of its `leaves`.
+    pub fn has_settled_conditions(&self, tree: &Tree) -> bool {
+        self.outside_conditions(tree).is_empty()
             && (self.conditions.is_empty() || tree.lanes_in(self.state).len() == 1)
     }
 }

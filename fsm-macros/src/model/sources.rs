@@ -117,7 +117,7 @@ impl<'a> Resolver<'a, '_> {
                 true => (
                     format!("`{name}` is neither inside `{parent}` nor in a region beside it"),
                     format!(
-                        "remove this: whenever `{parent}` is active, `{name}` is always or never"
+                        "remove this: `{parent}` being active already settles whether `{name}` is"
                     ),
                 ),
                 false => (

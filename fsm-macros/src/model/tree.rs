@@ -128,7 +128,7 @@ impl<'a> Tree<'a> {
         let crowded = tree.states.iter().find(|state| state.lane() >= MOST_LANES);
         if let Some(state) = crowded {
             let wrong = format!("this is past the limit of {MOST_LANES} regions active at once");
-            errors.error(state.name, wrong, "split it into several machines");
+            errors.past_limit(state.name, wrong, "split it into several machines");
         }
         tree
     }
@@ -315,6 +315,25 @@ impl<'a> Tree<'a> {
             leaves.add(&around.without(&self[region].leaves));
         }
         leaves
+    }
+
+    /// The leaves of the regions beside those that hold the state.
+    pub fn leaves_parallel_to(&self, id: StateId) -> Leaves {
+        self.leaves_beside(id).without(&self[id].leaves)
+    }
+
+    /// Whether the scope can be active with no leaves in it but some of these.
+    pub fn can_be_filled_from(&self, scope: Scope, leaves: &Leaves) -> bool {
+        let has_any = self.leaves_in(scope).intersects(leaves);
+        if !has_any || self.lanes_in(scope).len() == 1 {
+            return has_any;
+        }
+        let mut children = self.children_in(scope).iter();
+        let can_be_filled = |child: &StateId| self.can_be_filled_from(Some(*child), leaves);
+        match self.has_regions_in(scope) {
+            true => children.all(can_be_filled),
+            false => children.any(can_be_filled),
+        }
     }
 
     /// The position of the first leaf that entering the state ends in.

@@ -142,7 +142,10 @@ impl<'a> Reader<'a, '_> {
             _ => {}
         }
         self.can_stay |= !diverges(tokens);
-        self.ends_in_call |= tails::is_call(tokens) && !tokens[0].is("fsm");
+        if tails::is_call(tokens) && !tokens[0].is("fsm") && !tokens[0].is("Err") {
+            self.ends_in_call = true;
+            return vec![Piece::Call(self.plain(tokens))];
+        }
         self.plain(tokens)
     }
 

@@ -28,6 +28,7 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
         states: super::states::names(&machine.states),
         can_fail: machine.error.is_some(),
         has_question_mark: false,
+        unfinished: &mut machine.gaps.state_names,
         edits: &mut machine.edits,
         errors,
     };
@@ -49,7 +50,9 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
     }
 }
 
-struct Finder<'f> {
+struct Finder<'a, 'f> {
+    /// For an editor to complete.
+    unfinished: &'f mut Vec<Option<Name<'a>>>,
     states: HashSet<&'f str>,
     can_fail: bool,
     has_question_mark: bool,
@@ -57,8 +60,8 @@ struct Finder<'f> {
     errors: &'f mut Diagnostics,
 }
 
-impl Finder<'_> {
-    fn block(&mut self, block: &Token) {
+impl<'a> Finder<'a, '_> {
+    fn block(&mut self, block: &'a Token) {
         let code = block.inner().unwrap_or_default();
         for word in tails::bare_returns(code) {
             self.edits.insert(word.order, Edit::BareReturn);
@@ -66,7 +69,7 @@ impl Finder<'_> {
         self.code(code);
     }
 
-    fn code(&mut self, code: Code) {
+    fn code(&mut self, code: Code<'a>) {
         if !self.can_fail {
             self.question_marks(code);
         }
@@ -85,7 +88,7 @@ impl Finder<'_> {
         }
     }
 
-    fn calls(&mut self, code: Code) {
+    fn calls(&mut self, code: Code<'a>) {
         for call in scopes::uses(code, "fsm") {
             let [fsm, dot, method, parens, ..] = call else {
                 continue;
@@ -97,6 +100,9 @@ impl Finder<'_> {
                 [argument @ .., comma] if comma.is_punct(',') => argument,
                 _ => arguments,
             });
+            if matches!(method.text, "is" | "since") {
+                self.note_unfinished(argument);
+            }
             match method.text {
                 _ if !dot.is_punct('.') => {}
                 "is" => _ = self.mark_bare_state(argument),
@@ -120,6 +126,21 @@ impl Finder<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Notes a name that is too short to look like a state's.
+    fn note_unfinished(&mut self, argument: Code<'a>) {
+        let is_begun = |name: &Name| {
+            name.token.is_cursor()
+                || name.text.len() == 1 && !name.is_lowercase() && !self.states.contains(name.text)
+        };
+        match argument {
+            [] => self.unfinished.push(None),
+            [only] => self
+                .unfinished
+                .extend(only.name().filter(is_begun).map(Some)),
+            _ => {}
         }
     }
 

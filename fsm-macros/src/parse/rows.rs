@@ -39,6 +39,16 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
             Some(row) => {
                 let body = token::unwrap_fragment(row.body.tokens);
                 input.comma("row", is_block_like(body), errors);
+                // In `(A, )` another state is about to be typed.
+                let is_open = |it: &Token| {
+                    it.parens()
+                        .and_then(<[_]>::last)
+                        .is_some_and(|last| last.is_punct(','))
+                };
+                if matches!((&row.body.targets[..], body), ([only], [tuple]) if only.places.len() == 1 && is_open(tuple))
+                {
+                    machine.gaps.state_names.push(None);
+                }
                 machine.rows.push(row);
             }
             None => {
@@ -366,6 +376,12 @@ fn note_names<'a>(read: Code<'a>, gaps: &mut Gaps<'a>) {
         .extend(source.iter().filter_map(Token::name).map(Some));
     gaps.event_names
         .extend(trigger.iter().filter_map(Token::name).map(Some));
+    if source
+        .last()
+        .is_some_and(|last| last.is_punct('&') || last.is_punct('!') || last.is_punct('|'))
+    {
+        gaps.state_names.push(None);
+    }
     if trigger.len() == 1 {
         gaps.event_names.push(None);
     }

@@ -70,3 +70,30 @@ fn path<'a>(input: &mut Cursor<'a>) -> Code<'a> {
     {}
     input.since(start)
 }
+
+/// The value of a number, or the seconds of a `Duration::from_*` of one.
+pub fn literal_time(code: Code) -> Option<f64> {
+    let (number, unit) = match token::unwrap_fragment(code) {
+        [modules @ .., owner, _, _, function, argument]
+            if owner.is("Duration")
+                && modules
+                    .iter()
+                    .all(|it| it.word().is_some() || it.is_punct(':')) =>
+        {
+            let unit = match function.word()? {
+                "from_secs" | "from_secs_f32" | "from_secs_f64" => 1.0,
+                "from_millis" => 1e3,
+                "from_micros" => 1e6,
+                _ => return None,
+            };
+            (argument.parens()?, unit)
+        }
+        number => (number, 1.0),
+    };
+    let digits = match syn::parse2(token::stream(number)).ok()? {
+        syn::Lit::Int(number) => number.base10_digits().to_owned(),
+        syn::Lit::Float(number) => number.base10_digits().to_owned(),
+        _ => return None,
+    };
+    Some(digits.parse::<f64>().ok()? / unit)
+}

@@ -1,19 +1,29 @@
-//! What can be told of the user's patterns from their tokens. A capitalised name is taken for a constant.
+//! What can be told of the user's patterns from their tokens.
+//!
+//! A bare name may be a variable, or a constant or a variant that is in scope. Its letter case is only a hint.
 
 use super::Cursor;
-use super::token::{self, Code, Name};
+use super::text;
+use super::token::{self, Code, Name, Token};
 
 /// Whether a pattern surely matches everything.
 pub fn is_irrefutable(pattern: Code) -> bool {
+    seems_irrefutable(pattern) && doubtful_names(pattern).is_empty()
+}
+
+/// Whether it does if its lowercase names are variables.
+pub fn seems_irrefutable(pattern: Code) -> bool {
     match token::unwrap_fragment(pattern) {
         [] => true,
-        [hash, _, rest @ ..] if hash.is_punct('#') => is_irrefutable(rest),
-        [modifier, rest @ ..] if modifier.is("ref") || modifier.is("mut") => is_irrefutable(rest),
+        [hash, _, rest @ ..] if hash.is_punct('#') => seems_irrefutable(rest),
+        [modifier, rest @ ..] if modifier.is("ref") || modifier.is("mut") => {
+            seems_irrefutable(rest)
+        }
         [_, rest @ ..] if token::starts_with(rest, "@") || token::starts_with(rest, ":") => {
-            is_irrefutable(&rest[1..])
+            seems_irrefutable(&rest[1..])
         }
         [only] => match only.parens().or(only.braces()) {
-            Some(inner) => token::split_commas(inner).all(is_irrefutable),
+            Some(inner) => token::split_commas(inner).all(seems_irrefutable),
             None => only.is("_") || only.name().is_some_and(|name| name.is_lowercase()),
         },
         rest => is_rest(rest),
@@ -85,4 +95,74 @@ pub fn arm_bindings(head: Code<'_>) -> Vec<Name<'_>> {
     let mut names = bindings(input.pattern());
     names.extend(let_bindings(input.rest()));
     names
+}
+
+/// Those of its [`bindings`] that are taken for variables only by their letter case.
+pub fn doubtful_names(pattern: Code<'_>) -> Vec<Name<'_>> {
+    let mut names = bindings(pattern);
+    names
+        .retain(|name| !name.text.starts_with('_') && !is_marked_as_variable(pattern, name, false));
+    names
+}
+
+/// The variables that the pattern of a field surely binds, as in `field` or `field: ref name`.
+pub fn sure_field_bindings(field: Code<'_>) -> Vec<Name<'_>> {
+    let mut names = bindings(field);
+    names.retain(|name| is_marked_as_variable(field, name, true));
+    names
+}
+
+/// The variables that a pattern surely binds.
+pub fn sure_bindings(pattern: Code<'_>) -> Vec<Name<'_>> {
+    let mut names = bindings(pattern);
+    names.retain(|name| is_marked_as_variable(pattern, name, false));
+    names
+}
+
+/// Whether the name has `ref`, `mut` or `@`, or stands alone in a list of fields.
+fn is_marked_as_variable(pattern: Code, name: &Name, is_fields: bool) -> bool {
+    (0..pattern.len()).any(|at| match pattern[at].inner() {
+        Some(inner) => is_marked_as_variable(inner, name, pattern[at].braces().is_some()),
+        None => {
+            let starts_field = pattern[..at]
+                .last()
+                .is_none_or(|it| it.is_punct(',') || it.brackets().is_some());
+            let has_modifier = match &pattern[..at] {
+                [.., and, _] if and.is_punct('&') => false,
+                before => before.last().is_some_and(|it| it.is("ref") || it.is("mut")),
+            };
+            pattern[at].order == name.token.order
+                && (is_fields && starts_field
+                    || has_modifier
+                    || token::starts_with(&pattern[at + 1..], "@"))
+        }
+    })
+}
+
+/// Whether two payloads of one event ask for different constants in the same place.
+pub fn are_disjoint(first: &Token, second: &Token) -> bool {
+    let is_constant = |pattern: Code| {
+        let is_path = |it: &Token| {
+            it.is_punct(':') || it.is_punct('-') || it.is_literal() || it.word().is_some()
+        };
+        pattern.iter().all(is_path)
+            && bindings(pattern).is_empty()
+            && !pattern.iter().any(|it| it.is("_"))
+    };
+    let field = |pattern: Code| token::find(pattern, ":").map(|_| text::line(&pattern[..1]));
+    let differ = |(a, b): (Code, Code)| {
+        let value = |it: Code| {
+            (
+                it.iter().any(|sign| sign.is_punct('-')),
+                text::line(&it[it.len() - 1..]),
+            )
+        };
+        field(a) == field(b) && is_constant(a) && is_constant(b) && value(a) != value(b)
+    };
+    let [first, second] =
+        [first, second].map(|it| token::split_commas(it.inner().unwrap_or_default()));
+    first
+        .zip(second)
+        .take_while(|(a, b)| !is_rest(a) && !is_rest(b))
+        .any(differ)
 }

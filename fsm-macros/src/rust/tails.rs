@@ -154,7 +154,14 @@ pub fn diverges(expression: Code<'_>) -> bool {
     }
 }
 
-/// Whether an expression ends in a call, so that only the compiler knows its type.
+/// Whether an expression is a call of a function or a method, whose type only the compiler knows.
 pub fn is_call(expression: Code) -> bool {
+    let is_in_chain = |token: &Token| {
+        token.ends_operand() && token.braces().is_none()
+            || token.is_punct('.')
+            || token.is_punct(':')
+    };
     matches!(expression, [.., function, arguments] if function.name().is_some() && arguments.parens().is_some())
+        && expression.iter().all(is_in_chain)
+        && Cursor::new(expression).expression(Setting::Free).len() == expression.len()
 }

@@ -50,6 +50,38 @@ pub fn is_attribute(code: Code) -> bool {
     }
 }
 
+/// Whether it is made of nothing but primitives and the commonest containers.
+pub fn is_standard(ty: Code) -> bool {
+    const NAMES: [&str; 22] = [
+        "Duration", "Option", "String", "Vec", "bool", "char", "f32", "f64", "i8", "i16", "i32",
+        "i64", "i128", "isize", "static", "str", "u8", "u16", "u32", "u64", "u128", "usize",
+    ];
+    !token::any_deep(ty, &|token| {
+        token.word().is_some_and(|word| !NAMES.contains(&word))
+    })
+}
+
+/// Whether they are surely two types. Of others, one may be an alias.
+pub fn differ(first: Code, second: Code) -> bool {
+    let is_name = |ty: Code| ty.len() == 1 && ty[0].word().is_some() && is_standard(ty);
+    is_name(first) && is_name(second) && first[0].word() != second[0].word()
+}
+
+/// The types of those fields of a variant that have no attributes but docs.
+pub fn bare_field_types(payload: &Token) -> Vec<Code<'_>> {
+    let ty = |field| {
+        let mut input = Cursor::new(field);
+        let is_doc = |attr: Code| token::any_deep(attr, &|word| word.is("doc"));
+        input.attributes().chunks(2).all(is_doc).then_some(())?;
+        input.take(if payload.braces().is_some() { 2 } else { 0 });
+        Some(input.rest())
+    };
+    split(payload.inner().unwrap_or_default(), ',')
+        .into_iter()
+        .filter_map(ty)
+        .collect()
+}
+
 /// The pieces between the separators that stand outside any `<..>`, without the empty ones.
 pub fn split(code: Code<'_>, separator: char) -> Vec<Code<'_>> {
     let mut input = Cursor::new(code);

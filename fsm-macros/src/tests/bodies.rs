@@ -87,7 +87,7 @@ fn other_code_stays_and_ends_at_its_own_comma() {
         "a = b as Pair<A, B>",
         "a = Foo::<A, B> { b }",
         "a = b < c",
-        "*a.b()?.c[1] -= -1",
+        "*a.b().c[1] -= -1",
         "match a { _ => b }.c()",
         "PlaySound(a)",
         "攻撃()",

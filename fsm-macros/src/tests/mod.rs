@@ -2,6 +2,7 @@
 //! procedural macro crate can export nothing else for a test to call.
 
 mod bodies;
+mod checks;
 mod limits;
 mod mutation;
 mod recovery;
@@ -9,6 +10,7 @@ mod row_table;
 mod scanner;
 mod snapshots;
 mod syntax;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -87,4 +89,22 @@ fn errors_in(expansion: &TokenStream) -> Vec<String> {
         _ => Vec::new(),
     };
     tokens.windows(3).flat_map(messages).collect()
+}
+
+/// The notes of the warnings in an expansion.
+fn warnings_in(expansion: &TokenStream) -> Vec<String> {
+    let tokens: Vec<_> = expansion.clone().into_iter().collect();
+    let notes = |at: usize| match &tokens[at..] {
+        [TokenTree::Ident(key), _, TokenTree::Literal(text)]
+            if key == "note" || key == "must_use" =>
+        {
+            vec![syn::parse2::<syn::LitStr>(quote!(#text)).unwrap().value()]
+        }
+        [TokenTree::Group(group), ..] => warnings_in(&group.stream()),
+        _ => Vec::new(),
+    };
+    (0..tokens.len())
+        .flat_map(notes)
+        .filter(|note| note.contains("\nhelp: "))
+        .collect()
 }

@@ -5,9 +5,43 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::{errors_in, expand, in_tests, machines_in};
 
-const MUTANTS_PER_MACHINE: u64 = 60;
+const MUTANTS_PER_MACHINE: u64 = 20;
+
+/// Most of its mutants have one mistake at most, so they reach every stage.
+const EVERY_FORM: &str = "
+    #[fsm(accepts, requests, serde)] pub machine All<'a, T: Default, const N: usize> where T: Clone;
+    context body: Body<'a>;
+    error Fault;
+    #[fsm(id(derive(Reflect), repr(u16)))]
+    states {
+        Alive { pub hp: u32 = 1, regions {
+            Legs { states { Standing { link: T = T::default() }, #[fsm(clock)] Running { link: T } } },
+            Arms { states { Lowered, Aiming { aim: [u8; N] = [0; N], script {
+                let x = 1;
+                'aim: wait x;
+                'all: for i in 0..=3 { match i { 0 => wait, _ => { wait until body.ok()?; continue 'all } } }
+                while let Some(y) = body.next() { if y { wait 0.5; } else { return } }
+            } } } },
+        } },
+        Dead { script { loop { wait; } } },
+        #[cfg(test)] Debug,
+    }
+    events { Go, Hit(Ref<'a>), #[cfg(test)] Cheat }
+    transitions {
+        Standing & !Aiming { aim: [0, ..] } + Go => Running { move link },
+        Lowered & Running + Go | Hit(_) if fsm.since(Aiming) > 1.0 => (Standing, history(Arms)),
+        Arms + Hit(n) => defer(0.1, retry),
+        Dead + Go => push((Alive { hp: 2 }, Aiming)),
+        Running after once body.roll()? => Standing,
+        Legs if fsm.is(Aiming) for 2.0 => pop,
+        Aiming done => Lowered,
+        #[cfg(test)] _ + Cheat => Debug,
+        _ if body.hp == 0 => Dead,
+    }
+    on transition(from, to) { body.log(from, to)? }";
 
 const STRANGERS: &str = "_ if else match return let pop defer push history after done states fsm \
+    regions script wait until once retry move where error pub loop while in break since is (A,B) \
     enter on for as r#type self fn impl dyn 状態 0 -1 1e99 \"text\" 'a 'b' + - * & | ! < > = # . , ; : @ ? \
     => -> :: .. || () [] {} (,) {;} [cfg(a)] [fsm(limit)]";
 
@@ -62,8 +96,13 @@ fn mutated_machines_still_get_their_types() {
         .map(|text| text.parse().unwrap())
         .collect();
     let (mut accepted, mut refused) = (0, 0);
-    for machine in seeds() {
-        for seed in 0..MUTANTS_PER_MACHINE {
+    let every_form: TokenStream = EVERY_FORM.parse().unwrap();
+    assert_eq!(errors_in(&expand(every_form.clone())), [""; 0]);
+    let machines = seeds()
+        .into_iter()
+        .map(|machine| (machine, MUTANTS_PER_MACHINE));
+    for (machine, count) in machines.chain([(every_form, 40 * MUTANTS_PER_MACHINE)]) {
+        for seed in 0..count {
             let mut rng = Rng::with_seed(seed);
             let mutant = (0..rng.u8(1..4)).fold(machine.clone(), |tokens, _| {
                 mutate(tokens, &strangers, &mut rng)

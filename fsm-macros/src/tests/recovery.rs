@@ -9,12 +9,28 @@ const MARKER: &str = "raCompletionMarker";
 
 /// The expansion just before the marker, for a machine with `$` at the cursor.
 fn text_before_cursor(hook: &str, rows: &str) -> String {
-    let machine = format!(
+    before_cursor(&format!(
         "context body: Body;
         states {{ Idle {{ hp: u32 = 1, enter {{ {hook} }} }}, Combat {{ states {{ Chase {{ target: u32 = 0 }} }} }} }}
         events {{ Hit(u32), Noise }}
         transitions {{ Idle + Noise if body.hears() => Combat, {rows} }}"
-    );
+    ))
+}
+
+/// The same, for a machine with regions.
+fn in_regions(script: &str, row: &str) -> String {
+    before_cursor(&format!(
+        "machine Soldier<T>; context body: Body<T>; error Fault;
+        regions {{
+            Legs {{ states {{ Standing {{ pace: u32 = 0, script {{ {script} }} }}, Running {{ pace: u32 = 0 }} }} }},
+            Arms {{ states {{ Lowered, Aiming {{ aim: u32 = 0 }} }} }},
+        }}
+        events {{ Roll, Aim }}
+        transitions {{ Standing + Aim => Running, {row} }}"
+    ))
+}
+
+fn before_cursor(machine: &str) -> String {
     let text = |marker| {
         let tokens = expand(machine.replace('$', marker).parse().unwrap());
         tokens.to_string().split_whitespace().collect::<String>()
@@ -23,7 +39,7 @@ fn text_before_cursor(hook: &str, rows: &str) -> String {
     let before = &marked[..marked.find(MARKER).expect("the marker reaches the output")];
     assert!(
         real.starts_with(before),
-        "the expansions differ before the cursor in: {hook}{rows}"
+        "the expansions differ before the cursor in: {machine}"
     );
     before.to_owned()
 }
@@ -51,6 +67,59 @@ fn unfinished_rust_reaches_the_output() {
         ] {
             let before = text_before_cursor(hook, &format!("{mistake}{row}"));
             assert!(before.ends_with("body."), "{hook}{row}");
+        }
+    }
+}
+
+#[test]
+fn unfinished_rust_in_scripts_and_timers_reaches_the_output() {
+    for script in [
+        "body.$",
+        "wait; body.$",
+        "wait; body.$ \n wait 1.0;",
+        "wait body.$",
+        "wait body.$; wait;",
+        "wait until body.$",
+        "wait; if body.$ { wait; }",
+        "for i in 0..body.$ { wait; }",
+        "loop { wait; body.$ }",
+        "while body.$ { wait; }",
+        "match body.$ { _ => wait, }",
+        "let x = 1; wait; x; body.$",
+    ] {
+        assert!(in_regions(script, "").ends_with("body."), "{script}");
+    }
+    for row in [
+        "Standing & Aiming + Roll if body.$ => Running,",
+        "Standing after once body.$ => Running,",
+        "Standing after once body.$",
+        "Standing if body.$ for 1.0 => Running,",
+        "Standing if true for body.$ => Running,",
+        "Standing if true for body.$",
+        "Standing + Roll => defer(body.$, retry),",
+        "Standing + Roll => (Running, Aiming { aim: body.$ }),",
+    ] {
+        assert!(in_regions("wait;", row).ends_with("body."), "{row}");
+    }
+}
+
+#[test]
+fn unfinished_states_in_conditions_tuples_and_calls_become_paths() {
+    for row in [
+        "Standing & @ + Roll => Running,",
+        "Standing & @",
+        "Standing & !@ => Running,",
+        "Standing | @",
+        "Standing + Roll => (Running, @),",
+        "Standing if fsm.is(@) => Running,",
+        "Standing if fsm.since(@) > 1.0 => Running,",
+    ] {
+        for typed in ["", "A", "Ai"] {
+            let row = row.replace('@', &format!("{typed}$"));
+            assert!(
+                in_regions("wait;", &row).ends_with(&format!("StateId::{typed}")),
+                "{row}"
+            );
         }
     }
 }
@@ -85,6 +154,8 @@ fn a_machine_with_mistakes_still_expands_to_rust() {
     let files = std::fs::read_dir(super::in_tests("ui/errors")).unwrap();
     let files = files.map(|entry| entry.unwrap().path());
     let files = files.filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
+    // Only the feature brings in the checks of serde's attributes.
+    let files = files.filter(|path| cfg!(feature = "serde") || !path.ends_with("saves.rs"));
     let machines: Vec<_> = files.flat_map(|path| super::machines_in(&path)).collect();
     assert!(machines.len() > 10);
     for machine in machines {

@@ -4,6 +4,7 @@ pub mod chart;
 pub mod deferred;
 pub mod fallible;
 pub mod handle;
+pub mod hints;
 pub mod list;
 pub mod marks;
 pub mod next;

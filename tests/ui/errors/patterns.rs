@@ -12,7 +12,7 @@ fsm! {
         A + Say { word } => *hp -= word,
         B + Hit { dammage, .. } => *hp -= dammage,
         B + Hit { damage } => *hp -= damage,
-        B + Say(word) | Go => *hp -= word,
+        B + Say(word @ 1..) | Go => *hp -= word,
         A { rage } | B + Go => *hp -= *rage,
         * + Go => B,
     }

@@ -20,7 +20,7 @@ fsm! {
         Idle + Noise => body.hp + 1,
         Chase + Noise => if body.hp > 0 { Idel } else { Chase { target: 3 } },
         Chase + Calm => defer("soon"),
-        Chase after 0.5 => body.hp = body.hp.checked_sub(1)?,
+        Chase after 0.5 => body.hp = body.hp.checked_sub(1),
         Chase after 1.0 if body.mp > 0 => fsm.raise(3),
     }
 }

@@ -20,4 +20,30 @@ fsm! {
     transitions { Phase if *is_reset => Fight }
 }
 
+fsm! {
+    machine Soldier;
+    context ammo: u32;
+    states {
+        Alive {
+            regions {
+                Legs { states { Standing, Rolling { script { loop { wait; } } } } },
+                Arms { states { Lowered, Aiming { states { Steady, Shaky } } } },
+            }
+        },
+        Dead,
+    }
+    events { Blast, Load(u32) }
+    transitions {
+        Standing + Blast => Rolling,
+        Lowered + Blast => Dead,
+        Arms + Load(rounds) => *ammo += rounds,
+        Arms + Load(0) => Lowered,
+        Rolling done => Standing,
+        Lowered after 0.25 => Shaky,
+        Lowered after 0.5 => *ammo += 1,
+        Aiming if *ammo == 0 => Steady,
+        _ if *ammo > 99 => Dead,
+    }
+}
+
 fn main() {}

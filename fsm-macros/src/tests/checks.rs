@@ -1,0 +1,360 @@
+//! What the checks find, and what they must leave alone.
+
+use super::{errors_in, expand, warnings_in};
+
+const SOLDIER: &str = "
+    #[fsm(allow(unreachable_state, unused_event))] machine Soldier;
+    states {
+        Alive { regions {
+            Legs { states { Standing, Running, Swimming } },
+            Arms { states { Lowered, Aiming { states { Steady, Shaky } } } },
+        } },
+        Dead,
+    }
+    events { Go, Key(Key) }";
+
+const FLAT: &str = "
+    #[fsm(allow(unreachable_state, unused_event))] machine Fighter;
+    states { Rest { key: Key = up }, Fight { states { Windup, Swing } }, Fleeing, Dead }
+    events { Go, Key(Key), Noise { from: u8 } }";
+
+/// Each error as `hidden` or `cycle`, and each warning by its name.
+fn findings(machine: &str) -> String {
+    let expansion = expand(machine.parse().unwrap());
+    let errors = errors_in(&expansion).into_iter().map(|error| match () {
+        () if error.starts_with("this row can never run") => "hidden".to_owned(),
+        () if error.contains("for ever") => "cycle".to_owned(),
+        () => error,
+    });
+    let name = |note: String| {
+        note.rsplit_once("allow(")
+            .unwrap()
+            .1
+            .trim_end_matches([')', ']', '`'])
+            .to_owned()
+    };
+    errors
+        .chain(warnings_in(&expansion).into_iter().map(name))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn check(head: &str, cases: &[(&str, &str)]) {
+    let found = |rows: &str| findings(&format!("{head} transitions {{ {rows} }}"));
+    let wrong = cases
+        .iter()
+        .map(|(rows, expected)| (rows, expected, found(rows)));
+    let wrong: Vec<_> = wrong
+        .filter(|(_, expected, found)| *expected != found)
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_row_is_hidden_only_where_one_of_its_leaves_is_always_taken() {
+    check(
+        SOLDIER,
+        &[
+            ("Legs + Go => {}, Arms + Go => {}", ""),
+            (
+                "Standing + Go => {}, Lowered + Go => {}, Alive + Go => {}",
+                "",
+            ),
+            ("Legs + Go => {}, Alive + Go => {}", "hidden"),
+            ("Legs + Go => {}, Dead + Go => {}, _ + Go => {}", "hidden"),
+            ("Alive + Go => {}, Lowered + Go => {}", "hidden"),
+            (
+                "Standing + Go if a => {}, Alive + Go => {}, Lowered + Go => {}",
+                "",
+            ),
+            (
+                "Standing + Go if a => {}, Alive + Go => {}, Running + Go => {}",
+                "hidden",
+            ),
+            (
+                "Standing + Go if a => {}, Lowered + Go if a => {}, _ + Go => {}, _ + Go => {}",
+                "hidden",
+            ),
+            ("Standing & Lowered + Go => {}, Standing + Go => {}", ""),
+            ("Alive & !Swimming + Go => {}, Lowered + Go => {}", ""),
+            ("!Swimming + Go => {}, Lowered + Go => {}", ""),
+            (
+                "Standing + Go => {}, Standing & Lowered + Go => {}",
+                "hidden",
+            ),
+            ("Standing | Lowered + Go => {}, Lowered + Go => {}", ""),
+            (
+                "Standing | Running + Go => {}, Running + Go => {}",
+                "hidden",
+            ),
+            (
+                "Lowered + Go if a => defer, Legs + Go => {}, Alive + Go => {}",
+                "",
+            ),
+            (
+                "Alive & !(Standing | Running | Swimming) + Go => {}",
+                "hidden",
+            ),
+            (
+                "Standing => Running, Standing after 1.0 => Swimming",
+                "hidden",
+            ),
+            ("Standing => Running, Lowered after 1.0 => Aiming", ""),
+            ("_ => Lowered, _ if a => Running", ""),
+            ("_ => Lowered, _ if a => Aiming", "hidden"),
+        ],
+    );
+}
+
+#[test]
+fn a_cycle_is_found_in_any_region() {
+    check(
+        SOLDIER,
+        &[
+            ("Lowered => Aiming, Steady => Lowered", "cycle"),
+            ("Dead => Alive, Lowered => Dead", "cycle"),
+            ("Dead => (Running, Shaky), Shaky => Dead", "cycle"),
+            ("Dead => (Running, Shaky), Lowered => Dead", ""),
+            (
+                "Standing => Running, Lowered => Aiming, Running & Steady => Standing",
+                "",
+            ),
+            (
+                "Dead => Alive, Lowered => Aiming, Standing => Dead",
+                "cycle",
+            ),
+            ("Lowered => Dead, Standing => Alive", ""),
+            ("Standing => Lowered, Lowered => Standing", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_state_is_reached_only_through_rows_whose_conditions_can_hold() {
+    let head = SOLDIER.replace("unreachable_state, ", "");
+    let rest =
+        "Standing after 1.0 => Running, Running after 1.0 => Dead, Steady after 1.0 => Shaky";
+    check(
+        &head,
+        &[
+            (&format!("{rest}, Dead + Go => (Swimming, Aiming)"), ""),
+            (
+                &format!("{rest}, Standing + Go => Aiming, Standing & Shaky + Key => Swimming"),
+                "",
+            ),
+            (
+                &format!("{rest}, Standing + Go => Aiming, Lowered & Swimming + Key => Swimming"),
+                "unreachable_state",
+            ),
+            (
+                &format!(
+                    "{rest}, Lowered & Swimming + Go => Aiming, Legs & Aiming + Key => Swimming"
+                ),
+                "unreachable_state unreachable_state",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_row_conflicts_only_with_one_that_can_beat_it() {
+    check(
+        SOLDIER,
+        &[
+            ("Standing + Go => Running, Lowered + Go => Aiming", ""),
+            (
+                "Standing + Go => Running, Lowered + Go => Dead",
+                "region_conflict",
+            ),
+            (
+                "Standing + Go => Dead, Lowered + _ => Aiming",
+                "region_conflict",
+            ),
+            (
+                "Standing + Go => Aiming, Lowered + Go => Shaky",
+                "region_conflict",
+            ),
+            (
+                "Standing + Go => Running, Lowered + Go => push(Dead)",
+                "region_conflict",
+            ),
+            ("Standing + Go => Dead, Lowered + Go => {}", ""),
+            (
+                "Standing + Go => Dead, Lowered & !Standing + Go => Aiming",
+                "",
+            ),
+            ("Standing + Go => Running, Alive + Go => Dead", ""),
+            ("Standing | Lowered + Go => Dead", ""),
+            (
+                "Standing + Key(Key::Up) => Dead, Lowered + Key(Key::Down) => Aiming",
+                "",
+            ),
+            (
+                "Standing + Key(Key::Up) => Dead, Lowered + Key(Up) => Aiming",
+                "region_conflict",
+            ),
+            (
+                "Standing + Key(Key::Up) => Dead, Lowered + Key(_) => Aiming",
+                "region_conflict",
+            ),
+            (
+                "Standing + Go => Dead, #[fsm(allow(region_conflict))] Lowered + Go => Aiming",
+                "",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_interrupt_should_hold_back_only_those_that_stay_in_its_source() {
+    check(
+        FLAT,
+        &[
+            ("Fight if a => Windup, _ if b => Dead", "holds_back"),
+            ("!Dead if a => Fleeing, _ if b => Dead", "holds_back"),
+            ("Fight if a => push(Windup), _ if b => Dead", "holds_back"),
+            ("_ if b => Dead, Fight if a => Windup", ""),
+            (
+                "Fight if a => Windup, #[fsm(priority = 1)] _ if b => Dead",
+                "",
+            ),
+            ("Fight & !Windup if a => Windup, _ if b => Dead", ""),
+            ("Fight if a => Windup, !Dead if b => Dead", ""),
+            ("Fight if a => Windup, Fight if b => Swing", ""),
+            ("Fight if a => Windup, !Fight if b => Dead", ""),
+            ("_ if a => Dead, _ if b => Fleeing", ""),
+            (
+                "Fight if a => Windup, #[fsm(allow(holds_back))] _ if b => Dead",
+                "",
+            ),
+        ],
+    );
+    check(
+        SOLDIER,
+        &[
+            ("Aiming if a => Steady, _ if b => Dead", "holds_back"),
+            ("Swimming => Lowered, _ if b => Dead", "holds_back"),
+            ("Aiming if a => Steady, Legs if b => Running", ""),
+            ("Swimming if a => Lowered, Running if b => Aiming", ""),
+            ("Swimming if a => Lowered", ""),
+            ("Swimming if a => Arms", "never_fires"),
+        ],
+    );
+}
+
+#[test]
+fn a_timer_is_never_due_only_if_its_state_is_always_left_first() {
+    check(
+        FLAT,
+        &[
+            (
+                "Swing after 0.25 => Rest, Swing after 0.5 => hit()",
+                "never_due",
+            ),
+            (
+                "Swing after 1 => Swing, Swing after once 1 => hit()",
+                "never_due",
+            ),
+            (
+                "Fight after 0.25 => Rest, Swing after 0.5 => hit()",
+                "never_due",
+            ),
+            (
+                "_ after 0.25 => Rest, Swing | Dead after 0.5 => hit()",
+                "never_due",
+            ),
+            (
+                "Swing after Duration::from_millis(250) => Rest, Swing after Duration::from_secs(1) => hit()",
+                "never_due",
+            ),
+            ("Swing after 0.5 => Rest, Swing after 0.25 => hit()", ""),
+            ("Swing after 0.25 => hit(), Swing after 0.25 => Rest", ""),
+            (
+                "Swing after 0.25 if a => Rest, Swing after 0.5 => hit()",
+                "",
+            ),
+            (
+                "Swing after 0.25 => if a { Rest }, Swing after 0.5 => hit()",
+                "",
+            ),
+            (
+                "Swing after 0.25 => push(Rest), Swing after 0.5 => hit()",
+                "",
+            ),
+            (
+                "Swing after 0.25 => Windup, Windup after 0.25 => Swing, Fight after 0.5 => hit()",
+                "",
+            ),
+            ("Fight after 0.25 => Swing, Fight after 0.5 => hit()", ""),
+            (
+                "Swing after 0.25 => Rest, Swing | Dead after 0.5 => hit()",
+                "",
+            ),
+            ("Swing after T => Rest, Swing after 0.5 => hit()", ""),
+            (
+                "Rest { key: Up } after 0.25 => Dead, Rest after 0.5 => hit()",
+                "",
+            ),
+        ],
+    );
+    check(
+        SOLDIER,
+        &[
+            (
+                "Standing after 0.25 => Lowered, Standing after 0.5 => hit()",
+                "",
+            ),
+            (
+                "Standing & Lowered after 0.25 => Running, Standing after 0.5 => hit()",
+                "",
+            ),
+            (
+                "Alive after 0.25 => Dead, Lowered after 0.5 => hit()",
+                "never_due",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn letter_case_alone_is_never_an_error() {
+    check(
+        FLAT,
+        &[
+            ("Rest + Key(up) => Dead, Rest + Key(down) => Fight", ""),
+            ("Rest + Key(up) | Key(down) => Dead", ""),
+            (
+                "Rest { key: up } => Dead, Dead => Rest, Rest + Go => Dead, Rest after 1.0 => Fight",
+                "",
+            ),
+            (
+                "Rest + Key(key) => log(key), Rest + Key(Up) => Dead",
+                "never_fires",
+            ),
+            ("Rest + Key(_key) => {}, Rest + Key(Up) => Dead", "hidden"),
+            (
+                "Rest + Key(ref key) => {}, Rest + Key(Up) => Dead",
+                "hidden",
+            ),
+            (
+                "Rest + Noise { from } => {}, Rest + Noise { from: 1 } => Dead",
+                "hidden",
+            ),
+            ("Rest + Key(up) => {}, Rest + Key(up) => Dead", "hidden"),
+        ],
+    );
+}
+
+#[test]
+fn a_script_finishes_its_state_if_it_can_end() {
+    for (script, expected) in [
+        ("wait;", ""),
+        ("loop { wait; }", "never_finishes"),
+        ("loop { wait; if a { break } }", ""),
+    ] {
+        check(
+            &format!("states {{ A {{ script {{ {script} }} }}, B }}"),
+            &[("A done => B", expected)],
+        );
+    }
+}
