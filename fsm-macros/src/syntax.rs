@@ -10,6 +10,8 @@ pub mod limit {
     pub const EVENTS: usize = 4096;
     pub const ROWS: usize = 16_384;
     pub const LEVELS: usize = 16;
+    /// The most rows and states that are still compiled in a machine that is past a limit.
+    pub const QUICK: usize = 256;
     pub const CAPACITY: u32 = 1024;
 }
 

@@ -105,6 +105,9 @@ pub fn resolve<'a>(
     errors: &mut Diagnostics,
 ) -> Machine<'a> {
     let tree = Tree::new(syntax, errors);
+    // Only the tree can tell that there are too many regions, so the parser has kept the rows.
+    let is_refused = errors.is_past_a_limit() && syntax.rows.len() > syntax::limit::QUICK;
+    let written = if is_refused { &[][..] } else { &syntax.rows };
     let (events, events_by_name) = distinct_events(&syntax.events, errors);
     let mut resolver = resolve::Resolver {
         syntax,
@@ -123,7 +126,7 @@ pub fn resolve<'a>(
     }
     let [on_transition, on_unhandled] = [&syntax.on_transition, &syntax.on_unhandled]
         .map(|hook| hook.as_ref().map(|hook| resolver.on_hook(hook)));
-    let mut rows: Vec<_> = syntax.rows.iter().map(|row| resolver.row(row)).collect();
+    let mut rows: Vec<_> = written.iter().map(|row| resolver.row(row)).collect();
     let (unresolved, timed_since) = (resolver.unresolved, resolver.timed_since);
     rows.sort_by_key(|row| Reverse(row.priority()));
     for (id, row) in rows.iter_mut().enumerate() {

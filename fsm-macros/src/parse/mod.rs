@@ -64,8 +64,7 @@ pub fn machine<'a>(tokens: Code<'a>, stand_in: Code<'a>, errors: &mut Diagnostic
 /// Leaves a big machine little more than its types. The compiler would spend minutes on the rest
 /// before it showed the error.
 fn shed_code(machine: &mut Machine) {
-    const QUICK: usize = 256;
-    if machine.rows.len() + states::all(&machine.states).len() <= QUICK {
+    if machine.rows.len() + states::all(&machine.states).len() <= crate::syntax::limit::QUICK {
         return;
     }
     machine.rows.clear();

@@ -52,3 +52,24 @@ fn long_chains_in_a_body_do_not_exhaust_the_stack() {
         assert_eq!(errors(&machine), [""; 0], "{word}");
     }
 }
+
+#[test]
+fn a_big_machine_that_is_past_a_limit_is_emitted_without_its_rows() {
+    let names = |count| (0..count).map(|n| format!("S{n},")).collect::<String>();
+    for (head, rows) in [
+        ("states { S0 }".to_owned(), limit::ROWS + 1),
+        (format!("regions {{ {} }}", names(65)), 1000),
+        (
+            "#[fsm(queue = 1025)] machine Long; states { S0 }".to_owned(),
+            1000,
+        ),
+    ] {
+        let rows = "S0 if is_costly() => S0,".repeat(rows);
+        let expansion = expand(format!("{head} transitions {{ {rows} }}").parse().unwrap());
+        assert!(
+            matches!(&errors_in(&expansion)[..], [only] if only.contains("limit of")),
+            "{head}"
+        );
+        assert!(!expansion.to_string().contains("is_costly"), "{head}");
+    }
+}
