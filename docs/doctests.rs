@@ -18,8 +18,5 @@ struct Expansion;
 #[doc = include_str!("performance.md")]
 struct Performance;
 
-#[doc = include_str!("saves.md")]
-struct Saves;
-
 #[doc = include_str!("save-format.md")]
 struct SaveFormat;

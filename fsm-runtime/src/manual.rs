@@ -5,7 +5,7 @@
 //! | Learn the basics | [states], [rows], [running], [data] |
 //! | Deal with time | [timers], [scripts], [deferral] |
 //! | Shape a larger machine | [interrupts], [regions], [stack] |
-//! | Fit it into your program | [api], [types], [generics], [errors], [recipes] |
+//! | Fit it into your program | [api], [types], [generics], [errors], [saves], [recipes] |
 //! | Find a fault | [surprises], [checks], [diagrams] |
 
 // The pages are also read as plain Markdown, so each ends with links to files. Of two definitions of a
@@ -20,5 +20,5 @@ macro_rules! pages {
 
 pages! {
     guide states rows running interrupts timers scripts regions stack deferral data types generics
-    errors api checks diagrams recipes surprises
+    errors api checks saves diagrams recipes surprises
 }
