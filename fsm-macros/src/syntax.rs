@@ -147,10 +147,11 @@ pub enum Lint {
     RegionConflict,
     HoldsBack,
     NeverDue,
+    PartlyDone,
 }
 
 impl Lint {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::UnreachableState,
         Self::UnusedEvent,
         Self::NeverFinishes,
@@ -158,6 +159,7 @@ impl Lint {
         Self::RegionConflict,
         Self::HoldsBack,
         Self::NeverDue,
+        Self::PartlyDone,
     ];
 
     pub fn name(self) -> &'static str {
@@ -169,6 +171,7 @@ impl Lint {
             Self::RegionConflict => "region_conflict",
             Self::HoldsBack => "holds_back",
             Self::NeverDue => "never_due",
+            Self::PartlyDone => "partly_done",
         }
     }
 }

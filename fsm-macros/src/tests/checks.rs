@@ -358,3 +358,27 @@ fn a_script_finishes_its_state_if_it_can_end() {
         );
     }
 }
+
+#[test]
+fn a_done_row_warns_of_a_condition_that_can_finish_too() {
+    check(
+        "#[fsm(allow(unreachable_state))] machine Ship;
+        states {
+            Launching { regions {
+                Engine { states { Warming { script { wait 2.0; } }, Hot } },
+                Hatch { states { Closing { script { wait 0.5; } }, Shut } },
+            } },
+            Flying,
+        }",
+        &[
+            ("Warming & Closing done => Flying", "partly_done"),
+            ("Warming & Shut done => Flying", ""),
+            ("Warming & !Closing done => Flying", ""),
+            ("Warming & Closing after 1.0 => Flying", ""),
+            (
+                "#[fsm(allow(partly_done))] Warming & Closing done => Flying",
+                "",
+            ),
+        ],
+    );
+}

@@ -1,4 +1,4 @@
-//! `done` rows whose state nothing finishes.
+//! `done` rows whose state nothing finishes, or that seem to wait for more than they do.
 
 use super::Warner;
 use crate::calls::Calls;
@@ -6,7 +6,7 @@ use crate::model::{Leaves, Machine, Row, State, StateId};
 use crate::rust::{text, token};
 use crate::syntax::{LoopKind, Statement, Trigger};
 
-pub fn check(rows: &[&Row], warner: &mut Warner) {
+pub fn never(rows: &[&Row], warner: &mut Warner) {
     let tree = &warner.machine.tree;
     let (parents, leaves) = finishing_states(warner.machine);
     for row in rows {
@@ -38,6 +38,32 @@ pub fn check(rows: &[&Row], warner: &mut Warner) {
             ),
         };
         warner.warn(keyword, wrong, help);
+    }
+}
+
+/// `A & B done` reads as if it waited for `B`, which it could if `B` can finish.
+pub fn partly(rows: &[&Row], warner: &mut Warner) {
+    let tree = &warner.machine.tree;
+    let (parents, leaves) = finishing_states(warner.machine);
+    let can_finish = |state: StateId| match tree[state].is_leaf() {
+        true => tree[state].leaves.intersects(&leaves),
+        false => parents[state],
+    };
+    for row in rows {
+        let Trigger::Done(keyword) = *row.trigger else {
+            continue;
+        };
+        let ignored = row.alternatives.iter().find_map(|source| {
+            let mut conditions = source.conditions.iter();
+            let other = conditions.find(|it| !it.is_negated && can_finish(it.state))?;
+            Some((source.name?, other.name))
+        });
+        if let Some((own, other)) = ignored.filter(|_| !warner.row_allows(row)) {
+            let wrong = format!("this waits for `{own}` alone: `{other}` need only be active");
+            let help =
+                "to wait for both, give each a `done` row to a last state, and join on those";
+            warner.warn(keyword, wrong, help);
+        }
     }
 }
 

@@ -36,7 +36,7 @@ pub fn check<'m>(plan: &'m Plan<'m>, hidden: &HashSet<RowId>, errors: &mut Diagn
         match lint {
             Lint::UnreachableState => unreachable::check(warner),
             Lint::UnusedEvent => unused_events(warner),
-            Lint::NeverFinishes => finishing::check(&rows, warner),
+            Lint::NeverFinishes => finishing::never(&rows, warner),
             Lint::NeverFires => {
                 interrupts::never_firing(&rows, warner);
                 likely_hidden(hidden, warner);
@@ -44,6 +44,7 @@ pub fn check<'m>(plan: &'m Plan<'m>, hidden: &HashSet<RowId>, errors: &mut Diagn
             Lint::RegionConflict => conflicts::check(plan, hidden, warner),
             Lint::HoldsBack => interrupts::holding_back(&rows, warner),
             Lint::NeverDue => timers::check(&rows, warner),
+            Lint::PartlyDone => finishing::partly(&rows, warner),
         }
     }
 }
