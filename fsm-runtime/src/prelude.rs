@@ -108,6 +108,10 @@ impl<N: Next> NextState for N {
 }
 
 /// A machine that runs with this context and takes these events. Without a `context` line, the context is `()`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be driven with the context `{Context}` and the event `{Event}`",
+    note = "a machine with an `error` line implements `TryDrive` instead"
+)]
 pub trait Drive<Context: ?Sized, Event>: StateMachine {
     /// Handles `event` and takes the transitions that it leads to.
     fn send(&mut self, event: Event, context: &mut Context) -> Outcome<Self::Id, Event>;
@@ -119,6 +123,7 @@ pub trait Drive<Context: ?Sized, Event>: StateMachine {
     fn settle(&mut self, context: &mut Context) -> Report;
 }
 
+#[diagnostic::do_not_recommend]
 impl<M: Rules<C, E>, C: ?Sized, E> Drive<C, E> for M {
     #[inline]
     fn send(&mut self, event: E, context: &mut C) -> Outcome<Self::Id, E> {

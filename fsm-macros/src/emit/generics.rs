@@ -115,7 +115,7 @@ impl<'m> Type<'m> {
     }
 
     /// Whether the code names one of its types or constants.
-    #[cfg(feature = "serde")]
+    #[cfg(any(feature = "serde", test))]
     pub fn varies(&self, code: Code) -> bool {
         (self.params()).any(|param| param.kind != ParamKind::Lifetime && mentions(code, param))
     }

@@ -36,7 +36,7 @@ mod poll;
 mod printer;
 mod row_table;
 mod rules;
-#[cfg_attr(not(feature = "serde"), path = "save/absent.rs")]
+#[cfg_attr(not(any(feature = "serde", test)), path = "save/absent.rs")]
 mod save;
 mod script;
 mod serde_attrs;

@@ -36,7 +36,7 @@ impl Leaves {
         self.0.iter().map(Range::len).sum()
     }
 
-    #[cfg(feature = "serde")]
+    #[cfg(any(feature = "serde", test))]
     pub fn runs(&self) -> &[Range<usize>] {
         &self.0
     }

@@ -103,7 +103,15 @@ impl<'a> Reader<'a, '_> {
                 .error(label, wrong, "rename one: a save names a wait by its label");
         }
         let is_condition = input.word("until").is_some();
-        let code = input.expression(Setting::Free);
+        // As Rust these would start a loop, and the compiler would ask for its block.
+        let is_english = !is_condition
+            && input
+                .peek()
+                .is_some_and(|it| it.is("while") || it.is("for"));
+        let code = match is_english {
+            true => &[],
+            false => input.expression(Setting::Free),
+        };
         let is_ended = input.is_done() || input.sees(";") || input.sees(",");
         if code.is_empty() && (is_condition || !is_ended) {
             let what = if is_condition {

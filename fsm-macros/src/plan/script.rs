@@ -22,7 +22,7 @@ pub struct Script<'m> {
 pub struct Wait<'m> {
     pub word: &'m Token,
     #[cfg_attr(
-        not(feature = "serde"),
+        not(any(feature = "serde", test)),
         allow(dead_code, reason = "only saves need it")
     )]
     pub label: Option<Name<'m>>,

@@ -13,7 +13,7 @@ pub fn line(tokens: &[Token]) -> String {
 }
 
 /// As [`line`], without the parentheses that keep a fragment whole. Saves name a timer by this text.
-#[cfg_attr(not(feature = "serde"), allow(dead_code))]
+#[cfg(any(feature = "serde", test))]
 pub fn ungrouped_line(tokens: &[Token]) -> String {
     let mut text = String::new();
     write(tokens, false, &mut text);

@@ -155,7 +155,6 @@ fn a_machine_with_mistakes_still_expands_to_rust() {
     let files = files.map(|entry| entry.unwrap().path());
     let files = files.filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
     // Only the feature brings in the checks of serde's attributes.
-    let files = files.filter(|path| cfg!(feature = "serde") || !path.ends_with("saves.rs"));
     let machines: Vec<_> = files.flat_map(|path| super::machines_in(&path)).collect();
     assert!(machines.len() > 10);
     for machine in machines {

@@ -18,6 +18,7 @@ fsm! {
         NoCounter { script { for mut i in 0..3 { i += 1; wait i as f32; } } },
         Labels { script { 'aim: wait 0.5; 'aim: wait 1.0; } },
         Unended { script { wait 0.5 body.heat = 0.0; wait until; } },
+        English { script { wait while body.hot; wait for 1.0; } },
         Item { script { loop { const PAUSE: f32 = 1.0; wait PAUSE; } } },
         Attribute { script { #[cfg(test)] wait; } },
         Twice { script { wait; } script { wait; } },
