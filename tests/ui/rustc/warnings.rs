@@ -46,4 +46,18 @@ fsm! {
     }
 }
 
+fsm! {
+    machine Ship;
+    states {
+        Launching {
+            regions {
+                Engine { script { wait 2.0; } },
+                Hatch { script { wait 3.0; } },
+            }
+        },
+        Flying,
+    }
+    transitions { Engine & Hatch done => Flying }
+}
+
 fn main() {}
