@@ -44,3 +44,25 @@ fn guards_run_as_often_and_identity_is_invisible() {
     });
     assert_eq!(page.get("view?machine=0")["crowd"]["matching"], 1);
 }
+
+#[test]
+fn a_machine_that_can_take_no_field_is_known_by_its_address() {
+    fsm! {
+        #[repr(transparent)]
+        machine Bare;
+        states { Up, Down }
+        events { Drop }
+        transitions { Up + Drop => Down }
+    }
+    let page = replay(|| {
+        let mut pair = [Bare::new(), Bare::new()];
+        Bare::tick_all(&mut pair, 0.1);
+        pair[0].send(BareEvent::Drop);
+    });
+    assert_eq!(size_of::<Bare>(), 1);
+    assert_eq!(page.why(2)[0], "Drop: Up -> Down");
+    assert_eq!(
+        page.get("view?machine=0")["crowd"]["counts"],
+        serde_json::json!([1, 1])
+    );
+}

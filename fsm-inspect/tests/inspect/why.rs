@@ -320,3 +320,30 @@ fn scrubbing_back_shows_the_fields_of_that_call() {
     assert_eq!([field(2, 0), field(4, 0), field(4, 1)], ["2", "4", "_"]);
     assert_eq!(field(4, 2), format!("\"{} […]", "é".repeat(199)));
 }
+
+#[test]
+fn a_generic_machine_with_a_shared_enum_and_a_let_guard() {
+    enum Input {
+        Key(Option<u8>),
+        Quit,
+    }
+    fsm! {
+        machine Menu<T: Default>;
+        states { Open { choice: T = T::default() }, Shut }
+        events Input;
+        transitions { Open + Key(key) if let Some(1) = key => Shut }
+    }
+    let page = replay(|| {
+        let mut menu = Menu::<u8>::new();
+        for input in [Input::Quit, Input::Key(None), Input::Key(Some(1))] {
+            menu.send(input);
+        }
+    });
+    let row = |verdict| format!("  Open + Key(key) if let Some(1) = key: {verdict}");
+    assert_eq!(page.why(1), ["_: unhandled in Open"]);
+    assert_eq!(
+        page.why(2),
+        ["Key: unhandled in Open".into(), row("guard false")]
+    );
+    assert_eq!(page.why(3), ["Key: Open -> Shut".into(), row("taken")]);
+}
