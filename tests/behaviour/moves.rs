@@ -84,6 +84,28 @@ fn a_parent_without_a_default_cannot_be_entered_from_outside_the_rows() {
 }
 
 #[test]
+fn a_row_does_not_enter_a_parent_that_its_condition_finds_active() {
+    fsm! {
+        context t: Trace;
+        regions {
+            Pad,
+            Net { states { Offline, Online { pub port: u16, enter { t.log("+Online") } states { Browsing, InRoom } } } },
+        }
+        events { Dial, Join }
+        transitions {
+            Offline + Dial => Online { port: 80 },
+            Pad & Online + Join => InRoom,
+        }
+    }
+    let (mut m, t) = (Machine::new(), &mut Trace::default());
+    assert_eq!(m.send(Event::Join, t), Outcome::Unhandled(Event::Join));
+    m.send(Event::Dial, t);
+    assert_eq!(m.send(Event::Join, t), Outcome::Goto(StateId::InRoom));
+    assert_eq!(m.port(), Some(&80));
+    t.expect("+Online");
+}
+
+#[test]
 fn a_field_moves_from_a_condition_in_another_region() {
     fsm! {
         regions {

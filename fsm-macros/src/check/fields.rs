@@ -1,10 +1,10 @@
 //! Fields that could be left without a value.
 
 use crate::diagnostics::Diagnostics;
-use crate::model::{Place, StateId, Tree};
+use crate::model::{Alternative, Place, StateId, Target, Tree};
 use crate::plan::{Part, Plan, Shift};
 use crate::rust::text;
-use crate::syntax::{self, Entry};
+use crate::syntax::{self, Entry, Op};
 
 const ENTERED_BY: &str = "is entered by";
 
@@ -79,8 +79,8 @@ fn reasons_for_defaults(plan: &Plan) -> Vec<Option<String>> {
     for arm in arms {
         for id in arm.destinations.iter().flatten() {
             let target = &plan.destinations[*id].target;
-            let sources = arm.cases.iter().map(|(source, _)| source.state);
-            let parts = sources.flat_map(|known| Shift::new(target, known, tree).into_parts());
+            let parts =
+                (arm.cases.iter()).flat_map(|(source, _)| possible_parts(target, source, tree));
             for state in parts.flat_map(|part| part.entered) {
                 if target.states().all(|named| named != state) {
                     note(state, &|| {
@@ -104,6 +104,19 @@ fn reasons_for_defaults(plan: &Plan) -> Vec<Option<String>> {
         }
     }
     reasons
+}
+
+/// Leaves out those that are moved only if a state is inactive that the conditions make active.
+fn possible_parts(target: &Target, source: &Alternative, tree: &Tree) -> Vec<Part> {
+    let is_kept = |top: &StateId| {
+        let mut required = source.conditions.iter().filter(|it| !it.is_negated);
+        target.op == Op::Goto
+            && target.states().all(|named| named != *top)
+            && required.any(|it| tree.implies(Some(it.state), *top))
+    };
+    let mut parts = Shift::new(target, source.state, tree).into_parts();
+    parts.retain(|part| !part.entered.first().is_some_and(is_kept));
+    parts
 }
 
 fn restorable(Place { state, entry }: Place, tree: &Tree) -> Vec<StateId> {

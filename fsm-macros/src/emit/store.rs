@@ -101,7 +101,11 @@ impl Entering<'_> {
         };
         let make = |state| {
             let (name, value) = (staged_state(p, state), defaults::of_state(p, state));
-            quote!(let #name = #value;)
+            // A row's conditions may rule out a branch that would need a default.
+            let lint = p.tree[state]
+                .required_field()
+                .map(|_| quote!(#[allow(unreachable_code, clippy::diverging_sub_expression)]));
+            quote!(#lint let #name = #value;)
         };
         part.entered
             .iter()

@@ -135,7 +135,7 @@ impl Hold for u8 {
 }
 
 ::machines::fsm! {
-    #[fsm(time = u32, requests, accepts, serde, allow(never_fires))]
+    #[fsm(time = u32, requests, accepts, serde)]
     pub machine Ship<H: Hold, const BELLS: u32> where H::Crate: ::core::marker::Send;
     context hold: H;
     error H::Empty;
