@@ -151,7 +151,8 @@ fn a_shadowed_fsm_is_the_users_own() {
     }
     let mut total = 0;
     Machine::new().send(Event::Go, &mut total);
-    assert_eq!((total, size_of::<Machine>()), (1111, 1));
+    assert_eq!(total, 1111);
+    crate::sizes::assert_size::<Machine>(1);
 }
 
 #[test]

@@ -113,7 +113,8 @@ fn a_parameter_that_only_code_uses_costs_nothing() {
     }
     let mut total = Vec::new();
     Counter::<5>::new().send(CounterEvent::Flip, &mut total);
-    assert_eq!((total, size_of::<Counter<5>>()), (vec![5], 1));
+    assert_eq!(total, vec![5]);
+    crate::sizes::assert_size::<Counter<5>>(1);
 }
 
 #[test]

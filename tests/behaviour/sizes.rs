@@ -107,7 +107,7 @@ fn three_plain_regions_take_three_bytes() {
             Well + Go if fsm.is(Aiming) => Hurt,
         }
     }
-    assert_eq!(size_of::<Machine>(), 3);
+    assert_size::<Machine>(3);
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn accessors_accepts_an_error_and_moves_cost_nothing() {
         events { Go }
         transitions { A + Go => B { move n } }
     }
-    assert_eq!(size_of::<Plain>(), 2);
+    assert_size::<Plain>(2);
 }
 
 #[test]
