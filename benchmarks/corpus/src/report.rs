@@ -83,7 +83,7 @@ impl Measured<'_> {
             Some(value) => format!(" {value:6.digits$} |"),
             None => format!(" {:>6} |", "-"),
         };
-        let mut line = format!("| {:14} |", self.case.name);
+        let mut line = format!("| {:18} |", self.case.name);
         for figure in [Figure::Send, Figure::Tick] {
             line.extend([OURS, BY_HAND, STATIG].map(|by| cell(self.best(figure, by), 1)));
             line += &cell(self.ratio(figure, BY_HAND), 2);
@@ -121,9 +121,9 @@ pub fn report(all: &[Measured], profile: Profile) -> String {
         "send", "hand", "statig", "ratio", "tick", "hand", "statig", "ratio", "bytes", "hand",
         "% used",
     ];
-    let mut text = format!("| {:14} |", "machine");
+    let mut text = format!("| {:18} |", "machine");
     text.extend(headings.map(|heading| format!(" {heading:>6} |")));
-    text += &format!("\n|{:-<16}|{}\n", "", "-------:|".repeat(headings.len()));
+    text += &format!("\n|{:-<20}|{}\n", "", "-------:|".repeat(headings.len()));
     text.extend(all.iter().map(Measured::line));
     text += "\n| ratio | machines | geometric mean | worst |\n|---|--:|---|---|\n";
     text.extend(targets(profile).iter().filter_map(|each| each.line(all)));

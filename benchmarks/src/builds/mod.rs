@@ -55,7 +55,7 @@ pub fn check_after_edit(report: &mut String) -> Result<()> {
                 baselines: &[RUST_FSM],
             });
         }
-        let best = best_in_turns(8, &subjects, |(_, project, guards), edit| {
+        let best = best_in_turns(5, &subjects, |(_, project, guards), edit| {
             let program = match *guards {
                 Some(guards) => flat::with_guards(states, guards, edit),
                 None => flat::program(project.library, states, edit),
@@ -80,7 +80,7 @@ pub fn cold_build(report: &mut String) -> Result<()> {
     });
     let projects = Project::for_each_library()?.into_iter();
     let projects: Vec<_> = projects.map(Project::not_incremental).collect();
-    let best = best_in_turns(3, &projects, |project, _| {
+    let best = best_in_turns(2, &projects, |project, _| {
         project.clean()?;
         project.run(&["build"], &flat::program(project.library, 6, 0))
     })?;
