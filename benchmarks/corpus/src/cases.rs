@@ -18,8 +18,11 @@ pub enum Contender {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Plain,
+    /// Raises events, defers them, or has a stack.
+    Queues,
     Regions,
     Scripts,
+    Example,
     /// Has a queue or a stack that it never uses, and that its baseline lacks.
     Idle,
 }
@@ -83,7 +86,7 @@ macro_rules! example {
         let by_hand = include_str!(concat!("../programs/", $name, "/by_hand.rs"));
         Case {
             name: concat!("example-", $name).to_owned(),
-            kind: Kind::Plain,
+            kind: Kind::Example,
             programs: vec![
                 (Contender::Fsm, program(ours, scene)),
                 (Contender::ByHand, program(by_hand, scene)),
@@ -107,7 +110,8 @@ pub fn cases(seed: u64, is_wanted: impl Fn(&str) -> bool) -> Vec<Case> {
         let kind = match (shape.scripts(), shape.regions()) {
             (Some(_), _) => Kind::Scripts,
             (None, Some(_)) => Kind::Regions,
-            (None, None) => Kind::Plain,
+            _ if [Raise, Defer, Stack].iter().any(|it| shape.has(*it)) => Kind::Queues,
+            _ => Kind::Plain,
         };
         let machine = shape.generate(random.u64(..));
         if let ("flat", 6) | ("nested", 16) = (family, states) {

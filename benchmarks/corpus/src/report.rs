@@ -20,7 +20,13 @@ enum Figure {
 const OURS: &[Contender] = &[Contender::Fsm];
 const BY_HAND: &[Contender] = &[Contender::ByHand, Contender::ByHandToo];
 const STATIG: &[Contender] = &[Contender::Statig];
-const CORPUS: &[Kind] = &[Kind::Plain, Kind::Regions, Kind::Scripts];
+const CORPUS: &[Kind] = &[
+    Kind::Plain,
+    Kind::Queues,
+    Kind::Regions,
+    Kind::Scripts,
+    Kind::Example,
+];
 
 /// A figure of `fsm!` over that of a baseline, on the machines of some kinds.
 struct Target {
@@ -53,9 +59,16 @@ fn targets(profile: Profile) -> Vec<Target> {
             statig(Tick),
             by_hand("Idle queue or stack", &[Kind::Idle], Send, Some(1.5)),
             by_hand("Idle queue or stack", &[Kind::Idle], Tick, None),
+            by_hand("Flat or nested", &[Kind::Plain], Send, None),
+            by_hand("Flat or nested", &[Kind::Plain], Tick, None),
+            by_hand("Queue or stack", &[Kind::Queues], Send, None),
+            by_hand("Queue or stack", &[Kind::Queues], Tick, None),
+            by_hand("Examples", &[Kind::Example], Send, None),
+            by_hand("Examples", &[Kind::Example], Tick, None),
             by_hand("Regions", &[Kind::Regions], Send, Some(1.2)),
             by_hand("Regions", &[Kind::Regions], Tick, Some(1.2)),
             by_hand("Regions", &[Kind::Regions], Bytes, Some(1.0)),
+            by_hand("Scripts", &[Kind::Scripts], Send, None),
             by_hand("Scripts", &[Kind::Scripts], Tick, Some(1.2)),
         ],
         Profile::Debug => vec![all(Send, Some(3.0), 3.0), all(Tick, Some(4.0), 4.0)],

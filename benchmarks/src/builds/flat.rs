@@ -70,7 +70,8 @@ fn on_a_game(states: &str, rows: &str) -> String {
             states {{ {states} }} events {{ {events} }} transitions {{\n{rows}}}
         }}
         fn main() {{
-            let (mut machine, mut game) = (Machine::new(), Game {{ hp: 1, x: 0.0 }});
+            let hp = std::env::args().count() as u32;
+            let (mut machine, mut game) = (Machine::new(), Game {{ hp, x: 0.0 }});
             for event in black_box([Event::Next, Event::Skip, Event::Jump]) {{
                 black_box(&mut machine).send(event, black_box(&mut game));
                 black_box(&mut machine).tick(black_box(0.1), black_box(&mut game));

@@ -6,7 +6,7 @@ mod project;
 
 use std::fmt::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::project::{Library, Project, Usage};
 use crate::contender::OURS;
@@ -167,7 +167,10 @@ fn growth_of((name, program, states): Family, project: &Project, work: &[&str]) 
     let mut sizes = Vec::new();
     let best = best_in_turns(2, &[states, 10 * states], |&states, _| {
         let usage = project.run(work, &program(states))?;
-        sizes.extend(code_size()?.map(|size| (size - overhead) as f64 / 1e3));
+        if let Some(size) = code_size()? {
+            ensure!(size > overhead, "`{name}` is smaller than an empty program");
+            sizes.push((size - overhead) as f64 / 1e3);
+        }
         Ok(usage)
     })?;
     let code = match sizes[..] {

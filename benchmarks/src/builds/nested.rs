@@ -2,7 +2,7 @@
 
 use super::project::Library;
 
-/// What a program has besides its machine.
+/// What every program has besides its machine.
 pub const WITHOUT_A_MACHINE: &str = "fn main() { std::hint::black_box(std::env::args().count()); }";
 
 /// The states come in blocks of ten, in four levels. This is each one's parent in its block.
