@@ -12,7 +12,7 @@ pub fn line(tokens: &[Token]) -> String {
     text
 }
 
-/// As [`line`], without the parentheses that keep a fragment whole. Saves name a timer by this text.
+/// As [`line()`], without the parentheses that keep a fragment whole. Saves name a timer by this text.
 #[cfg(any(feature = "serde", test))]
 pub fn ungrouped_line(tokens: &[Token]) -> String {
     let mut text = String::new();
