@@ -77,17 +77,16 @@ pub mod __private {
     pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
     pub use crate::engine::apart;
     pub use crate::engine::chart::Chart;
-    pub use crate::engine::deferred::{Deferred as DeferredEvents, Expiry, offer_released};
+    pub use crate::engine::deferred::{Deferred as DeferredEvents, Ticket};
+    pub use crate::engine::expiry::Expiry;
     pub use crate::engine::fallible::{Fallible, attempt};
     pub use crate::engine::handle::{Fsm, Seen};
     pub use crate::engine::hints::{derivable, stay};
     pub use crate::engine::list::List;
     pub use crate::engine::marks::Marks;
-    pub use crate::engine::next::{
-        Moved, Next, Targets, discard, goto_if, names, replace, unnamed,
-    };
+    pub use crate::engine::next::{Moved, Target, discard, goto_if, names, replace, unnamed};
     pub use crate::engine::parameter_names;
-    pub use crate::engine::poll::{Poll, Polled};
+    pub use crate::engine::poll::{Poll, Polled, rests};
     pub use crate::engine::regions::{Change, Regions, occupant};
     pub use crate::engine::request::Request;
     pub use crate::engine::rules::Rules;
@@ -95,7 +94,8 @@ pub mod __private {
         Counter, LostAtWaitSoKeepItInAField, Rounds, Scripts, has_waited,
     };
     pub use crate::engine::stack::{Frame, Stack};
-    pub use crate::engine::time::Time;
+    pub use crate::engine::targets::{Taken, Targets};
+    pub use crate::engine::time::{Dt, Time};
     pub use crate::engine::tree::{StateId, are_parallel, holds, is_active, parent_at, recall};
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};

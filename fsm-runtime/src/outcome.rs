@@ -4,6 +4,8 @@
 /// there the id of the leaf that the call ended in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+// The optimiser can't see through a tag that is hidden in `N` or `E`, to join each row to its transition.
+#[repr(u8)]
 pub enum Outcome<N, E> {
     /// The event leads to this state.
     Goto(N),
@@ -25,6 +27,17 @@ impl<N, E> Outcome<N, E> {
         match self {
             Self::Goto(next) => Some(next),
             _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn map_next<T>(self, change: impl FnOnce(N) -> T) -> Outcome<T, E> {
+        match self {
+            Self::Goto(next) => Outcome::Goto(change(next)),
+            Self::Stay => Outcome::Stay,
+            Self::Unhandled(event) => Outcome::Unhandled(event),
+            Self::Deferred => Outcome::Deferred,
+            Self::Refused => Outcome::Refused,
         }
     }
 }

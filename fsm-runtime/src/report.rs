@@ -1,19 +1,19 @@
+use core::fmt;
+
 /// What happened during a `tick`, `settle`, `apply`, `force` or `tick_all`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Report {
     pub(crate) transitions: u32,
-    pub(crate) hit_limit: bool,
-    pub(crate) refused: bool,
-    pub(crate) bad_dt: bool,
+    /// Bits, since the compiler passes two fields in registers but packs and unpacks more.
+    flags: u8,
 }
 
+const HIT_LIMIT: u8 = 1;
+const REFUSED: u8 = 2;
+const BAD_DT: u8 = 4;
+
 impl Report {
-    pub(crate) const NOTHING: Self = Self {
-        transitions: 0,
-        hit_limit: false,
-        refused: false,
-        bad_dt: false,
-    };
+    pub(crate) const NOTHING: Self = Self::of(0);
 
     /// How many transitions the call took.
     #[inline]
@@ -27,7 +27,7 @@ impl Report {
     #[inline]
     #[must_use]
     pub const fn hit_limit(&self) -> bool {
-        self.hit_limit
+        self.flags & HIT_LIMIT != 0
     }
 
     /// Whether a `push` found the stack full, a `pop` found it empty, or a state that was
@@ -35,22 +35,54 @@ impl Report {
     #[inline]
     #[must_use]
     pub const fn refused(&self) -> bool {
-        self.refused
+        self.flags & REFUSED != 0
     }
 
     /// Whether `dt` was negative, infinite or NaN, and so counted as zero.
     #[inline]
     #[must_use]
     pub const fn bad_dt(&self) -> bool {
-        self.bad_dt
+        self.flags & BAD_DT != 0
     }
 
-    /// Takes in the report of one more machine of a batch.
-    #[inline]
+    #[inline(always)]
+    pub(crate) const fn of(transitions: u32) -> Self {
+        Self {
+            transitions,
+            flags: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_limit(&mut self) {
+        self.flags |= HIT_LIMIT;
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_refusal(&mut self, was_refused: bool) {
+        self.flags |= REFUSED * was_refused as u8;
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_bad_dt(&mut self) {
+        self.flags |= BAD_DT;
+    }
+
+    /// Takes in the report of a further step, or of one more machine of a batch.
+    #[inline(always)]
     pub(crate) fn add(&mut self, other: Self) {
         self.transitions = self.transitions.saturating_add(other.transitions);
-        self.hit_limit |= other.hit_limit;
-        self.refused |= other.refused;
-        self.bad_dt |= other.bad_dt;
+        self.flags |= other.flags;
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Report")
+            .field("transitions", &self.transitions)
+            .field("hit_limit", &self.hit_limit())
+            .field("refused", &self.refused())
+            .field("bad_dt", &self.bad_dt())
+            .finish()
     }
 }

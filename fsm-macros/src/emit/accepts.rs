@@ -21,11 +21,8 @@ pub fn method(p: &Printer) -> TokenStream {
         let mut heads = Heads::new(p, pass, true);
         let mut arms = TokenStream::new();
         for arm in &pass.arms {
-            let (attrs, (source, first), event) = (
-                heads.attrs(arm),
-                heads.source(arm),
-                event_patterns(p, arm.row),
-            );
+            let ((sources, first), event) = (heads.sources(arm), event_patterns(p, arm.row));
+            let attrs = heads.attrs(arm, 1);
             let lanes = lanes_literal(mask(&arm.lanes));
             let first = first
                 .into_iter()
@@ -39,7 +36,7 @@ pub fn method(p: &Printer) -> TokenStream {
                 heads.guard(arm, first, own_tests(arm), note),
                 if defers { &no } else { &yes },
             );
-            arms.extend(quote!(#attrs (#source, #event) #guard => return #answer,));
+            arms.extend(quote!(#attrs (#(#sources)|*, #event) #guard => return #answer,));
         }
         let (before, states) = heads.finish();
         passes.extend(quote!(#before let __event = match (#states, __event) { #arms (_, __event) => __event };));

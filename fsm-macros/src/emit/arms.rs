@@ -8,7 +8,7 @@ use super::code::{Site, near, parenthesised};
 use super::inspect::probes;
 use super::patterns::{Scrutinee, by_owner};
 use super::{Printer, attrs, editor};
-use crate::model::{Condition, Row, Target};
+use crate::model::{Condition, Lane, Leaves, Row, Target};
 use crate::plan::{Arm, Length, Pass, Slot, Test, mask};
 use crate::rust::{self, token};
 use crate::syntax::{Code, Op};
@@ -63,19 +63,29 @@ impl<'p> Heads<'p> {
         }
     }
 
-    pub fn attrs(&self, arm: &Arm) -> TokenStream {
+    /// For an arm whose pattern has this many alternatives.
+    pub fn attrs(&self, arm: &Arm, alternatives: usize) -> TokenStream {
         let only_for_editor = (!arm.row.compiles).then(editor::only);
         let passed = match arm.is_note || self.is_read_only {
             true => attrs::with_allows(arm.row.attrs, |attr| attr.word == "cfg"),
             false => attrs::passed(arm.row.attrs, |_| true),
         };
-        let pairs = (self.scrutinee.is_tuple() && arm.cases.len() > 1)
+        let pairs = (alternatives > 1 && self.is_tuple(arm))
             .then(|| quote!(#[allow(clippy::unnested_or_patterns)]));
         quote!(#only_for_editor #pairs #passed)
     }
 
-    /// The pattern for the source, and any test that stands in for a long one.
-    pub fn source(&self, arm: &Arm) -> (TokenStream, Option<TokenStream>) {
+    fn is_tuple(&self, arm: &Arm) -> bool {
+        !arm.row.is_polled() || self.scrutinee.is_tuple()
+    }
+
+    /// Matches these leaves of the pass's lane.
+    pub fn leaves(&self, lane: Lane, leaves: &Leaves) -> TokenStream {
+        (self.scrutinee).pattern(Some((lane, leaves)), None, &Vec::new())
+    }
+
+    /// The alternative patterns for the source, and any test that stands in for many.
+    pub fn sources(&self, arm: &Arm) -> (Vec<TokenStream>, Option<TokenStream>) {
         let (p, lane) = (self.p, arm.lane());
         if let [(alternative, leaves)] = &arm.cases[..] {
             let others = p.tree.lanes[lane].without(leaves);
@@ -93,18 +103,36 @@ impl<'p> Heads<'p> {
                 } else {
                     self.scrutinee.pattern(None, None, &fields)
                 };
-                return (any, is_excluded.map(|is_excluded| quote!(!#is_excluded)));
+                return (
+                    vec![any],
+                    is_excluded.map(|is_excluded| quote!(!#is_excluded)),
+                );
             }
         }
-        let cases = arm.cases.iter().map(|(alternative, leaves)| {
+        let mut patterns = Vec::new();
+        for (alternative, leaves) in &arm.cases {
             let fields = by_owner(if arm.is_note {
                 &[]
             } else {
                 &alternative.fields
             });
-            (self.scrutinee).pattern(Some((lane, leaves)), alternative.name, &fields)
-        });
-        (quote!(#(#cases)|*), None)
+            let pattern = |leaves: &Leaves| {
+                (self.scrutinee).pattern(Some((lane, leaves)), alternative.name, &fields)
+            };
+            // After a `|` inside a tuple the compiler begins a second search, where one jump would do.
+            let is_split = self.is_tuple(arm)
+                && !p.tree.has_regions
+                && !fields.iter().any(|(owner, _)| p.tree[*owner].is_leaf());
+            match is_split {
+                true => patterns.extend(
+                    p.tree
+                        .states_of(leaves)
+                        .map(|leaf| pattern(&p.tree[leaf].leaves)),
+                ),
+                false => patterns.push(pattern(leaves)),
+            }
+        }
+        (patterns, None)
     }
 
     /// `if` with `first`, these tests and `last`, or nothing if there are none.
@@ -179,7 +207,7 @@ impl<'p> Heads<'p> {
             }
             Test::NotResting => {
                 let is_resting = self.is_resting(arm.row);
-                quote!(!(#is_resting))
+                quote!(!#is_resting)
             }
             Test::Miss { clock, seen } => {
                 let (clock, seen) = (p.clock(*clock), p.clock(*seen));
@@ -212,7 +240,7 @@ impl<'p> Heads<'p> {
             [Some(all(self.active())), is_suspended]
         });
         let tests = tests.flatten();
-        quote!(#(#tests)||*)
+        quote!(__fsm::rests(#(#tests)||*))
     }
 
     fn head_code(&self, arm: &Arm, code: Code) -> TokenStream {

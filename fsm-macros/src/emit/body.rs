@@ -169,7 +169,7 @@ impl<'p> Body<'p> {
             Op::Goto | Op::Reset => None,
         };
         if self.row.is_polled() {
-            return self.end_poll(next::alone(p, lane, value), is_allowed);
+            return self.end_poll(next::alone(p, value), is_allowed);
         }
         if !self.is_alone() {
             let exits = change::exited_lanes(p, &destination.target, self.arm);
@@ -178,7 +178,7 @@ impl<'p> Body<'p> {
                 Some(is_allowed) => quote!(__turn.go_if(#lane, #value, #exits, #is_allowed)),
             };
         }
-        let next = next::alone(p, lane, value);
+        let next = next::alone(p, value);
         let outcome = match is_allowed {
             None => quote!(__fsm::Goto(#next)),
             Some(is_allowed) => quote!(__fsm::goto_if(#next, #is_allowed)),

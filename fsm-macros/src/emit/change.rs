@@ -111,7 +111,7 @@ fn change_method(p: &Printer) -> Option<TokenStream> {
         p.tree.lanes_in(None).map(|lane| {
             let (arms, lane) = (arms(p, lane), p.lane(lane));
             quote! {
-                if let __fsm::Some(__target) = &__next.by_lane[#lane] {
+                if let __fsm::Some(__target) = __next.in_lane(#lane) {
                     match __target { #arms _ => {} }
                 }
             }

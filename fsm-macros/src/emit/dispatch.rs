@@ -136,11 +136,11 @@ impl<'p> Dispatch<'p> {
         quote!(#before #outcome)
     }
 
-    /// Where there are several `match`es the event comes first, which lets the optimiser test it once for all of them.
+    /// With regions the event comes first, as it tells which of their leaves to look at.
     fn pair(&self, states: &TokenStream, event: &TokenStream) -> TokenStream {
-        match self.p.plan.events.len() {
-            1 => quote!((#states, #event)),
-            _ => quote!((#event, #states)),
+        match self.p.tree.has_regions {
+            true => quote!((#event, #states)),
+            false => quote!((#states, #event)),
         }
     }
 
@@ -187,8 +187,7 @@ impl<'p> Dispatch<'p> {
 
     fn arm(&self, heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
         let (p, row, arrow) = (self.p, arm.row, arrow(arm.row));
-        let (attrs, (source, first), mut event) =
-            (heads.attrs(arm), heads.source(arm), event_patterns(p, row));
+        let ((sources, first), mut event) = (heads.sources(arm), event_patterns(p, row));
         let is_kept_whole = row.body.defer.is_some() || arm.sharing.precedes.is_some();
         if is_kept_whole && !binds(row) {
             event = match row.trigger.event_patterns() {
@@ -196,11 +195,12 @@ impl<'p> Dispatch<'p> {
                 _ => quote!(__event @ (#event)),
             };
         }
-        let (pattern, any) = (
-            self.pair(&source, &event),
+        let patterns = sources.iter().map(|source| self.pair(source, &event));
+        let (attrs, any) = (
+            heads.attrs(arm, sources.len()),
             self.pair(&quote!(_), &quote!(__event)),
         );
-        let head = quote!(#attrs #pattern);
+        let head = quote!(#attrs #(#patterns)|*);
         let Some(defer) = row.body.defer else {
             let (guard, body) = (heads.guard(arm, first, &arm.tests, None), self.body(arm));
             return quote!(#head #guard #arrow #body,);

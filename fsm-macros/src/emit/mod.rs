@@ -40,6 +40,7 @@ mod rules;
 mod save;
 mod script;
 mod serde_attrs;
+mod several;
 mod steps;
 mod storage;
 mod store;
@@ -70,6 +71,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
     let helpers = p.inherent_impl([
         accepts::method(p),
         accessors::methods(p),
+        several::method(p),
         transition::pop_method(p),
         change::methods(p),
         defaults::state_methods(p),

@@ -158,17 +158,16 @@ pub fn leaf(p: &Printer, state: TokenStream) -> TokenStream {
 }
 
 /// A target as all that one event or poll leads to.
-pub fn alone(p: &Printer, lane: TokenStream, target: TokenStream) -> TokenStream {
+pub fn alone(p: &Printer, target: TokenStream) -> TokenStream {
     match p.tree.has_regions {
-        true => quote!(__fsm::Targets::one(#lane, #target)),
+        true => quote!(__fsm::Targets::one(#target)),
         false => target,
     }
 }
 
 /// What `force` makes of the leaf in this variable.
 pub fn forced(p: &Printer, state: &TokenStream) -> TokenStream {
-    let id = p.id_of(state.clone());
-    alone(p, quote!(__fsm::StateId::lane(#id)), leaf(p, state.clone()))
+    alone(p, leaf(p, state.clone()))
 }
 
 /// Whether any target in the variable `__next` fits the pattern.
@@ -205,7 +204,9 @@ pub fn declaration(p: &Printer) -> TokenStream {
     });
     let item = enums::item(p, &p.names.target, &p.types.target, leaves.chain(own));
     // The states' own declarations have had any warnings about their names and types.
-    let attributes = quote!(#[doc(hidden)] #[allow(warnings, clippy::all, clippy::pedantic)]);
+    let lints = quote!(#[allow(warnings, clippy::all, clippy::pedantic)]);
+    // With a tag of its own, the optimiser can go straight from a row to its route.
+    let attributes = quote!(#[doc(hidden)] #lints #[repr(u16)]);
     derives::of_target(p).declare(p, &p.types.target, attributes, item)
 }
 
@@ -231,7 +232,7 @@ pub fn names_impl(p: &Printer) -> TokenStream {
             }
         }
     };
-    let header = p.types.target.impl_header(Some(quote!(__fsm::Next)), &[]);
+    let header = p.types.target.impl_header(Some(quote!(__fsm::Target)), &[]);
     quote! {
         #header {
             type Id = #id;

@@ -70,7 +70,8 @@ impl<'p> Scrutinee<'p> {
             parts.extend(
                 self.lanes
                     .iter()
-                    .map(|lane| Active::of(self.p, owner).leaf(*lane)),
+                    .map(|lane| Active::of(self.p, owner).leaf(*lane))
+                    .map(|leaf| quote!(&#leaf)),
             );
             parts.extend(
                 self.has_leaf_data

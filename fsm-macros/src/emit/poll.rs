@@ -7,11 +7,12 @@ use super::arms::{Heads, arrow, hold};
 use super::body::Body;
 use super::inspect::probes;
 use super::pieces::{self, Match};
-use super::{Printer, change, next};
-use crate::plan::{Arm, Hold, Pass, PollStep};
+use super::steps::Steps;
+use super::{Printer, change, next, rules};
+use crate::plan::{Arm, Ending, Hold, Pass, PollStep};
 
 pub fn is_needed(p: &Printer) -> bool {
-    !p.plan.polls.steps.is_empty() || !p.plan.scripts.is_empty()
+    !p.plan.polls.steps.is_empty()
 }
 
 /// The method of the runtime's trait.
@@ -53,15 +54,7 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
         [all] => all.clone(),
         pieces => pieces.iter().map(|piece| apart(p, piece)).collect(),
     };
-    let went_on = p.context.ok(quote!(__fsm::Polled::Script));
-    let scripts = p.plan.scripts.iter().map(|script| {
-        let is_active = p.now().has(script.state);
-        let call = p
-            .context
-            .call_from_user(&p.names.method("script", script.state), &[]);
-        let note = probes::script(p, script.state);
-        quote!(if #is_active && #call { #note return #went_on; })
-    });
+    let dt = polls.updates.then(|| quote!(let __dt = __poll.dt;));
     let mut arms = polls.passes().flat_map(|pass| &pass.arms);
     let has_statements = arms.any(|arm| !arm.row.body.is_lone_target());
     let after_return = has_statements.then(|| quote!(, unreachable_code, unused_labels));
@@ -76,10 +69,9 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
         #[allow(unreachable_patterns #after_return)]
         #[inline(always)]
         fn #name(&mut self, __poll: &mut __fsm::Poll<#time>, #context) -> #polled {
-            #snapshot
+            #snapshot #dt
             #(let mut #holds = false;)*
             #steps
-            #(#scripts)*
             #idle
         }
     }
@@ -116,7 +108,8 @@ fn request(p: &Printer, priority: i32, holds: &[Hold]) -> TokenStream {
 
 fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> TokenStream {
     let mut heads = Heads::new(p, pass, false);
-    let arms: Vec<_> = pass.arms.iter().map(|it| arm(&mut heads, it)).collect();
+    let mut arms: Vec<_> = pass.arms.iter().map(|it| arm(&mut heads, it)).collect();
+    arms.extend(pass.endings.iter().map(|it| ending(&heads, pass, it)));
     let (before, states) = heads.finish();
     let choice = Match {
         subject: &states,
@@ -140,7 +133,8 @@ fn apart(p: &Printer, piece: &TokenStream) -> TokenStream {
 }
 
 fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
-    let (p, attrs, (source, first)) = (heads.p, heads.attrs(arm), heads.source(arm));
+    let (p, (sources, first)) = (heads.p, heads.sources(arm));
+    let attrs = heads.attrs(arm, sources.len());
     let (guard, arrow) = (heads.guard(arm, first, &arm.tests, None), arrow(arm.row));
     let mut body = if arm.is_note {
         quote!({})
@@ -152,5 +146,26 @@ fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
         let holds = probes::before(p, arm.row, "Holding", quote!(#is_holding = true));
         body = quote!(if #is_resting { #holds } else { #body });
     }
-    quote!(#attrs #source #guard #arrow #body,)
+    quote!(#attrs #(#sources)|* #guard #arrow #body,)
+}
+
+fn ending(heads: &Heads, pass: &Pass, ending: &Ending) -> TokenStream {
+    let (p, leaves) = (heads.p, heads.leaves(pass.lanes[0], &ending.leaves));
+    let script = ending.script.map(|state| {
+        let call = (p.context).call_from_user(&p.names.method("script", state), &[]);
+        let (note, went_on) = (
+            probes::script(p, state),
+            p.context.ok(quote!(__fsm::Polled::Script)),
+        );
+        quote!(if #call { #note return #went_on; })
+    });
+    let update = ending.update.as_ref().map(|steps| {
+        let printer = Steps {
+            is_among_rows: true,
+            ..Steps::of_update(p)
+        };
+        let (steps, waiting) = (printer.print(steps), rules::waiting_tests(p));
+        quote!(if __poll.updates #(&& !#waiting)* { #steps return __fsm::Polled::Updated; })
+    });
+    quote!(#leaves => { #script #update })
 }

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::steps::{Ends, Steps, advance};
+use super::steps::{Ends, Steps};
 use super::{Printer, change, follow, inspect, poll, transition};
 
 pub fn rules(p: &Printer) -> TokenStream {
@@ -23,6 +23,7 @@ pub fn rules(p: &Printer) -> TokenStream {
         (quote!(STARTS), p.slots.started),
         (quote!(QUEUES), p.slots.queues_events()),
         (quote!(POLLS), poll::is_needed(p)),
+        (quote!(UPDATES_IN_POLL), p.plan.polls.updates),
         (quote!(FAILS), p.machine.can_fail()),
     ];
     let features = features
@@ -84,33 +85,30 @@ fn begin(p: &Printer) -> Option<TokenStream> {
 }
 
 fn update(p: &Printer) -> Option<TokenStream> {
-    let (slots, depth) = (p.slots, p.stack_depth());
-    let since = slots.since.values().map(|slot| p.slot(*slot));
-    let mut body: TokenStream = since
-        .map(|slot| advance(&quote!(self.since[#slot])))
-        .collect();
-    body.extend(
-        slots
-            .deferrals_expire
-            .then(|| quote!(self.deferred.age(__dt, #depth);)),
-    );
-    body.extend(Steps::of_hooks(p, Ends::Given(quote!(__dt))).print(&p.plan.update));
     let (time, param) = (p.time_type(), &p.context.rules.param);
-    (!body.is_empty())
-        .then(|| quote!(#[inline(always)] fn update(&mut self, __dt: #time, #param) { #body }))
+    let body = Steps::of_update(p).print(&p.plan.update);
+    (!body.is_empty()).then(
+        || quote!(#[inline(always)] fn update(&mut self, __dt: __fsm::Dt<#time>, #param) { #body }),
+    )
+}
+
+/// One for each queue, which holds if it has an event to handle.
+pub fn waiting_tests(p: &Printer) -> Vec<TokenStream> {
+    let tests = [
+        p.slots.raised.map(|_| quote!(self.raised.has_items())),
+        p.slots
+            .deferred
+            .map(|_| quote!(self.deferred.has_released())),
+    ];
+    tests.into_iter().flatten().collect()
 }
 
 fn queues(p: &Printer) -> Option<TokenStream> {
-    let (slots, event, next, depth) = (p.slots, &p.types.event, p.next_type(), p.stack_depth());
-    let (param, context) = (&p.context.rules.param, &p.context.rules.arg);
-    let waiting = [
-        slots.raised.map(|_| quote!(!self.raised.is_empty())),
-        slots.deferred.map(|_| quote!(self.deferred.has_released())),
-    ];
-    let waiting = waiting.into_iter().flatten();
+    let (slots, event, time, depth) = (p.slots, &p.types.event, p.time_type(), p.stack_depth());
+    let waiting = waiting_tests(p);
     let raised = slots.raised.map(|_| {
         quote! {
-            #[inline]
+            #[inline(always)]
             fn take_raised(&mut self) -> __fsm::Option<#event> {
                 self.raised.pop_front()
             }
@@ -118,9 +116,14 @@ fn queues(p: &Printer) -> Option<TokenStream> {
     });
     let deferred = slots.deferred.map(|_| {
         quote! {
-            #[inline]
-            fn offer_released(&mut self, #param) -> __fsm::Option<__fsm::Outcome<#next, #event>> {
-                __fsm::offer_released(self, #context, |__machine| &mut __machine.deferred)
+            #[inline(always)]
+            fn take_released(&mut self) -> __fsm::Option<(#event, __fsm::Ticket<#time>)> {
+                self.deferred.take_released()
+            }
+
+            #[inline(always)]
+            fn redeem(&mut self, __ticket: &__fsm::Ticket<#time>) {
+                self.deferred.redeem(__ticket);
             }
         }
     });

@@ -55,10 +55,12 @@ impl Coroutine<'_> {
         let items = script.items.iter().map(|item| token::stream(item));
         let loops = (0..script.loops).map(rounds);
         let arms = script.segments.iter().map(|segment| self.arm(segment));
+        let go_on_waiting = self.go_on_waiting();
         let mut code = quote! {
             #(#items)*
             #(let mut #loops = __fsm::Rounds::NONE;)*
             let mut __at = self.scripts.at[#slot];
+            #go_on_waiting
             '__script: loop {
                 match __at { #(#arms)* _ => return #waiting }
             }
@@ -126,7 +128,38 @@ impl Coroutine<'_> {
             .collect()
     }
 
-    /// Returns from the method unless the wait is over.
+    /// Returns from the method while a wait for time or for an update lasts. Most polls end here, before the loop.
+    fn go_on_waiting(&self) -> Option<TokenStream> {
+        let (p, waiting) = (self.p, self.p.context.ok(quote!(false)));
+        let arms = self
+            .script
+            .waits
+            .iter()
+            .enumerate()
+            .filter_map(|(at, wait)| {
+                let (position, span) = (number(at + 1), near(Some(wait.word)));
+                let is_over = match wait.until {
+                    Until::Holds(_) => return None,
+                    Until::Update => p.is_marked(self.own.updated?),
+                    Until::Time(code) => {
+                        let length = self.kept_length(wait);
+                        let length = length.unwrap_or_else(|| self.site.expression(code));
+                        let timer = p.clock(self.own.timer);
+                        quote_spanned!(span=> __fsm::has_waited(#length, &mut #timer))
+                    }
+                };
+                Some(quote_spanned!(span=> #position if !#is_over => return #waiting,))
+            });
+        let arms: TokenStream = arms.collect();
+        (!arms.is_empty()).then(|| quote!(match __at { #arms _ => {} }))
+    }
+
+    fn kept_length(&self, wait: &Wait) -> Option<TokenStream> {
+        let slot = self.own.length.filter(|_| wait.keeps_length())?;
+        Some(self.p.clock(slot))
+    }
+
+    /// Goes on after the wait, or returns from the method if its condition fails.
     fn resume(&self, wait: &Wait, position: usize, scope: &TokenStream) -> TokenStream {
         let p = self.p;
         let (timer, zero, run) = (
@@ -134,29 +167,12 @@ impl Coroutine<'_> {
             p.zero_time(),
             self.run(&wait.loops),
         );
-        let (waiting, span) = (p.context.ok(quote!(false)), near(Some(wait.word)));
+        let span = near(Some(wait.word));
         match wait.until {
-            Until::Update => {
-                let updated = self.own.updated.map(|slot| p.is_marked(slot));
-                quote_spanned!(span=> if !#updated { return #waiting; } #timer = #zero; #run #scope)
-            }
-            Until::Time(code) => {
-                let kept = self
-                    .own
-                    .length
-                    .filter(|_| wait.keeps_length())
-                    .map(|slot| p.clock(slot));
-                let length = match kept {
-                    Some(_) => quote!(__length),
-                    None => self.site.expression(code),
-                };
-                let read = kept.iter();
-                let forget = kept.as_ref().map(|kept| quote!(#kept = #zero;));
-                quote_spanned! {span=>
-                    #(let __length = #read;)*
-                    if !__fsm::has_waited(&mut #timer, #length) { return #waiting; }
-                    #forget #run #scope
-                }
+            Until::Update => quote_spanned!(span=> #timer = #zero; #run #scope),
+            Until::Time(_) => {
+                let kept = self.kept_length(wait).into_iter();
+                quote_spanned!(span=> #(#kept = #zero;)* #run #scope)
             }
             Until::Holds(code) => {
                 let (slot, at) = (p.slot(self.own.at), number(position));

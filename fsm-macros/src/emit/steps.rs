@@ -34,6 +34,8 @@ pub struct Steps<'p> {
     pub overshoot: TokenStream,
     /// For the steps that change the states.
     pub entering: Option<Entering<'p>>,
+    /// There the context has the user's own name.
+    pub is_among_rows: bool,
 }
 
 impl<'p> Steps<'p> {
@@ -44,7 +46,20 @@ impl<'p> Steps<'p> {
             ends,
             overshoot: p.zero_time(),
             entering: None,
+            is_among_rows: false,
         }
+    }
+
+    pub fn of_transition(p: &'p Printer<'p>, ends: Ends, entering: Entering<'p>) -> Self {
+        Self {
+            overshoot: quote!(__overshoot),
+            entering: Some(entering),
+            ..Self::of_hooks(p, ends)
+        }
+    }
+
+    pub fn of_update(p: &'p Printer<'p>) -> Self {
+        Self::of_hooks(p, Ends::Given(quote!(__dt.length)))
     }
 
     pub fn print(&self, steps: &[Step]) -> TokenStream {
@@ -103,6 +118,7 @@ impl<'p> Steps<'p> {
                 quote!(while self.__restore() { #steps })
             }
             (Step::Restore, _) => quote!(self.__restore();),
+            (Step::Age, _) => quote!(self.__age(__dt);),
             (Step::Announce, _) => self.announce(),
             (
                 Step::IfOp {
@@ -165,9 +181,11 @@ impl<'p> Steps<'p> {
         match action {
             Action::Hook(kind, state) => {
                 let argument = takes_argument(p, action).then(|| self.argument(kind, lane));
-                let call = p
-                    .context
-                    .call(&p.names.method(kind.name(), state), argument.as_slice());
+                let method = p.names.method(kind.name(), state);
+                let call = match self.is_among_rows {
+                    true => p.context.call_from_user(&method, argument.as_slice()),
+                    false => p.context.call(&method, argument.as_slice()),
+                };
                 quote!(#call;)
             }
             Action::Remember(parent) => {
@@ -253,8 +271,18 @@ impl<'p> Steps<'p> {
     }
 }
 
-pub fn advance(clock: &TokenStream) -> TokenStream {
-    quote!(__fsm::Time::advance(&mut #clock, __dt);)
+fn advance(clock: &TokenStream) -> TokenStream {
+    quote!(__dt.advance(&mut #clock);)
+}
+
+fn age_method(p: &Printer) -> Option<TokenStream> {
+    let (time, depth) = (p.time_type(), p.stack_depth());
+    let since = p.slots.since.values().map(|slot| p.slot(*slot));
+    let since = since.map(|slot| advance(&quote!(self.since[#slot])));
+    let deferred = (p.slots.deferrals_expire).then(|| quote!(self.deferred.age(__dt, #depth);));
+    p.plan.update.contains(&Step::Age).then(|| {
+        quote!(#[inline(always)] fn __age(&mut self, __dt: __fsm::Dt<#time>) { #(#since)* #deferred })
+    })
 }
 
 /// The variable that says whether the target is of this kind.
@@ -291,7 +319,7 @@ fn walk_name(p: &Printer, walk: &Walk) -> Ident {
     )
 }
 
-/// One for each walk that several steps take, and the one that restores a suspended path.
+/// One for each walk that several steps take, and for the other steps that are written once.
 pub fn methods(p: &Printer) -> TokenStream {
     let steps = Steps {
         overshoot: quote!(__overshoot),
@@ -324,5 +352,6 @@ pub fn methods(p: &Printer) -> TokenStream {
         .walks
         .iter()
         .filter(|walk| walk.uses > 1 && !walk.paths.is_empty());
-    shared.map(method).chain(store::restore_method(p)).collect()
+    let others = store::restore_method(p).into_iter().chain(age_method(p));
+    shared.map(method).chain(others).collect()
 }

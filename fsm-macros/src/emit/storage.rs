@@ -69,14 +69,15 @@ pub fn fields(p: &Printer, private: &TokenStream) -> Vec<Field> {
             quote!(#private::List::EMPTY),
         );
     }
-    if let Some(room) = slots.deferred.map(number) {
+    if let Some(room) = slots.deferred {
+        let (room, bytes) = (number(room), number(room.div_ceil(8)));
         let expiry = expiry_type(p, private);
         let region = if p.tree.has_regions {
             quote!(#private::Option<#id>)
         } else {
             quote!(())
         };
-        let ty = quote!(#private::DeferredEvents<#event, #expiry, #region, #room>);
+        let ty = quote!(#private::DeferredEvents<#event, #expiry, #region, #room, #bytes>);
         add("deferred", ty, quote!(#private::DeferredEvents::EMPTY));
     }
     if let Some(room) = slots.stack.map(number) {

@@ -178,7 +178,7 @@ impl Entering<'_> {
             .zip(&lanes)
             .filter(|(_, arms)| !arms.is_empty());
         let matches = matches.map(|(target, arms)| quote!(match #target { #arms _ => {} }));
-        quote!(#(let #taken;)* let [#(#targets),*] = __next.by_lane; #(#matches)*)
+        quote!(#(let #taken;)* let [#(#targets),*] = __next.by_lane(); #(#matches)*)
     }
 
     /// A state that a known part enters, with its fields.
@@ -428,10 +428,10 @@ fn restart(p: &Printer, slots: &LevelSlots) -> TokenStream {
 }
 
 fn release(p: &Printer) -> Option<TokenStream> {
-    let depth = p.stack_depth();
-    p.slots
-        .deferred
-        .map(|_| quote!(self.deferred.release(#depth);))
+    p.slots.deferred.map(|_| match p.slots.stack {
+        Some(_) => quote!(self.deferred.release(self.stack.depth());),
+        None => quote!(self.deferred.release_all();),
+    })
 }
 
 fn suspend(p: &Printer, entering: &Entering) -> TokenStream {

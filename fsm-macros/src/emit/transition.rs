@@ -37,12 +37,7 @@ pub fn general(p: &Printer) -> TokenStream {
             (ends, declare_from(p), quote!(__fsm::Moved::to(__to)))
         }
     };
-    let steps = Steps {
-        p,
-        ends,
-        overshoot: quote!(__overshoot),
-        entering: Some(Entering::Any),
-    };
+    let steps = Steps::of_transition(p, ends, Entering::Any);
     let is_asked = |op: &Op| {
         p.plan
             .transition

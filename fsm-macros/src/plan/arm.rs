@@ -5,17 +5,33 @@
 use std::ops::Range;
 
 use super::destination::{DestinationId, Destinations};
+use super::endings::Ending;
 use super::events::Sharing;
 use super::slots::{ScriptSlots, Slot};
 use crate::model::{Alternative, Condition, Lane, Leaves, Level, Row, Scope, StateId, Tree};
 use crate::syntax::Code;
 
 /// One `match`, so at most one of its arms runs.
-#[derive(Default)]
 pub struct Pass<'m> {
     /// Those whose leaves it looks at.
     pub lanes: Vec<Lane>,
     pub arms: Vec<Arm<'m>>,
+    /// Only in a poll.
+    pub endings: Vec<Ending>,
+}
+
+impl<'m> Pass<'m> {
+    pub(super) fn new(mut lanes: Vec<Lane>, arms: Vec<Arm<'m>>) -> Self {
+        if lanes.is_empty() {
+            lanes.push(0);
+        }
+        let endings = Vec::new();
+        Self {
+            lanes,
+            arms,
+            endings,
+        }
+    }
 }
 
 /// A row has several arms only if its alternatives differ in more than their patterns.
@@ -186,6 +202,11 @@ impl<'m> Arm<'m> {
         tree.outwards(self.cases[0].0.state?).find(holds_all)
     }
 
+    /// Whether a poll may have more to try after this arm has run.
+    pub(super) fn lets_poll_go_on(&self) -> bool {
+        self.row.can_stay() || self.holds.is_some()
+    }
+
     /// The region of its own state.
     pub fn region(&self, tree: &Tree) -> Scope {
         tree[self.cases[0].0.state?].region
@@ -214,28 +235,41 @@ fn can_share(first: &Alternative, second: &Alternative, tree: &Tree) -> bool {
         && (!tree.has_regions || are_sibling_leaves)
 }
 
-/// Splits the rows, each given as its arms, into runs that look at the same lane.
-/// Of two rows in one lane, both match only if one's state is inside the other's.
+/// The lanes that a row, given as its arms, looks at. There are none for `_` and `!A`.
+pub(super) fn lanes_of(arms: &[Arm]) -> Vec<Lane> {
+    let named = arms.iter().filter(|arm| !arm.is_of_any_state());
+    let mut lanes: Vec<_> = named.map(Arm::lane).collect();
+    lanes.sort_unstable();
+    lanes.dedup();
+    lanes
+}
+
+/// The lanes of a run of rows once one more has joined it, if it can. A run looks at one lane,
+/// as there two rows both match only if one's state is inside the other's.
+pub(super) fn joined(run: &[Lane], row: &[Lane]) -> Option<Vec<Lane>> {
+    match (run, row) {
+        ([] | [_], []) => Some(run.to_vec()),
+        ([], [_]) => Some(row.to_vec()),
+        ([first], [second]) if first == second => Some(run.to_vec()),
+        _ => None,
+    }
+}
+
+/// Splits the rows, each given as its arms, into runs.
 pub(super) fn runs<'m>(rows: Vec<Vec<Arm<'m>>>) -> Vec<(Vec<Lane>, Vec<Vec<Arm<'m>>>)> {
     let mut runs: Vec<(Vec<Lane>, Vec<Vec<Arm>>)> = Vec::new();
     for arms in rows {
-        let named = arms.iter().filter(|arm| !arm.is_of_any_state());
-        let mut lanes: Vec<_> = named.map(Arm::lane).collect();
-        lanes.sort_unstable();
-        lanes.dedup();
-        match runs.last_mut() {
-            Some((last, rows)) if last.len() <= 1 && (lanes.is_empty() || *last == lanes) => {
-                rows.push(arms);
+        let lanes = lanes_of(&arms);
+        match runs
+            .last_mut()
+            .and_then(|run| Some((joined(&run.0, &lanes)?, run)))
+        {
+            Some((lanes, run)) => {
+                run.0 = lanes;
+                run.1.push(arms);
             }
-            Some((last, rows)) if last.is_empty() && lanes.len() == 1 => {
-                *last = lanes;
-                rows.push(arms);
-            }
-            _ => runs.push((lanes, vec![arms])),
+            None => runs.push((lanes, vec![arms])),
         }
-    }
-    for (lanes, _) in runs.iter_mut().filter(|(lanes, _)| lanes.is_empty()) {
-        lanes.push(0);
     }
     runs
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::arm::{Arm, Pass, Test, runs};
+use super::arm::{Arm, Pass, Test, joined, lanes_of};
 use super::destination::{Destinations, Shift, mask};
 use super::slots::Slots;
-use crate::model::{Machine, Row, RowId, Scope, Tree};
+use crate::model::{Lane, Machine, Row, RowId, Scope, Tree};
 
 /// How a row shares its event with the rows of other regions.
 #[derive(Clone, Copy, Default)]
@@ -31,21 +31,7 @@ pub fn passes<'m>(
 ) -> Vec<Pass<'m>> {
     let tree = &machine.tree;
     let rows = machine.rows.iter().filter(|row| !row.is_polled());
-    let rows = rows
-        .map(|row| Arm::all_of(row, tree, destinations))
-        .collect();
-    let mut passes: Vec<_> = (runs(rows).into_iter())
-        .map(|(lanes, rows)| Pass {
-            lanes,
-            arms: rows.into_iter().flatten().collect(),
-        })
-        .collect();
-    if passes.is_empty() {
-        passes.push(Pass {
-            lanes: vec![0],
-            arms: Vec::new(),
-        });
-    }
+    let mut passes = in_passes(rows.map(|row| Arm::all_of(row, tree, destinations)));
     if passes.len() > 1 {
         find_later_takers(&mut passes, tree);
         find_earlier_takers(&mut passes, tree, destinations);
@@ -71,6 +57,39 @@ pub fn passes<'m>(
         arm.tests.extend(arm.row.guard.map(Test::Guard));
     }
     passes
+}
+
+/// Each `match` has one run of the rows of each event. So an event that only one region takes is
+/// dealt with in the first.
+fn in_passes<'m>(rows: impl Iterator<Item = Vec<Arm<'m>>>) -> Vec<Pass<'m>> {
+    let mut passes = vec![Vec::new()];
+    // The pass and lanes of each event's latest run. `None` stands for those not yet named.
+    let mut latest: HashMap<Option<&str>, (usize, Vec<Lane>)> = HashMap::new();
+    for arms in rows {
+        let Some(row) = arms.first().map(|arm| arm.row) else {
+            continue;
+        };
+        let patterns = row.trigger.event_patterns().iter();
+        let mut events: Vec<_> = patterns.map(|it| it.name.map(|name| name.text)).collect();
+        if events.is_empty() || events.contains(&None) {
+            events = latest.keys().copied().chain([None]).collect();
+        }
+        let run_of = |event| latest.get(event).or(latest.get(&None)).cloned();
+        let (runs, lanes): (Vec<_>, _) = (events.iter().map(run_of).collect(), lanes_of(&arms));
+        let earliest =
+            |(at, run): &(usize, Vec<Lane>)| at + usize::from(joined(run, &lanes).is_none());
+        let pass = runs.iter().flatten().map(earliest).max().unwrap_or(0);
+        for (event, run) in events.into_iter().zip(runs) {
+            let run = run
+                .filter(|(at, _)| *at == pass)
+                .and_then(|(_, run)| joined(&run, &lanes));
+            latest.insert(event, (pass, run.unwrap_or_else(|| lanes.clone())));
+        }
+        passes.resize_with(passes.len().max(pass + 1), Vec::new);
+        passes[pass].extend(arms);
+    }
+    let pass = |arms: Vec<Arm<'m>>| Pass::new(lanes_of(&arms), arms);
+    passes.into_iter().map(pass).collect()
 }
 
 fn find_later_takers(passes: &mut [Pass], tree: &Tree) {

@@ -4,6 +4,7 @@
 
 mod arm;
 mod destination;
+mod endings;
 mod events;
 mod polls;
 mod routes;
@@ -15,13 +16,16 @@ mod walks;
 
 pub use arm::{Arm, Length, Pass, Test};
 pub use destination::{Destination, DestinationId, Destinations, Part, Shift, To, mask};
+pub use endings::Ending;
 pub use polls::{Hold, PollStep, Polls};
 pub use routes::{Branch, Routes};
 pub use script::{Binding, Instruction, Script, Segment, Wait};
 pub use slots::{LevelSlots, ScriptSlots, Slot, Slots};
-pub use steps::Step;
+pub use steps::{Step, entering, exiting};
 pub use table::Table;
 pub use walks::{Action, Walk, Walks};
+
+use std::collections::BTreeSet;
 
 use crate::model::Machine;
 use crate::syntax::HookKind;
@@ -40,6 +44,8 @@ pub struct Plan<'m> {
     pub pop: Vec<Step>,
     /// The same steps, worked out for each target from the sources of its rows.
     pub routes: Vec<Routes>,
+    /// Those whose routes may have to be taken together.
+    pub shared_destinations: BTreeSet<DestinationId>,
     pub start: Vec<Step>,
     pub update: Vec<Step>,
     pub stop: Vec<Step>,
@@ -53,7 +59,7 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
     let slots = Slots::new(machine, &scripts);
     let mut destinations = Destinations::new(machine);
     let events = events::passes(machine, &slots, &mut destinations);
-    let polls = Polls::new(machine, &slots, &mut destinations);
+    let mut polls = Polls::new(machine, &slots, &mut destinations);
 
     let mut walker = walks::Walker::new(machine, &slots, &scripts);
     let transition = steps::any_transition(&mut walker, &destinations);
@@ -64,7 +70,8 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
         true => walker.whole_machine(HookKind::Enter),
         false => Vec::new(),
     };
-    let update = walker.whole_machine(HookKind::Update);
+    let update = steps::update(&mut walker);
+    polls.add_endings(&scripts, &update, &walker);
     let stop = steps::stop(&mut walker);
     let enters = machine
         .tree
@@ -75,6 +82,7 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
         machine,
         table: table::of(machine, &events, &destinations),
         tells_from: (enters.chain(&machine.on_transition)).any(|hook| !hook.params.is_empty()),
+        shared_destinations: routes::shared(&events, &machine.tree),
         walks: walker.finish(),
         slots,
         scripts,

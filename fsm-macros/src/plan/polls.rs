@@ -10,6 +10,8 @@ pub struct Polls<'m> {
     pub steps: Vec<PollStep<'m>>,
     /// The ways in which resting interrupts hold later ones back.
     pub holds: Vec<Hold>,
+    /// The endings do the update.
+    pub updates: bool,
 }
 
 pub enum PollStep<'m> {
@@ -67,6 +69,7 @@ impl<'m> Polls<'m> {
         let mut polls = Self {
             steps: Vec::new(),
             holds: Vec::new(),
+            updates: false,
         };
         // A request may come between any two priorities.
         for group in rows.chunk_by(|a, b| !slots.requests || a.priority() == b.priority()) {
@@ -85,10 +88,9 @@ impl<'m> Polls<'m> {
             }
             for (lanes, rows) in runs(planned) {
                 let passes = split_after_stays(rows, tree).into_iter();
-                polls.steps.extend(passes.map(|arms| {
-                    let lanes = lanes.clone();
-                    PollStep::Pass(Pass { lanes, arms })
-                }));
+                polls
+                    .steps
+                    .extend(passes.map(|arms| PollStep::Pass(Pass::new(lanes.clone(), arms))));
             }
         }
         polls.add_request(i32::MIN, slots);
@@ -255,7 +257,7 @@ fn split_after_stays<'m>(rows: Vec<Vec<Arm<'m>>>, tree: &Tree) -> Vec<Vec<Arm<'m
             });
         }
         let pass = leaves.highest_in(&earliest_pass).unwrap_or(0);
-        let goes_on = (arms.iter()).any(|arm| arm.row.can_stay() || arm.holds.is_some());
+        let goes_on = arms.iter().any(Arm::lets_poll_go_on);
         leaves.set_in(&mut earliest_pass, pass + usize::from(goes_on));
         passes.resize_with(passes.len().max(pass + 1), Vec::new);
         passes[pass].extend(arms);

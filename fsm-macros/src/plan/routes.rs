@@ -4,13 +4,13 @@
 //! leaves and which it enters, so its route is a straight line, as a person would write it. There is
 //! one for each source of each target, so they grow with the rows and no faster.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::arm::Arm;
+use super::arm::{Arm, Pass};
 use super::destination::{DestinationId, Destinations, Part, Shift, To};
 use super::steps::{Step, known_transition};
 use super::walks::Walker;
-use crate::model::{Scope, StateId};
+use crate::model::{Scope, StateId, Tree};
 use crate::syntax::{HookKind, Op};
 
 /// The ways to one destination.
@@ -62,6 +62,20 @@ pub(super) fn all<'a, 'm: 'a>(
     }
     let routes = |(id, sources)| to(id, sources, walker, destinations);
     sources.into_iter().filter_map(routes).collect()
+}
+
+/// The destinations that one event may lead to beside others. There are none if an `enter` hook
+/// looks at the states, as it must see them all in place, and routes enter one part after another.
+pub(super) fn shared(events: &[Pass], tree: &Tree) -> BTreeSet<DestinationId> {
+    let mut enters = tree.states.iter().filter_map(|it| it.hook(HookKind::Enter));
+    if enters.any(|hook| hook.calls.observes) {
+        return BTreeSet::new();
+    }
+    let arms = events.iter().flat_map(|pass| &pass.arms);
+    let sharing = arms.filter(|arm| !arm.sharing.is_alone());
+    sharing
+        .flat_map(|arm| arm.destinations.iter().flatten().copied())
+        .collect()
 }
 
 fn to(

@@ -32,6 +32,8 @@ pub enum Step {
     Restore,
     /// Runs `on transition` for each part that moved.
     Announce,
+    /// Moves on the times `since` states, and the ages of deferred events.
+    Age,
     /// Where the kind of target is not known until the machine runs.
     IfOp {
         op: Op,
@@ -67,6 +69,19 @@ fn transition(walker: &mut Walker, ops: &[Op], exit: Vec<Step>, enter: Vec<Step>
         announce(walker),
     ]
     .concat()
+}
+
+/// Where one event moves several parts, each does this much of its steps, the last part first.
+pub fn exiting(steps: &[Step]) -> Vec<Step> {
+    let early = steps.iter().take_while(|step| **step != Step::MakeParents);
+    Vec::from_iter(early.filter(|step| **step != Step::MakeLeaves).cloned())
+}
+
+/// Then each does this much, in order. Last of all, each is announced.
+pub fn entering(steps: &[Step]) -> Vec<Step> {
+    let late = steps.iter().skip_while(|step| **step != Step::MakeParents);
+    let late = late.filter(|step| **step != Step::Announce);
+    [Step::MakeLeaves].iter().chain(late).cloned().collect()
 }
 
 fn announce(walker: &Walker) -> Vec<Step> {
@@ -137,6 +152,13 @@ pub(super) fn pop(walker: &mut Walker, destinations: &Destinations) -> Vec<Step>
         announce(walker),
     ]
     .concat()
+}
+
+pub(super) fn update(walker: &mut Walker) -> Vec<Step> {
+    let ages = !walker.slots.since.is_empty() || walker.slots.deferrals_expire;
+    let mut steps = Vec::from_iter(ages.then_some(Step::Age));
+    steps.extend(walker.whole_machine(HookKind::Update));
+    steps
 }
 
 /// Exits the active and then the suspended states.

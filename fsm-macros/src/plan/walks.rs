@@ -143,6 +143,30 @@ impl<'p> Walker<'p> {
         (!walk.paths.is_empty()).then_some(Step::WalkMoving(index))
     }
 
+    /// For all the active states of a machine without regions, where the leaf is known.
+    pub fn path_steps(&self, kind: HookKind, leaf: StateId) -> Vec<Step> {
+        let actions = self.path(kind, leaf, None).into_iter();
+        actions.map(|(_, action)| Step::Act(0, action)).collect()
+    }
+
+    /// What happens to a leaf, and to those of its parents that are in its lane and inside `within`.
+    fn path(&self, kind: HookKind, leaf: StateId, within: Scope) -> Vec<(StateId, Action)> {
+        let (tree, lane) = (self.tree, self.tree[leaf].lane());
+        let is_covered = |state: &StateId| Some(*state) != within && tree[*state].lane() == lane;
+        let mut states: Vec<_> = tree.outwards(leaf).take_while(is_covered).collect();
+        if !runs_outwards(kind) {
+            states.reverse();
+        }
+        let mut actions = Vec::new();
+        for state in states {
+            actions.extend(self.actions(kind, state).into_iter().map(|it| (state, it)));
+        }
+        if kind == HookKind::Update {
+            actions.sort_by_key(|(_, action)| matches!(action, Action::Hook(..)));
+        }
+        actions
+    }
+
     fn walk(&mut self, kind: HookKind, lane: Lane, within: Scope) -> usize {
         if let Some(index) = self.known.get(&(kind.name(), lane, within)) {
             return *index;
@@ -150,19 +174,7 @@ impl<'p> Walker<'p> {
         let tree = self.tree;
         let mut paths: Vec<Path> = Vec::new();
         for leaf in tree.states_of(&tree.leaves_in(within).and(&tree.lanes[lane])) {
-            let is_covered =
-                |state: &StateId| Some(*state) != within && tree[*state].lane() == lane;
-            let mut states: Vec<_> = tree.outwards(leaf).take_while(is_covered).collect();
-            if !runs_outwards(kind) {
-                states.reverse();
-            }
-            let mut actions = Vec::new();
-            for state in states {
-                actions.extend(self.actions(kind, state).into_iter().map(|it| (state, it)));
-            }
-            if kind == HookKind::Update {
-                actions.sort_by_key(|(_, action)| matches!(action, Action::Hook(..)));
-            }
+            let actions = self.path(kind, leaf, within);
             let is_same = |other: &[(StateId, Action)]| {
                 let key = |(state, action): &(StateId, Action)| (tree.level(*state), *action);
                 other.iter().map(key).eq(actions.iter().map(key))

@@ -1,19 +1,23 @@
 //! The events that `defer` rows keep.
 
+use super::expiry::{Ageing, Expiry};
 use super::list::List;
-use super::rules::Rules;
-use super::time::Time;
+use super::places::Places;
+use super::time::{Dt, Time};
 use crate::Outcome;
 
-/// Up to `N` kept events, oldest first.
+/// Up to `N` kept events, oldest first. `BYTES` has a bit for each.
 ///
 /// `A` is [`Expiry`], or `()` in a machine without `defer(t)`. `R` is the region that an event
 /// belongs to, as an `Option` of an id, or `()` in a machine without regions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Deferred<E, A, R, const N: usize> {
+pub struct Deferred<E, A, R, const N: usize, const BYTES: usize> {
     pub(crate) kept: List<Kept<E, A, R>, N>,
+    occupied: Places<BYTES>,
+    /// Those that are to be offered again.
+    pub(crate) released: Places<BYTES>,
     /// The region of the event that is about to be offered, as `handle_event` has no parameter for it.
-    pub(crate) offered: R,
+    offered: R,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,75 +27,14 @@ pub struct Kept<E, A, R> {
     pub(crate) region: R,
     /// How many paths were suspended below the one that deferred it.
     pub(crate) depth: u16,
-    pub(crate) released: bool,
 }
 
-/// How long an event has been kept, and how long it may be.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Expiry<T> {
-    pub(crate) age: T,
-    pub(crate) limit: Limit<T>,
-}
-
-/// An enum, so that `retry` takes no room beside the limit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Limit<T> {
-    Never { retries: bool },
-    After { limit: T, retries: bool },
-}
-
-impl<T: Time> Expiry<T> {
-    pub const NEVER: Self = Self {
-        age: T::ZERO,
-        limit: Limit::Never { retries: false },
-    };
-
-    #[inline]
-    pub fn after(limit: T) -> Self {
-        Self::new(T::ZERO, limit.as_limit(), false)
-    }
-
-    #[inline]
-    pub fn retrying(limit: T) -> Self {
-        Self::new(T::ZERO, limit.as_limit(), true)
-    }
-
-    #[inline]
-    pub(crate) fn new(age: T, limit: Option<T>, retries: bool) -> Self {
-        let limit = match limit {
-            Some(limit) => Limit::After { limit, retries },
-            None => Limit::Never { retries },
-        };
-        Self { age, limit }
-    }
-
-    #[inline]
-    pub(crate) fn limit(&self) -> Option<T> {
-        match self.limit {
-            Limit::After { limit, .. } => Some(limit),
-            Limit::Never { .. } => None,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn retries(&self) -> bool {
-        let (Limit::Never { retries } | Limit::After { retries, .. }) = self.limit;
-        retries
-    }
-}
-
-pub trait Ageing: Copy {
-    fn inherit_age(&mut self, earlier: Self);
-}
-
-impl Ageing for () {
-    fn inherit_age(&mut self, (): Self) {}
-}
-
-impl<T: Copy> Ageing for Expiry<T> {
-    fn inherit_age(&mut self, earlier: Self) {
-        self.age = earlier.age;
-    }
+/// What a released event gets back if it is deferred again.
+pub struct Ticket<T> {
+    place: usize,
+    age: T,
+    /// How many events stayed in the queue.
+    others: usize,
 }
 
 /// The region that a kept event belongs to.
@@ -107,53 +50,88 @@ impl<Id: Copy> Owner for Option<Id> {
     const WHOLE_MACHINE: Self = None;
 }
 
-impl<E, A, R: Owner, const N: usize> Deferred<E, A, R, N> {
+impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BYTES> {
     pub const EMPTY: Self = Self {
         kept: List::EMPTY,
+        occupied: Places::NONE,
+        released: Places::NONE,
         offered: R::WHOLE_MACHINE,
     };
 
     /// The event is unhandled if there is no room.
     #[inline]
     pub fn keep<Next>(&mut self, event: E, expiry: A, region: R, depth: u16) -> Outcome<Next, E> {
+        let place = self.len();
+        if place >= N {
+            return Outcome::Unhandled(event);
+        }
         let kept = Kept {
             event,
             expiry,
             region,
             depth,
-            released: false,
         };
-        match self.kept.push(kept) {
-            Ok(()) => Outcome::Deferred,
-            Err(kept) => Outcome::Unhandled(kept.event),
-        }
+        self.put(place, kept);
+        Outcome::Deferred
+    }
+
+    /// After a transition of a machine without a stack.
+    #[inline(always)]
+    pub fn release_all(&mut self) {
+        self.released = self.occupied;
     }
 
     /// After a transition that leaves `depth` paths suspended: their events wait, the rest are due.
-    #[inline(always)]
-    pub fn release(&mut self, depth: u16) {
-        if !self.kept.is_empty() {
-            self.release_some(depth);
-        }
-    }
-
     #[inline]
-    fn release_some(&mut self, depth: u16) {
-        for kept in self.kept.iter_mut() {
-            kept.released = kept.depth >= depth;
+    pub fn release(&mut self, depth: u16) {
+        for (place, kept) in self.kept.iter_mut().enumerate() {
+            self.released.set(place, kept.depth >= depth);
             kept.depth = kept.depth.min(depth);
         }
     }
 
     #[inline(always)]
     pub fn has_released(&self) -> bool {
-        !self.kept.is_empty() && self.has_some_released()
+        !self.released.is_empty()
     }
 
-    #[inline]
-    fn has_some_released(&self) -> bool {
-        let mut kept = self.kept.0.iter().map_while(Option::as_ref);
-        kept.any(|kept| kept.released)
+    /// Takes out the oldest released event, to be offered.
+    #[inline(always)]
+    pub fn take_released<T>(&mut self) -> Option<(E, Ticket<T>)>
+    where
+        A: Ageing<T>,
+    {
+        if !self.has_released() {
+            return None;
+        }
+        let (mut place, mut others) = (0, 0);
+        let kept = if let [_, Some(_), ..] = self.kept.0[..] {
+            (place, others) = (self.released.first(true), self.len() - 1);
+            self.remove(place)
+        } else {
+            // Mostly it is the only one.
+            (self.occupied, self.released) = (Places::NONE, Places::NONE);
+            self.kept.0[0].take()
+        }?;
+        self.offered = kept.region;
+        let age = kept.expiry.age();
+        Some((kept.event, Ticket { place, age, others }))
+    }
+
+    /// Ends an offer. Several regions may each have kept a copy of the event.
+    #[inline(always)]
+    pub fn redeem<T: Copy>(&mut self, ticket: &Ticket<T>)
+    where
+        A: Ageing<T>,
+    {
+        let mut last = ticket.others;
+        while let Some(Some(copy)) = self.kept.0.get_mut(last) {
+            copy.expiry.set_age(ticket.age);
+            if ticket.place < ticket.others {
+                self.shift(last, ticket.place + (last - ticket.others));
+            }
+            last += 1;
+        }
     }
 
     /// The region that the event at hand belongs to.
@@ -161,56 +139,84 @@ impl<E, A, R: Owner, const N: usize> Deferred<E, A, R, N> {
     pub fn take_owner(&mut self) -> R {
         core::mem::replace(&mut self.offered, R::WHOLE_MACHINE)
     }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.occupied.first(false)
+    }
+
+    #[inline(always)]
+    pub(crate) fn put(&mut self, place: usize, kept: Kept<E, A, R>) {
+        self.kept.0[place] = Some(kept);
+        self.occupied.set(place, true);
+    }
+
+    #[inline]
+    fn remove(&mut self, place: usize) -> Option<Kept<E, A, R>> {
+        let last = self.len() - 1;
+        if place < last {
+            self.shift(place, last);
+        }
+        self.occupied.set(last, false);
+        self.released.set(last, false);
+        self.kept.0[last].take()
+    }
+
+    /// Moves an event to another place, and those between by one.
+    fn shift(&mut self, mut from: usize, to: usize) {
+        let is_released = self.released.has(from);
+        while from != to {
+            let next = if from < to { from + 1 } else { from - 1 };
+            self.kept.0.swap(from, next);
+            self.released.set(from, self.released.has(next));
+            from = next;
+        }
+        self.released.set(to, is_released);
+    }
 }
 
-impl<E, T: Time, R, const N: usize> Deferred<E, Expiry<T>, R, N> {
+impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize> Deferred<E, Expiry<T>, R, N, BYTES> {
     /// Ages the events of the active path, and drops those whose time is up.
     #[inline(always)]
-    pub fn age(&mut self, dt: T, depth: u16) {
+    pub fn age(&mut self, dt: Dt<T>, depth: u16) {
         if !self.kept.is_empty() {
-            self.age_some(dt, depth);
+            self.age_some(dt.length, depth);
         }
     }
 
     fn age_some(&mut self, dt: T, depth: u16) {
-        for index in (0..self.kept.len()).rev() {
-            let Some(kept) = self.kept.0[index].as_mut().filter(|it| it.depth == depth) else {
-                continue;
-            };
-            let expiry = &mut kept.expiry;
-            expiry.age.advance(dt);
-            if (expiry.limit()).is_some_and(|limit| expiry.age.has_reached(limit)) {
-                self.kept.remove(index);
+        let (mut place, mut has_expired) = (0, false);
+        while let Some(Some(kept)) = self.kept.0.get_mut(place) {
+            if kept.depth == depth {
+                kept.expiry.age.advance(dt);
+                has_expired |= kept.expiry.has_run_out();
+            }
+            place += 1;
+        }
+        if has_expired {
+            self.drop_expired(depth);
+        }
+    }
+
+    #[inline(never)]
+    fn drop_expired(&mut self, depth: u16) {
+        for place in (0..self.len()).rev() {
+            let kept = self.kept.0[place].as_ref();
+            if kept.is_some_and(|kept| kept.depth == depth && kept.expiry.has_run_out()) {
+                self.remove(place);
             }
         }
     }
 
     /// Releases the events of the active path that were deferred with `retry`.
-    #[inline]
+    #[inline(always)]
     pub fn retry(&mut self, depth: u16) {
-        for kept in self.kept.iter_mut() {
-            kept.released |= kept.expiry.retries() && kept.depth == depth;
+        let mut place = 0;
+        while let Some(Some(kept)) = self.kept.0.get(place) {
+            if kept.expiry.retries() && kept.depth == depth {
+                self.released.set(place, true);
+            }
+            place += 1;
         }
     }
-}
-
-/// Dispatches the oldest released event. If it is deferred again, it gets its place and age back.
-#[inline]
-pub fn offer_released<M: Rules<C, E>, C: ?Sized, E, A: Ageing, R, const N: usize>(
-    machine: &mut M,
-    context: &mut C,
-    deferred: impl Fn(&mut M) -> &mut Deferred<E, A, R, N>,
-) -> Option<Outcome<M::Next, E>> {
-    let queue = deferred(machine);
-    let place = queue.kept.iter().position(|kept| kept.released)?;
-    let offered = queue.kept.remove(place)?;
-    let others = queue.kept.len();
-    queue.offered = offered.region;
-    let outcome = machine.dispatch(offered.event, context);
-    // Several regions may each have kept a copy.
-    let list = &mut deferred(machine).kept;
-    for _ in others..list.len() {
-        list.move_last_to(place)?.expiry.inherit_age(offered.expiry);
-    }
-    Some(outcome)
 }

@@ -21,6 +21,11 @@ impl<T, const N: usize> List<T, N> {
         N == 0 || matches!(self.0[0], None)
     }
 
+    #[inline(always)]
+    pub fn has_items(&self) -> bool {
+        matches!(self.0[..], [Some(_), ..])
+    }
+
     #[inline]
     pub(crate) fn is_full(&self) -> bool {
         self.0.last().is_none_or(Option::is_some)
@@ -53,36 +58,31 @@ impl<T, const N: usize> List<T, N> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop_front(&mut self) -> Option<T> {
         if self.is_empty() {
-            None
-        } else {
-            self.remove(0)
+            return None;
+        }
+        let first = self.0[0].take();
+        if let [_, Some(_), ..] = self.0[..] {
+            self.close_up();
+        }
+        first
+    }
+
+    /// Moves the items up to the vacant first place.
+    #[cold]
+    fn close_up(&mut self) {
+        let mut gap = 0;
+        while let Some(Some(_)) = self.0.get(gap + 1) {
+            self.0.swap(gap, gap + 1);
+            gap += 1;
         }
     }
 
     #[inline]
     pub(crate) fn pop_back(&mut self) -> Option<T> {
         self.0[self.len().checked_sub(1)?].take()
-    }
-
-    pub(crate) fn remove(&mut self, index: usize) -> Option<T> {
-        let item = self.0.get_mut(index)?.take();
-        let mut gap = index;
-        while self.0.get(gap + 1).is_some_and(Option::is_some) {
-            self.0.swap(gap, gap + 1);
-            gap += 1;
-        }
-        item
-    }
-
-    /// Moves the last item forward to `index`, and returns it.
-    pub(crate) fn move_last_to(&mut self, index: usize) -> Option<&mut T> {
-        for position in (index + 1..self.len()).rev() {
-            self.0.swap(position - 1, position);
-        }
-        self.0.get_mut(index)?.as_mut()
     }
 }
 

@@ -1,13 +1,25 @@
 //! What rows return, and what a transition has to tell the loop.
 
-use core::fmt;
-
 use super::tree::StateId;
 use crate::Outcome;
 
 /// Where a row leads: the state enum of a flat machine, or an enum of the machine's targets.
+pub trait Target {
+    type Id: StateId;
+
+    /// The state at this place among those that it names.
+    fn named(&self, place: usize) -> Option<Self::Id>;
+}
+
+/// Where an event or a poll leads: a target, or with regions [any number](super::targets::Targets).
 pub trait Next {
     type Id: StateId;
+    type Target;
+
+    fn of(target: Self::Target) -> Self;
+
+    /// For what a poll has found, which is always one.
+    fn into_target(self) -> Self::Target;
 
     /// The state at this place among those that it names.
     fn named(&self, place: usize) -> Option<Self::Id>;
@@ -24,6 +36,26 @@ pub trait Next {
     }
 }
 
+impl<T: Target> Next for T {
+    type Id = T::Id;
+    type Target = T;
+
+    #[inline(always)]
+    fn of(target: T) -> T {
+        target
+    }
+
+    #[inline(always)]
+    fn into_target(self) -> T {
+        self
+    }
+
+    #[inline]
+    fn named(&self, place: usize) -> Option<T::Id> {
+        Target::named(self, place)
+    }
+}
+
 #[inline]
 pub fn names<N: Next>(next: &N, id: N::Id) -> bool {
     next.all_named().any(|named| named == id)
@@ -33,63 +65,6 @@ pub fn names<N: Next>(next: &N, id: N::Id) -> bool {
 #[inline]
 pub fn unnamed<N: Next>(id: Option<N::Id>, next: &N) -> Option<N::Id> {
     id.filter(|id| !names(next, *id))
-}
-
-/// The targets of the rows that took one event, each in the lane of the first state that it names.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Targets<T, const LANES: usize> {
-    pub by_lane: [Option<T>; LANES],
-    pub(crate) has_refusal: bool,
-    /// The compiler packs a struct of up to two words into integers, and then loses sight of which lanes are empty.
-    unpacked: [u64; 2],
-}
-
-impl<T, const LANES: usize> Targets<T, LANES> {
-    pub const NONE: Self = Self {
-        by_lane: [const { None }; LANES],
-        has_refusal: false,
-        unpacked: [0; 2],
-    };
-
-    #[inline(always)]
-    pub fn one(lane: usize, target: T) -> Self {
-        let mut targets = Self::NONE;
-        targets.by_lane[lane] = Some(target);
-        targets
-    }
-
-    #[inline(always)]
-    pub fn has(&self, is_wanted: impl Fn(&T) -> bool) -> bool {
-        self.by_lane.iter().flatten().any(is_wanted)
-    }
-
-    #[inline(always)]
-    pub fn are_several(&self) -> bool {
-        self.by_lane.iter().flatten().count() > 1
-    }
-}
-
-impl<T: fmt::Debug, const LANES: usize> fmt::Debug for Targets<T, LANES> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list()
-            .entries(self.by_lane.iter().flatten())
-            .finish()
-    }
-}
-
-impl<T: Next, const LANES: usize> Next for Targets<T, LANES> {
-    type Id = T::Id;
-
-    #[inline]
-    fn named(&self, place: usize) -> Option<T::Id> {
-        let targets = self.by_lane.iter().flatten();
-        targets.flat_map(Next::all_named).nth(place)
-    }
-
-    #[inline(always)]
-    fn has_refusal(&self) -> bool {
-        self.has_refusal
-    }
 }
 
 /// What came of taking a target.

@@ -1,36 +1,52 @@
 //! What the rows of one poll tell each other and the loop.
 
 use super::marks::{Mark, Marks};
-use super::time::Time;
+use super::time::{Dt, Time};
 #[cfg(feature = "inspect")]
 use crate::inspect::generated::Probe;
 
 /// What a poll found to do. Not an `Option`, or a `?` in a row would compile, and skip the later rows.
+#[repr(u8)]
 pub enum Polled<Next> {
     Idle,
     Row(Next),
     Request(Next),
     /// A script has gone on.
     Script,
+    /// There was nothing to do but the update, which is done.
+    Updated,
+}
+
+/// Passes on whether an interrupt rests. That is asked only once its guard holds, which is seldom,
+/// so the compiler shouldn't work it out beforehand.
+#[cold]
+#[inline]
+pub fn rests(is_resting: bool) -> bool {
+    is_resting
 }
 
 /// The scratch state of one pass over the polled rows.
 ///
 /// The methods that only take a note return a constant, so that they fit in a guard.
 pub struct Poll<T> {
+    /// If nothing is due, the poll may go straight on to update by `dt`, as it knows the leaf.
+    pub updates: bool,
+    pub dt: Dt<T>,
     pub(crate) refused: bool,
     /// What the row at hand will hand on if it fires.
-    overshoot: T,
+    pub(super) overshoot: T,
     /// What the row that fired hands on.
     pub(crate) handed_on: T,
     /// The condition of the `for` row at hand holds.
-    is_in_stretch: bool,
+    pub(super) is_in_stretch: bool,
     #[cfg(feature = "inspect")]
     pub probe: Probe<T>,
 }
 
 impl<T: Time> Poll<T> {
     pub(crate) const NEW: Self = Self {
+        updates: false,
+        dt: Dt::ZERO,
         refused: false,
         overshoot: T::ZERO,
         handed_on: T::ZERO,
@@ -131,6 +147,6 @@ impl<T: Time> Poll<T> {
     /// Records a target that the machine doesn't allow.
     #[inline(always)]
     pub fn refuse(&mut self) {
-        self.refused = true;
+        (self.refused, self.updates) = (true, false);
     }
 }

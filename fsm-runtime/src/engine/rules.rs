@@ -1,8 +1,10 @@
 //! What the update loop needs from a generated machine.
 
 use super::chart::Chart;
+use super::deferred::Ticket;
 use super::next::Moved;
 use super::poll::{Poll, Polled};
+use super::time::Dt;
 use crate::Outcome;
 #[cfg(feature = "inspect")]
 use crate::inspect::generated::Inspected;
@@ -24,6 +26,8 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     const STARTS: bool = false;
     const QUEUES: bool = false;
     const POLLS: bool = false;
+    /// `poll` does the update, if it may.
+    const UPDATES_IN_POLL: bool = false;
     const FAILS: bool = false;
 
     /// Runs the rows that take `event`.
@@ -65,7 +69,7 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     fn begin(&mut self, _context: &mut C) {}
 
     /// Tries the polled rows and any request, and then the scripts.
-    #[inline]
+    #[inline(always)]
     fn poll(&mut self, _poll: &mut Poll<Self::Time>, _context: &mut C) -> Polled<Self::Next> {
         Polled::Idle
     }
@@ -75,7 +79,7 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
 
     /// Moves the clocks on, and runs the `update` hooks of the active states.
     #[inline(always)]
-    fn update(&mut self, _dt: Self::Time, _context: &mut C) {}
+    fn update(&mut self, _dt: Dt<Self::Time>, _context: &mut C) {}
 
     /// Whether an event has been raised or released.
     #[inline(always)]
@@ -88,11 +92,15 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
         None
     }
 
-    /// Dispatches the oldest deferred event that has been released.
+    /// The oldest deferred event that has been released.
     #[inline]
-    fn offer_released(&mut self, _context: &mut C) -> Option<Outcome<Self::Next, E>> {
+    fn take_released(&mut self) -> Option<(E, Ticket<Self::Time>)> {
         None
     }
+
+    /// Gives that event its place and age back, if it has been deferred again.
+    #[inline]
+    fn redeem(&mut self, _ticket: &Ticket<Self::Time>) {}
 
     /// Releases the events that were deferred with `retry`.
     #[inline(always)]

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use core::ops::{Range, RangeInclusive};
 
 use super::marks::Mark;
-use super::time::Time;
+use super::time::{Dt, Time};
 
 /// A script's position is 0 before it begins, then the number of its wait, or one of these two.
 pub const ENDED: u16 = u16::MAX;
@@ -46,9 +46,9 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> Scripts<SCRIPTS, COUNTERS> {
 
     /// Moves the script's timer on. What it had left over at its end lasts until then.
     #[inline(always)]
-    pub fn advance<T: Time>(&self, script: usize, timer: &mut T, dt: T) {
+    pub fn advance<T: Time>(&self, script: usize, timer: &mut T, dt: Dt<T>) {
         if self.at[script] < STOPPED {
-            timer.advance(dt);
+            dt.advance(timer);
         } else {
             *timer = T::ZERO;
         }
@@ -67,7 +67,7 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> Scripts<SCRIPTS, COUNTERS> {
 
 /// Whether a timed wait is over. If so, its overshoot is left on the timer.
 #[inline(always)]
-pub fn has_waited<T: Time>(timer: &mut T, length: T) -> bool {
+pub fn has_waited<T: Time>(length: T, timer: &mut T) -> bool {
     let is_over = timer.has_reached(length);
     if is_over {
         *timer = timer.past(length);

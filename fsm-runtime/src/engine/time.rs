@@ -16,14 +16,20 @@ pub trait Time: Copy + PartialEq {
     /// Whether this is finite and not negative, as every clock is.
     fn is_valid(self) -> bool;
 
-    /// As `is_valid` but quicker, as it may be false of a valid time, such as `-0.0`.
+    /// Whether this is valid, and fit for `advance_ordinarily`. It may be false of `-0.0`.
     #[inline(always)]
-    fn is_plainly_valid(self) -> bool {
+    fn is_ordinary(self) -> bool {
         true
     }
 
     /// Moves a clock on by a valid `dt`, stopping at the largest value.
     fn advance(&mut self, dt: Self);
+
+    /// The same by an ordinary `dt`, which may take less work.
+    #[inline(always)]
+    fn advance_ordinarily(&mut self, dt: Self) {
+        self.advance(dt);
+    }
 
     /// Whether this clock has reached `length`, give or take rounding.
     fn has_reached(self, length: Self) -> bool;
@@ -44,6 +50,46 @@ pub trait Time: Copy + PartialEq {
     }
 }
 
+/// The valid `dt` of a tick.
+#[derive(Clone, Copy)]
+pub struct Dt<T> {
+    pub length: T,
+    /// A constant once the update has been inlined.
+    is_ordinary: bool,
+}
+
+impl<T: Time> Dt<T> {
+    pub(crate) const ZERO: Self = Self::ordinary(T::ZERO);
+
+    #[inline(always)]
+    pub(crate) const fn ordinary(length: T) -> Self {
+        let is_ordinary = true;
+        Self {
+            length,
+            is_ordinary,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn of_any_length(length: T) -> Self {
+        let is_ordinary = false;
+        Self {
+            length,
+            is_ordinary,
+        }
+    }
+
+    /// Moves a clock on.
+    #[inline(always)]
+    pub fn advance(self, clock: &mut T) {
+        if self.is_ordinary {
+            clock.advance_ordinarily(self.length);
+        } else {
+            clock.advance(self.length);
+        }
+    }
+}
+
 macro_rules! seconds {
     ($float:ty, $max_slack:expr) => {
         impl Time for $float {
@@ -56,8 +102,14 @@ macro_rules! seconds {
             }
 
             #[inline(always)]
-            fn is_plainly_valid(self) -> bool {
-                self.to_bits() < const { Self::INFINITY.to_bits() }
+            fn is_ordinary(self) -> bool {
+                // Added to the largest value, anything less is lost in the rounding.
+                self.to_bits() < const { (Self::MAX * Self::EPSILON / 4.0).to_bits() }
+            }
+
+            #[inline(always)]
+            fn advance_ordinarily(&mut self, dt: Self) {
+                *self += dt;
             }
 
             #[inline(always)]
@@ -69,11 +121,9 @@ macro_rules! seconds {
             #[inline(always)]
             fn has_reached(self, length: Self) -> bool {
                 const MOST: $float = $max_slack;
-                let slack = length / SLACK_DIVISOR as Self;
-                self >= match slack {
-                    0.0..MOST => length - slack,
-                    _ => length - MOST,
-                }
+                const PART: $float = 1.0 - 1.0 / SLACK_DIVISOR as $float;
+                let (by_part, by_most) = (length * PART, length - MOST);
+                self >= if by_part > by_most { by_part } else { by_most }
             }
 
             #[inline(always)]

@@ -1,6 +1,6 @@
 //! What the rows of several regions make of one event.
 
-use super::next::Targets;
+use super::targets::{Taken, Targets};
 use super::tree::{StateId, holds};
 use crate::Outcome;
 
@@ -9,7 +9,9 @@ pub type Lanes = u64;
 
 /// The rows that have taken the event so far.
 pub struct Turn<T, const LANES: usize> {
-    targets: Targets<T, LANES>,
+    by_lane: [Option<T>; LANES],
+    targets: u32,
+    has_refusal: bool,
     taken: Lanes,
     exited: Lanes,
     is_handled: bool,
@@ -18,7 +20,9 @@ pub struct Turn<T, const LANES: usize> {
 
 impl<T, const LANES: usize> Turn<T, LANES> {
     pub const NEW: Self = Self {
-        targets: Targets::NONE,
+        by_lane: [const { None }; LANES],
+        targets: 0,
+        has_refusal: false,
         taken: 0,
         exited: 0,
         is_handled: false,
@@ -45,7 +49,8 @@ impl<T, const LANES: usize> Turn<T, LANES> {
 
     #[inline(always)]
     pub fn go(&mut self, lane: usize, target: T, exits: Lanes) {
-        self.targets.by_lane[lane] = Some(target);
+        self.by_lane[lane] = Some(target);
+        self.targets += 1;
         self.exited |= exits;
     }
 
@@ -55,7 +60,7 @@ impl<T, const LANES: usize> Turn<T, LANES> {
         if is_allowed {
             self.go(lane, target, exits);
         } else {
-            self.targets.has_refusal = true;
+            self.has_refusal = true;
         }
     }
 
@@ -66,12 +71,27 @@ impl<T, const LANES: usize> Turn<T, LANES> {
         self.is_deferred |= matches!(kept, Outcome::Deferred);
     }
 
+    #[inline(always)]
+    fn into_taken(mut self) -> Taken<T, LANES> {
+        let mut lane = 0;
+        while lane < LANES && self.targets == 1 && !self.has_refusal {
+            if let Some(only) = self.by_lane[lane].take() {
+                return Taken::One(only);
+            }
+            lane += 1;
+        }
+        Taken::Several {
+            by_lane: self.by_lane,
+            has_refusal: self.has_refusal,
+        }
+    }
+
     /// The outcome of all the rows, given that of the `last`.
     #[inline(always)]
     pub fn end<E>(self, last: Outcome<(), E>) -> Outcome<Targets<T, LANES>, E> {
         match last {
-            _ if self.exited != 0 => Outcome::Goto(self.targets),
-            _ if self.targets.has_refusal => Outcome::Refused,
+            _ if self.exited != 0 => Outcome::Goto(Targets::new(self.into_taken())),
+            _ if self.has_refusal => Outcome::Refused,
             _ if self.is_deferred => Outcome::Deferred,
             Outcome::Deferred => Outcome::Deferred,
             Outcome::Unhandled(event) if !self.is_handled => Outcome::Unhandled(event),

@@ -8,11 +8,12 @@ pub use fsm_inspect::probe::{Origin, Probed, Queue, Snapshot, Tag, Verdict, decl
 
 use crate::Outcome;
 use crate::engine::chart::Chart;
-use crate::engine::deferred::{Deferred, Expiry};
+use crate::engine::deferred::Deferred;
+use crate::engine::expiry::Expiry;
 use crate::engine::list::List;
 use crate::engine::next::Next;
 use crate::engine::request::Request;
-use crate::engine::time::Time;
+use crate::engine::time::{Dt, Time};
 use crate::engine::tree::StateId;
 
 /// What the loop needs of a machine with the events `E` in order to report on it. Numbers are
@@ -32,13 +33,9 @@ pub trait Inspected<E>: Chart + Probed {
         None
     }
 
-    fn next_released(&self) -> Option<&E> {
-        None
-    }
-
     /// Notes the deferred events that an update by `dt` will drop.
     #[inline(always)]
-    fn note_expiring(&self, _dt: Self::Time) {}
+    fn note_expiring(&self, _dt: Dt<Self::Time>) {}
 
     #[inline(always)]
     fn has_request(&self) -> bool {
@@ -202,29 +199,22 @@ pub fn raised<E, const N: usize>(queue: &List<E, N>) -> impl Iterator<Item = &E>
     queue.iter()
 }
 
-pub fn deferred<E, A, R, const N: usize>(queue: &Deferred<E, A, R, N>) -> impl Iterator<Item = &E> {
+pub fn deferred<E, A, R, const N: usize, const BYTES: usize>(
+    queue: &Deferred<E, A, R, N, BYTES>,
+) -> impl Iterator<Item = &E> {
     queue.kept.iter().map(|kept| &kept.event)
 }
 
-pub fn next_released<E, A, R, const N: usize>(queue: &Deferred<E, A, R, N>) -> Option<&E> {
-    queue
-        .kept
-        .iter()
-        .find(|kept| kept.released)
-        .map(|kept| &kept.event)
-}
-
-/// The events that ageing the queue by `dt` will drop. Each one's age is tried in a queue of its own.
-pub fn expiring<E, T: Time, R, const N: usize>(
-    queue: &Deferred<E, Expiry<T>, R, N>,
-    dt: T,
+/// The events that ageing the queue by `dt` will drop.
+pub fn expiring<E, T: Time, R, const N: usize, const BYTES: usize>(
+    queue: &Deferred<E, Expiry<T>, R, N, BYTES>,
+    dt: Dt<T>,
     depth: u16,
 ) -> impl Iterator<Item = &E> {
     queue.kept.iter().filter_map(move |kept| {
-        let mut trial = Deferred::<(), _, (), 1>::EMPTY;
-        let _: Outcome<(), ()> = trial.keep((), kept.expiry, (), kept.depth);
-        trial.age(dt, depth);
-        trial.kept.is_empty().then_some(&kept.event)
+        let mut trial = kept.expiry;
+        dt.advance(&mut trial.age);
+        (kept.depth == depth && trial.has_run_out()).then_some(&kept.event)
     })
 }
 

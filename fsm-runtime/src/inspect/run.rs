@@ -19,7 +19,7 @@ pub fn tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context:
 }
 
 #[inline(always)]
-pub(crate) fn tick_with_valid_dt<M: Rules<C, E>, C: ?Sized, E>(
+pub(crate) fn ordinary_tick<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     dt: M::Time,
     context: &mut C,
@@ -28,7 +28,7 @@ pub(crate) fn tick_with_valid_dt<M: Rules<C, E>, C: ?Sized, E>(
         unlikely();
         return watched_tick(machine, dt, context);
     }
-    run::tick_with_valid_dt(machine, dt, context)
+    run::ordinary_tick(machine, dt, context)
 }
 
 /// Marks a branch as rare. On `watched_tick` itself, that would have it optimised for size.

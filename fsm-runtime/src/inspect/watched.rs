@@ -5,17 +5,19 @@ use fsm_inspect::probe::{self, Incident, Origin, Probed, declared};
 use super::generated::{Inspected, note_outcome};
 use crate::Outcome;
 use crate::engine::chart::Chart;
+use crate::engine::deferred::Ticket;
 use crate::engine::next::Moved;
 use crate::engine::poll::{Poll, Polled};
 use crate::engine::rules::Rules;
+use crate::engine::time::Dt;
 use crate::graph::Graph;
 
 pub struct Watched<'a, M> {
     machine: &'a mut M,
     /// Of an event that was neither raised nor released.
     pub sender: Origin,
-    /// The next event to be dispatched has come from the queue of raised ones.
-    is_raised: bool,
+    /// The queue that the next event to be dispatched has come from.
+    queue: Option<Origin>,
 }
 
 impl<'a, M> Watched<'a, M> {
@@ -24,7 +26,7 @@ impl<'a, M> Watched<'a, M> {
         Self {
             machine,
             sender: Origin::Sent,
-            is_raised: false,
+            queue: None,
         }
     }
 }
@@ -36,34 +38,29 @@ impl<M: Rules<C, E>, C: ?Sized, E> Rules<C, E> for Watched<'_, M> {
     const STARTS: bool = M::STARTS;
     const QUEUES: bool = M::QUEUES;
     const POLLS: bool = M::POLLS;
+    // The inspector must hear of the update before it happens.
+    const UPDATES_IN_POLL: bool = false;
     const FAILS: bool = M::FAILS;
 
     fn dispatch(&mut self, event: E, context: &mut C) -> Outcome<M::Next, E> {
-        let is_raised = core::mem::take(&mut self.is_raised);
-        M::note_event(
-            &event,
-            if is_raised {
-                Origin::Raised
-            } else {
-                self.sender
-            },
-        );
+        M::note_event(&event, self.queue.take().unwrap_or(self.sender));
         let outcome = self.machine.dispatch(event, context);
         note_outcome(&outcome);
         outcome
     }
 
-    fn offer_released(&mut self, context: &mut C) -> Option<Outcome<M::Next, E>> {
-        if let Some(event) = self.machine.next_released() {
-            M::note_event(event, Origin::Released);
-        }
-        self.machine.offer_released(context).inspect(note_outcome)
+    fn take_released(&mut self) -> Option<(E, Ticket<M::Time>)> {
+        (self.machine.take_released()).inspect(|_| self.queue = Some(Origin::Released))
+    }
+
+    fn redeem(&mut self, ticket: &Ticket<M::Time>) {
+        self.machine.redeem(ticket);
     }
 
     fn take_raised(&mut self) -> Option<E> {
         self.machine
             .take_raised()
-            .inspect(|_| self.is_raised = true)
+            .inspect(|_| self.queue = Some(Origin::Raised))
     }
 
     #[inline(always)]
@@ -111,7 +108,7 @@ impl<M: Rules<C, E>, C: ?Sized, E> Rules<C, E> for Watched<'_, M> {
     }
 
     #[inline(always)]
-    fn update(&mut self, dt: M::Time, context: &mut C) {
+    fn update(&mut self, dt: Dt<M::Time>, context: &mut C) {
         self.machine.note_expiring(dt);
         self.machine.update(dt, context);
     }

@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserializer, Serialize, Serializer};
 
 use super::schema::Schema;
-use super::storage::{Lanes, SavedExpiry, SavedScripts, Slots};
+use super::storage::{Lanes, SavedDeferrals, SavedExpiry, SavedScripts, Slots};
 use super::time::SavedTime;
 use super::write::Fields;
 use crate::engine::deferred::Kept;
@@ -31,7 +31,7 @@ pub trait Shape: Sized {
     type History: Slots<Option<Self::Id>>;
     type Since: Slots<Self::Time>;
     type Raised: Slots<Option<Self::Event>>;
-    type Deferred: Slots<Option<KeptOf<Self>>>;
+    type Deferred: SavedDeferrals<KeptOf<Self>>;
     type Request: Slots<Option<(Self::State, i32)>>;
 
     const SCHEMA: &'static Schema;

@@ -3,7 +3,8 @@
 use super::schema::State;
 use super::shape::Shape;
 use super::time::Reading;
-use crate::engine::deferred::{Deferred, Expiry, Kept, Owner};
+use crate::engine::deferred::{Deferred, Kept, Owner};
+use crate::engine::expiry::Expiry;
 use crate::engine::list::List;
 use crate::engine::marks::Marks;
 use crate::engine::regions::Regions;
@@ -74,25 +75,6 @@ slots_of_its_field! {
     impl[const N: usize] u8 => Marks<N>;
     impl[T, const N: usize] Option<T> => List<T, N>;
     impl[F, const N: usize] Option<F> => Stack<F, N>;
-}
-
-impl<E, A, R: Owner, const N: usize> Slots<Option<Kept<E, A, R>>> for Deferred<E, A, R, N> {
-    const COUNT: usize = N;
-
-    fn filled_with(item: impl Fn() -> Option<Kept<E, A, R>>) -> Self {
-        Self {
-            kept: Slots::filled_with(item),
-            offered: R::WHOLE_MACHINE,
-        }
-    }
-
-    fn slots(&self) -> &[Option<Kept<E, A, R>>] {
-        self.kept.slots()
-    }
-
-    fn slots_mut(&mut self) -> &mut [Option<Kept<E, A, R>>] {
-        self.kept.slots_mut()
-    }
 }
 
 impl<S> Slots<Option<(S, i32)>> for Request<S> {
@@ -222,6 +204,42 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> SavedScripts for Scripts<SCRIP
 
     fn slots_mut(&mut self) -> (&mut [u16], &mut [Counter]) {
         (&mut self.at, &mut self.counters)
+    }
+}
+
+/// A machine's deferred events `K`, each with whether it is released, or `()` if it defers none.
+pub trait SavedDeferrals<K> {
+    const COUNT: usize;
+    const NONE: Self;
+
+    fn get(&self, nth: usize) -> Option<(&K, bool)>;
+    fn set(&mut self, nth: usize, kept: K, is_released: bool);
+}
+
+impl<K> SavedDeferrals<K> for () {
+    const COUNT: usize = 0;
+    const NONE: Self = ();
+
+    fn get(&self, _: usize) -> Option<(&K, bool)> {
+        None
+    }
+
+    fn set(&mut self, _: usize, _: K, _: bool) {}
+}
+
+impl<E, A, R: Owner, const N: usize, const BYTES: usize> SavedDeferrals<Kept<E, A, R>>
+    for Deferred<E, A, R, N, BYTES>
+{
+    const COUNT: usize = N;
+    const NONE: Self = Self::EMPTY;
+
+    fn get(&self, nth: usize) -> Option<(&Kept<E, A, R>, bool)> {
+        Some((self.kept.0.get(nth)?.as_ref()?, self.released.has(nth)))
+    }
+
+    fn set(&mut self, nth: usize, kept: Kept<E, A, R>, is_released: bool) {
+        self.put(nth, kept);
+        self.released.set(nth, is_released);
     }
 }
 

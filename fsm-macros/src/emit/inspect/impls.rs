@@ -297,22 +297,10 @@ fn orders(p: &Printer) -> TokenStream {
 }
 
 fn queues(p: &Printer) -> TokenStream {
-    let (event, time, depth, shown) = (
-        &p.types.event,
-        p.time_type(),
-        p.stack_depth(),
-        shown_event(),
-    );
-    let released = p.slots.deferred.map(|_| {
-        quote! {
-            fn next_released(&self) -> __fsm::Option<&#event> {
-                __inspect::next_released(&self.deferred)
-            }
-        }
-    });
+    let (time, depth, shown) = (p.time_type(), p.stack_depth(), shown_event());
     let expiring = p.slots.deferrals_expire.then(|| {
         quote! {
-            fn note_expiring(&self, __dt: #time) {
+            fn note_expiring(&self, __dt: __fsm::Dt<#time>) {
                 for __event in __inspect::expiring(&self.deferred, __dt, #depth) {
                     __inspect::note_expired(#shown);
                 }
@@ -326,5 +314,5 @@ fn queues(p: &Printer) -> TokenStream {
             }
         }
     });
-    quote!(#released #expiring #request)
+    quote!(#expiring #request)
 }

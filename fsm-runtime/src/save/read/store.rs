@@ -1,13 +1,14 @@
 //! A machine that is being loaded, and what the reader may do to it.
 
-use crate::engine::deferred::{Expiry, Kept};
+use crate::engine::deferred::Kept;
+use crate::engine::expiry::Expiry;
 use crate::engine::script::Counter;
 use crate::engine::stack::Frame;
 use crate::engine::time::Time;
 use crate::engine::tree::StateId;
 use crate::save::none::Absent;
 use crate::save::shape::{Data, FrameOf, LeavesOf, Load, Shape};
-use crate::save::storage::{Deferral, Lanes, SavedExpiry, SavedScripts, Slots};
+use crate::save::storage::{Deferral, Lanes, SavedDeferrals, SavedExpiry, SavedScripts, Slots};
 use crate::save::time::{Reading, SavedTime, TimeType};
 
 /// The depth of a suspended path, or `None` for the active one.
@@ -91,7 +92,7 @@ impl<M: Load> Loading<M> {
                 history: Slots::filled_with(|| None),
                 since: Slots::filled_with(|| M::Time::MAX),
                 raised: Slots::filled_with(|| None),
-                deferred: Slots::filled_with(|| None),
+                deferred: SavedDeferrals::NONE,
                 request: Slots::filled_with(|| None),
             },
         }
@@ -202,10 +203,10 @@ impl<M: Load> Store for Loading<M> {
     }
 
     fn defer(&mut self, nth: usize, kept: Deferral) {
-        if !M::DEFERS {
+        let (true, Some(event)) = (M::DEFERS, self.event.take()) else {
             return;
-        }
-        self.rest.deferred.slots_mut()[nth] = self.event.take().map(|event| Kept {
+        };
+        let stored = Kept {
             event,
             expiry: SavedExpiry::from_saved(Expiry::new(
                 SavedTime::from_reading(kept.age.unwrap_or(Reading::ZERO)),
@@ -214,8 +215,8 @@ impl<M: Load> Store for Loading<M> {
             )),
             region: M::Lanes::to_region(kept.region),
             depth: kept.depth,
-            released: kept.released,
-        });
+        };
+        self.rest.deferred.set(nth, stored, kept.released);
     }
 
     fn request(&mut self, leaf: usize, priority: i32) {

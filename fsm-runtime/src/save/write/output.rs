@@ -10,7 +10,7 @@ use super::fields::AllFields;
 use super::source::{Borrowed, Owner};
 use crate::save::format::{FIELDS, Record};
 use crate::save::shape::Save;
-use crate::save::storage::Slots;
+use crate::save::storage::{SavedDeferrals, Slots};
 use crate::save::time::{Reading, SavedTime};
 
 pub enum Out<'a> {
@@ -144,7 +144,7 @@ impl<M: Save> Serialize for Value<'_, M> {
                 event(machine.raised.slots()[nth].as_ref(), serializer)
             }
             Out::Deferred(nth) if M::DEFERS => {
-                let kept = machine.deferred.slots()[nth].as_ref();
+                let kept = machine.deferred.get(nth).map(|(kept, _)| kept);
                 event(kept.map(|kept| &kept.event), serializer)
             }
             Out::Fields(owner, variant) => {

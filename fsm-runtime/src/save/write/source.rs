@@ -6,7 +6,7 @@ use crate::engine::stack::Frame;
 use crate::engine::time::Time;
 use crate::engine::tree::StateId;
 use crate::save::shape::{Data, LeavesOf, Save, Shape};
-use crate::save::storage::{Deferral, Lanes, SavedExpiry, SavedScripts, Slots};
+use crate::save::storage::{Deferral, Lanes, SavedDeferrals, SavedExpiry, SavedScripts, Slots};
 use crate::save::time::{Reading, SavedTime, TimeType};
 
 /// Each part that a machine may have. One that it lacks is `&()`.
@@ -162,13 +162,13 @@ impl<M: Save> Source for Borrowed<'_, M> {
         if !M::DEFERS {
             return None;
         }
-        let kept = self.deferred.slots().get(nth)?.as_ref()?;
+        let (kept, released) = self.deferred.get(nth)?;
         let expiry = kept.expiry.to_saved();
         Some(Deferral {
             age: expiry.map(|expiry| expiry.age.to_reading()),
             limit: expiry.and_then(|expiry| expiry.limit().map(SavedTime::to_reading)),
             depth: kept.depth,
-            released: kept.released,
+            released,
             retry: expiry.is_some_and(|expiry| expiry.retries()),
             region: M::Lanes::region(&kept.region),
         })
