@@ -94,7 +94,7 @@ pub mod __private {
         Counter, LostAtWaitSoKeepItInAField, Rounds, Scripts, has_waited,
     };
     pub use crate::engine::stack::{Frame, Stack};
-    pub use crate::engine::targets::{Taken, Targets};
+    pub use crate::engine::targets::Targets;
     pub use crate::engine::time::{Dt, Time};
     pub use crate::engine::tree::{StateId, are_parallel, holds, is_active, parent_at, recall};
     pub use crate::engine::turn::{Turn, is_offered};

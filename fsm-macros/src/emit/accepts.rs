@@ -22,7 +22,7 @@ pub fn method(p: &Printer) -> TokenStream {
         let mut arms = TokenStream::new();
         for arm in &pass.arms {
             let ((sources, first), event) = (heads.sources(arm), event_patterns(p, arm.row));
-            let attrs = heads.attrs(arm, 1);
+            let attrs = heads.attrs(arm);
             let lanes = lanes_literal(mask(&arm.lanes));
             let first = first
                 .into_iter()

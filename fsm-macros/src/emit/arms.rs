@@ -63,16 +63,13 @@ impl<'p> Heads<'p> {
         }
     }
 
-    /// For an arm whose pattern has this many alternatives.
-    pub fn attrs(&self, arm: &Arm, alternatives: usize) -> TokenStream {
+    pub fn attrs(&self, arm: &Arm) -> TokenStream {
         let only_for_editor = (!arm.row.compiles).then(editor::only);
         let passed = match arm.is_note || self.is_read_only {
             true => attrs::with_allows(arm.row.attrs, |attr| attr.word == "cfg"),
             false => attrs::passed(arm.row.attrs, |_| true),
         };
-        let pairs = (alternatives > 1 && self.is_tuple(arm))
-            .then(|| quote!(#[allow(clippy::unnested_or_patterns)]));
-        quote!(#only_for_editor #pairs #passed)
+        quote!(#only_for_editor #passed)
     }
 
     fn is_tuple(&self, arm: &Arm) -> bool {
@@ -325,6 +322,12 @@ pub fn hold(at: usize) -> Ident {
 /// A set of lanes, with a bit for each.
 pub fn lanes_literal(lanes: u64) -> TokenStream {
     format!("{lanes:#b}").parse().unwrap_or_default()
+}
+
+/// More for a method's `allow`, if Clippy would have the alternatives of these arms nested.
+pub fn allow_unnested<'a>(mut arms: impl Iterator<Item = &'a Arm<'a>>) -> Option<TokenStream> {
+    arms.any(|arm| arm.cases.len() > 1 || arm.cases[0].1.len() > 1)
+        .then(|| quote!(, clippy::unnested_or_patterns))
 }
 
 /// `=>` where the user's is, so that an unfinished guard is reported there.

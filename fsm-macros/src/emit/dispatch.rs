@@ -4,7 +4,7 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::arms::{Heads, arrow, lanes_literal, typed_time};
+use super::arms::{Heads, allow_unnested, arrow, lanes_literal, typed_time};
 use super::body::Body;
 use super::code::near;
 use super::inspect::{self, probes};
@@ -60,8 +60,8 @@ pub fn handle_event(p: &Printer) -> TokenStream {
     };
     let question = (p.machine.can_fail() && unhandled.is_some())
         .then(|| quote!(, clippy::needless_question_mark));
-    let own =
-        quote!(#[allow(unreachable_patterns #after_return #labels #question)] #[inline(always)]);
+    let unnested = allow_unnested(arms());
+    let own = quote!(#[allow(unreachable_patterns #after_return #labels #question #unnested)] #[inline(always)]);
     let declared = inspect::declare_dispatcher(p, public, own, &outcome);
     quote! {
         #declared(&mut self, __event: #event, #param) -> #outcome {
@@ -196,10 +196,7 @@ impl<'p> Dispatch<'p> {
             };
         }
         let patterns = sources.iter().map(|source| self.pair(source, &event));
-        let (attrs, any) = (
-            heads.attrs(arm, sources.len()),
-            self.pair(&quote!(_), &quote!(__event)),
-        );
+        let (attrs, any) = (heads.attrs(arm), self.pair(&quote!(_), &quote!(__event)));
         let head = quote!(#attrs #(#patterns)|*);
         let Some(defer) = row.body.defer else {
             let (guard, body) = (heads.guard(arm, first, &arm.tests, None), self.body(arm));

@@ -17,10 +17,6 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
     if p.plan.routes.is_empty() {
         return None;
     }
-    let alone = |pattern: TokenStream| match p.tree.has_regions {
-        true => quote!(__fsm::Taken::One(#pattern)),
-        false => pattern,
-    };
     let straight = |id, part: &Part, steps: &[Step]| {
         let (from, steps, to) = (
             declare_from(p),
@@ -30,41 +26,34 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
         quote!(#from #steps __fsm::Moved::to(#to))
     };
     let arms = p.plan.routes.iter().map(|routes| {
-        let pattern = alone(pattern(p, routes.destination, true));
+        let pattern = next::alone(p, pattern(p, routes.destination, true));
         let body = choose(&p.now(), routes, &straight);
         quote!(#pattern => #body)
     });
     let (owner, context) = (&p.names.target, &p.context.inner.arg);
     let pop = (p.variants.own()).find(|(id, _)| p.plan.destinations[*id].target.op == Op::Pop);
-    let pop = pop.map(|(_, Variant { name, .. })| alone(quote!(#owner::#name)));
+    let pop = pop.map(|(_, Variant { name, .. })| next::alone(p, quote!(#owner::#name)));
     let pop = pop.map(|pop| quote!(#pop => self.__pop(#context),));
 
-    let (unwrap, next) = match p.tree.has_regions {
-        true => (
-            quote!(let __next = __next.taken;),
-            quote!(__fsm::Targets::new(__next)),
-        ),
-        false => (quote!(), quote!(__next)),
-    };
     let several = several::has_method(p).then(
-        || quote!(__next @ __fsm::Taken::Several { .. } => self.__follow_several(#next, #context),),
+        || quote!(__next @ __fsm::Targets::Several { .. } => self.__follow_several(__next, #context),),
     );
     let choice = Match {
         subject: &quote!(__next),
         others: quote!(__next),
-        otherwise: Some(general(p, &next)),
+        otherwise: Some(general(p)),
     };
     let (signature, choice) = (
         signature(p, &quote!(follow)),
         choice.of(arms.chain(pop).chain(several)),
     );
-    Some(quote!(#[allow(unreachable_patterns)] #[inline(always)] #signature { #unwrap #choice }))
+    Some(quote!(#[allow(unreachable_patterns)] #[inline(always)] #signature { #choice }))
 }
 
-/// Takes `next` without a route.
-pub fn general(p: &Printer, next: &TokenStream) -> TokenStream {
+/// Takes `__next` without a route.
+pub fn general(p: &Printer) -> TokenStream {
     let context = &p.context.rules.arg;
-    quote!(__fsm::Rules::transition(self, #next, __overshoot, #context))
+    quote!(__fsm::Rules::transition(self, __next, __overshoot, #context))
 }
 
 pub fn pattern(p: &Printer, id: DestinationId, binds: bool) -> TokenStream {

@@ -160,7 +160,7 @@ pub fn leaf(p: &Printer, state: TokenStream) -> TokenStream {
 /// A target as all that one event or poll leads to.
 pub fn alone(p: &Printer, target: TokenStream) -> TokenStream {
     match p.tree.has_regions {
-        true => quote!(__fsm::Targets::one(#target)),
+        true => quote!(__fsm::Targets::One(#target)),
         false => target,
     }
 }

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::arms::{Heads, arrow, hold};
+use super::arms::{Heads, allow_unnested, arrow, hold};
 use super::body::Body;
 use super::inspect::probes;
 use super::pieces::{self, Match};
@@ -58,6 +58,7 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
     let mut arms = polls.passes().flat_map(|pass| &pass.arms);
     let has_statements = arms.any(|arm| !arm.row.body.is_lone_target());
     let after_return = has_statements.then(|| quote!(, unreachable_code, unused_labels));
+    let unnested = allow_unnested(polls.passes().flat_map(|pass| &pass.arms));
     let (holds, snapshot) = ((0..polls.holds.len()).map(hold), p.take_snapshot());
     let (time, next, idle) = (
         p.time_type(),
@@ -66,7 +67,7 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
     );
     let polled = p.context.result(quote!(__fsm::Polled<#next>));
     quote! {
-        #[allow(unreachable_patterns #after_return)]
+        #[allow(unreachable_patterns #after_return #unnested)]
         #[inline(always)]
         fn #name(&mut self, __poll: &mut __fsm::Poll<#time>, #context) -> #polled {
             #snapshot #dt
@@ -134,7 +135,7 @@ fn apart(p: &Printer, piece: &TokenStream) -> TokenStream {
 
 fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
     let (p, (sources, first)) = (heads.p, heads.sources(arm));
-    let attrs = heads.attrs(arm, sources.len());
+    let attrs = heads.attrs(arm);
     let (guard, arrow) = (heads.guard(arm, first, &arm.tests, None), arrow(arm.row));
     let mut body = if arm.is_note {
         quote!({})

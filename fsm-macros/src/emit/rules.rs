@@ -88,7 +88,7 @@ fn update(p: &Printer) -> Option<TokenStream> {
     let (time, param) = (p.time_type(), &p.context.rules.param);
     let body = Steps::of_update(p).print(&p.plan.update);
     (!body.is_empty()).then(
-        || quote!(#[inline(always)] fn update(&mut self, __dt: __fsm::Dt<#time>, #param) { #body }),
+        || quote!(#[inline(always)] fn update(&mut self, __dt: impl __fsm::Dt<#time>, #param) { #body }),
     )
 }
 
@@ -98,7 +98,7 @@ pub fn waiting_tests(p: &Printer) -> Vec<TokenStream> {
         p.slots.raised.map(|_| quote!(self.raised.has_items())),
         p.slots
             .deferred
-            .map(|_| quote!(self.deferred.has_released())),
+            .map(|_| quote!(self.deferred.released.has_any())),
     ];
     tests.into_iter().flatten().collect()
 }

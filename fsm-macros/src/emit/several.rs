@@ -62,10 +62,7 @@ fn without_routes(p: &Printer) -> Option<TokenStream> {
         .iter()
         .filter(|id| !has_route(id));
     let others: Vec<_> = others.map(|id| pattern(p, *id, false)).collect();
-    let (has_other, general) = (
-        next::has(p, &quote!(#(#others)|*)),
-        general(p, &quote!(__next)),
-    );
+    let (has_other, general) = (next::has(p, &quote!(#(#others)|*)), general(p));
     (!others.is_empty()).then(|| quote!(if #has_other { return #general; }))
 }
 

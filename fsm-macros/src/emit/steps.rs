@@ -59,7 +59,7 @@ impl<'p> Steps<'p> {
     }
 
     pub fn of_update(p: &'p Printer<'p>) -> Self {
-        Self::of_hooks(p, Ends::Given(quote!(__dt.length)))
+        Self::of_hooks(p, Ends::Given(quote!(__dt.length())))
     }
 
     pub fn print(&self, steps: &[Step]) -> TokenStream {
@@ -216,8 +216,8 @@ impl<'p> Steps<'p> {
                 quote!(self.scripts.advance(#slot, &mut #timer, __dt);)
             }
             Action::NoteUpdate(slot) => {
-                let updated = p.mark(slot);
-                quote!(#updated.set();)
+                let updated = p.slot(slot);
+                quote!(self.marks.set(#updated);)
             }
         }
     }
@@ -281,7 +281,7 @@ fn age_method(p: &Printer) -> Option<TokenStream> {
     let since = since.map(|slot| advance(&quote!(self.since[#slot])));
     let deferred = (p.slots.deferrals_expire).then(|| quote!(self.deferred.age(__dt, #depth);));
     p.plan.update.contains(&Step::Age).then(|| {
-        quote!(#[inline(always)] fn __age(&mut self, __dt: __fsm::Dt<#time>) { #(#since)* #deferred })
+        quote!(#[inline(always)] fn __age(&mut self, __dt: impl __fsm::Dt<#time>) { #(#since)* #deferred })
     })
 }
 

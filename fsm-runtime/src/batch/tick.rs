@@ -4,9 +4,9 @@
 //! each machine's state. So we take the machines in blocks, and tick a block state by state.
 //! With regions, that is the state of the first.
 
+use core::array;
 use core::borrow::BorrowMut;
 use core::ops::BitOr;
-use core::{array, iter};
 
 use super::unequal_lengths;
 use crate::Report;
@@ -14,7 +14,7 @@ use crate::engine::chart::Chart;
 use crate::engine::rules::Rules;
 use crate::engine::time::Time;
 use crate::engine::tree::StateId;
-use crate::run::{ordinary_tick, tick};
+use crate::run::tick;
 
 /// As many machines as a mask has bits.
 const BLOCK: usize = 64;
@@ -39,10 +39,7 @@ pub fn tick_all<M: Rules<C, E>, C: ?Sized, E>(
     if machines.len() != contexts.len() {
         unequal_lengths(machines.len(), "", contexts.len(), "contexts");
     }
-    if !dt.is_ordinary() {
-        let contexts = contexts.iter_mut().map(BorrowMut::borrow_mut);
-        return tick_oddly::<M, C, E>(machines, dt, contexts);
-    }
+    let may_group = may_group && dt.is_ordinary();
     let mut report = Report::NOTHING;
     for (block, contexts) in machines.chunks_mut(BLOCK).zip(contexts.chunks_mut(BLOCK)) {
         match (block.first_chunk_mut(), contexts.first_chunk_mut()) {
@@ -89,14 +86,13 @@ pub fn tick_each<M: Rules<C, E>, C: ?Sized, E>(
     }
 
     let mut report = Report::NOTHING;
-    let can_group = may_group && can_be_taken_early(&contexts);
+    let can_group = may_group && dt.is_ordinary() && can_be_taken_early(&contexts);
     for block in machines.chunks_mut(BLOCK) {
         let mut next = || {
             let missing = || unequal_lengths(count, "fewer than ", count, "contexts");
             contexts.next().unwrap_or_else(missing)
         };
         match <&mut [M; BLOCK]>::try_from(&mut *block) {
-            _ if !dt.is_ordinary() => report.add(tick_oddly(block, dt, iter::repeat_with(next))),
             Ok(block) if can_group && is_worth_grouping(block) => {
                 tick_by_state(block, dt, &mut array::from_fn(|_| next()), &mut report);
             }
@@ -113,20 +109,6 @@ pub fn tick_each<M: Rules<C, E>, C: ?Sized, E>(
     report
 }
 
-/// For a `dt` that isn't ordinary.
-#[cold]
-fn tick_oddly<M: Rules<C, E>, C: ?Sized, E>(
-    machines: &mut [M],
-    dt: M::Time,
-    contexts: impl Iterator<Item: BorrowMut<C>>,
-) -> Report {
-    let mut total = Report::NOTHING;
-    for (machine, mut context) in machines.iter_mut().zip(contexts) {
-        total.add(tick(machine, dt, context.borrow_mut()));
-    }
-    total
-}
-
 #[inline(always)]
 fn tick_one<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
@@ -134,7 +116,7 @@ fn tick_one<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     total: &mut Report,
 ) {
-    let report = ordinary_tick(machine, dt, context);
+    let report = tick(machine, dt, context);
     // With this test, the optimiser leaves the sum out of the path of a tick that takes no step.
     if !matches!(report, Report::NOTHING) {
         total.add(report);
@@ -167,6 +149,8 @@ fn tick_by_state<M: Rules<C, E>, C: ?Sized, E>(
     contexts: &mut [impl BorrowMut<C>; BLOCK],
     report: &mut Report,
 ) {
+    // Lets the optimiser drop the test from each tick.
+    assert!(dt.is_ordinary());
     let census = Census::take(block);
     // A copy of the loop for each state. The test is always true, but it tells the optimiser
     // the state, and so leaves only that state's code in the copy.

@@ -5,8 +5,7 @@ use core::marker::PhantomData;
 use super::next::{Moved, Next};
 use super::poll::{Poll, Polled};
 use super::rules::Rules;
-use super::time::{Dt, Time};
-use super::tree::StateId;
+use super::time::Time;
 use crate::{Outcome, Report};
 
 /// Handles waiting events and polls, until nothing more happens.
@@ -115,7 +114,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     #[inline(always)]
     pub fn update(self, dt: M::Time) -> Report {
         if !self.has_failed() {
-            self.machine.update(Dt::of_any_length(dt), self.context);
+            self.machine.update(dt, self.context);
         }
         self.report
     }
@@ -129,8 +128,9 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         let handled = handle_waiting_event(self.machine, self.context);
         self.steps += u32::from(handled.is_step);
         self.report.note_refusal(handled.was_refused);
-        if handled.moved.transitions > 0 {
-            self.count(handled.moved);
+        self.report.add(Report::of(handled.transitions as u32));
+        if let Some(to) = handled.to {
+            self.to = Some(to);
         }
         true
     }
@@ -186,7 +186,9 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
 
 /// What became of an event that was waiting.
 struct Handled<Id> {
-    moved: Moved<Id>,
+    to: Option<Id>,
+    /// There are at most 64 lanes, and this way it all fits in a register.
+    transitions: u8,
     is_step: bool,
     was_refused: bool,
 }
@@ -198,10 +200,15 @@ fn handle_waiting_event<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
 ) -> Handled<M::Id> {
     let mut handled = Handled {
-        moved: Moved::not_yet(M::Id::IDS[0]),
+        to: None,
+        transitions: 0,
         is_step: true,
         was_refused: false,
     };
+    // It has. Told so, the optimiser drops the call with which `handle_event` would start it.
+    if M::STARTS && !machine.has_started() {
+        return handled;
+    }
     let (event, ticket) = if let Some(event) = machine.take_raised() {
         (event, None)
     } else if let Some((event, ticket)) = machine.take_released() {
@@ -212,7 +219,8 @@ fn handle_waiting_event<M: Rules<C, E>, C: ?Sized, E>(
     match machine.dispatch(event, context) {
         Outcome::Goto(next) => {
             handled.was_refused = next.has_refusal();
-            handled.moved = machine.follow(next, Time::ZERO, context);
+            let moved = machine.follow(next, Time::ZERO, context);
+            (handled.to, handled.transitions) = (Some(moved.to), moved.transitions as u8);
         }
         Outcome::Refused => handled.was_refused = true,
         // Deferring again is free, or a long queue would eat the budget.

@@ -15,7 +15,7 @@ pub struct Deferred<E, A, R, const N: usize, const BYTES: usize> {
     pub(crate) kept: List<Kept<E, A, R>, N>,
     occupied: Places<BYTES>,
     /// Those that are to be offered again.
-    pub(crate) released: Places<BYTES>,
+    pub released: Places<BYTES>,
     /// The region of the event that is about to be offered, as `handle_event` has no parameter for it.
     offered: R,
 }
@@ -90,22 +90,17 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
         }
     }
 
-    #[inline(always)]
-    pub fn has_released(&self) -> bool {
-        !self.released.is_empty()
-    }
-
     /// Takes out the oldest released event, to be offered.
     #[inline(always)]
     pub fn take_released<T>(&mut self) -> Option<(E, Ticket<T>)>
     where
         A: Ageing<T>,
     {
-        if !self.has_released() {
+        if !self.released.has_any() {
             return None;
         }
         let (mut place, mut others) = (0, 0);
-        let kept = if let [_, Some(_), ..] = self.kept.0[..] {
+        let kept = if self.kept.has_item_at(1) {
             (place, others) = (self.released.first(true), self.len() - 1);
             self.remove(place)
         } else {
@@ -178,9 +173,9 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
 impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize> Deferred<E, Expiry<T>, R, N, BYTES> {
     /// Ages the events of the active path, and drops those whose time is up.
     #[inline(always)]
-    pub fn age(&mut self, dt: Dt<T>, depth: u16) {
-        if !self.kept.is_empty() {
-            self.age_some(dt.length, depth);
+    pub fn age(&mut self, dt: impl Dt<T>, depth: u16) {
+        if self.kept.has_items() {
+            self.age_some(dt.length(), depth);
         }
     }
 
@@ -188,7 +183,7 @@ impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize> Deferred<E, Expir
         let (mut place, mut has_expired) = (0, false);
         while let Some(Some(kept)) = self.kept.0.get_mut(place) {
             if kept.depth == depth {
-                kept.expiry.age.advance(dt);
+                dt.advance(&mut kept.expiry.age);
                 has_expired |= kept.expiry.has_run_out();
             }
             place += 1;

@@ -41,7 +41,7 @@ impl<T: Time> Expiry<T> {
         Self { age, limit }
     }
 
-    #[inline]
+    #[cfg(feature = "serde")]
     pub(crate) fn limit(&self) -> Option<T> {
         match self.limit {
             Limit::After { limit, .. } => Some(limit),

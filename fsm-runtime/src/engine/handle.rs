@@ -34,7 +34,7 @@ impl<Clock, Finished, Raised, States> Fsm<Clock, Finished, Raised, States> {
     ///
     /// # Panics
     /// If the queue is full. The machine's `queue` option sets its size.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn raise(&mut self, event: Raised::Event)
     where
@@ -132,13 +132,20 @@ pub trait Raise {
 impl<E, const N: usize> Raise for &mut List<E, N> {
     type Event = E;
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn raise(&mut self, event: E) {
-        assert!(
-            self.push(event).is_ok(),
-            "`fsm.raise` found the queue full, with {N} waiting; \
-             make room with the `queue` option: `#[fsm(queue = ..)]` on the machine",
-        );
+        if !self.push(event) {
+            queue_is_full(N);
+        }
     }
+}
+
+#[cold]
+#[track_caller]
+fn queue_is_full(waiting: usize) -> ! {
+    panic!(
+        "`fsm.raise` found the queue full, with {waiting} waiting; \
+         make room with the `queue` option: `#[fsm(queue = ..)]` on the machine",
+    )
 }

@@ -17,23 +17,28 @@ impl<T, const N: usize> List<T, N> {
         clippy::redundant_pattern_matching,
         reason = "a call would slow unoptimised builds"
     )]
-    pub fn is_empty(&self) -> bool {
-        N == 0 || matches!(self.0[0], None)
+    pub(crate) fn has_item_at(&self, index: usize) -> bool {
+        index < N && matches!(self.0[index], Some(_))
     }
 
     #[inline(always)]
+    #[allow(clippy::redundant_pattern_matching, reason = "as above")]
     pub fn has_items(&self) -> bool {
-        matches!(self.0[..], [Some(_), ..])
+        N > 0 && matches!(self.0[0], Some(_))
     }
 
-    #[inline]
-    pub(crate) fn is_full(&self) -> bool {
-        self.0.last().is_none_or(Option::is_some)
+    #[inline(always)]
+    pub(crate) fn has_room(&self) -> bool {
+        N > 0 && !self.has_item_at(N - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.0.iter().take_while(|slot| slot.is_some()).count()
+        let mut len = 0;
+        while self.has_item_at(len) {
+            len += 1;
+        }
+        len
     }
 
     #[inline]
@@ -48,41 +53,44 @@ impl<T, const N: usize> List<T, N> {
         self.0.iter_mut().map_while(Option::as_mut)
     }
 
-    /// Gives the item back if there is no room.
-    #[inline]
-    pub(crate) fn push(&mut self, item: T) -> Result<(), T> {
-        match self.0.iter_mut().find(|slot| slot.is_none()) {
-            Some(slot) => *slot = Some(item),
-            None => return Err(item),
+    /// False if there is no room.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T) -> bool {
+        let len = self.len();
+        if len < N {
+            self.0[len] = Some(item);
         }
-        Ok(())
+        len < N
     }
 
     #[inline(always)]
     pub fn pop_front(&mut self) -> Option<T> {
-        if self.is_empty() {
+        if !self.has_items() {
             return None;
         }
         let first = self.0[0].take();
-        if let [_, Some(_), ..] = self.0[..] {
-            self.close_up();
+        let mut next = 1;
+        while self.has_item_at(next) {
+            self.0.swap(next - 1, next);
+            next += 1;
         }
         first
     }
 
-    /// Moves the items up to the vacant first place.
-    #[cold]
-    fn close_up(&mut self) {
-        let mut gap = 0;
-        while let Some(Some(_)) = self.0.get(gap + 1) {
-            self.0.swap(gap, gap + 1);
-            gap += 1;
+    #[inline]
+    pub(crate) fn last(&self) -> Option<&T> {
+        match self.len() {
+            0 => None,
+            len => self.0[len - 1].as_ref(),
         }
     }
 
     #[inline]
     pub(crate) fn pop_back(&mut self) -> Option<T> {
-        self.0[self.len().checked_sub(1)?].take()
+        match self.len() {
+            0 => None,
+            len => self.0[len - 1].take(),
+        }
     }
 }
 

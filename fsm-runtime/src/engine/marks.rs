@@ -9,7 +9,12 @@ impl<const BYTES: usize> Marks<BYTES> {
 
     #[inline(always)]
     pub fn get(&self, bit: usize) -> bool {
-        get(&self.0, bit)
+        self.0[bit / 8] & (1 << (bit % 8)) != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, bit: usize) {
+        self.0[bit / 8] |= 1 << (bit % 8);
     }
 
     #[inline(always)]

@@ -29,7 +29,6 @@ pub mod turn;
 pub mod run {
     pub use super::call::{apply, settle, start};
     pub use super::send::send;
-    pub(crate) use super::tick::ordinary_tick;
     pub use super::tick::tick;
 }
 

@@ -2,18 +2,18 @@
 
 /// A bit for each of `8 * BYTES` places.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Places<const BYTES: usize>([u8; BYTES]);
+pub struct Places<const BYTES: usize>([u8; BYTES]);
 
 impl<const BYTES: usize> Places<BYTES> {
     pub const NONE: Self = Self([0; BYTES]);
 
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
+    pub fn has_any(&self) -> bool {
         // Comparing arrays is a call in an unoptimised build.
         if BYTES == 1 {
-            self.0[0] == 0
+            self.0[0] != 0
         } else {
-            *self == Self::NONE
+            *self != Self::NONE
         }
     }
 

@@ -1,7 +1,7 @@
 //! What the rows of one poll tell each other and the loop.
 
 use super::marks::{Mark, Marks};
-use super::time::{Dt, Time};
+use super::time::{Ordinary, Time};
 #[cfg(feature = "inspect")]
 use crate::inspect::generated::Probe;
 
@@ -31,14 +31,14 @@ pub fn rests(is_resting: bool) -> bool {
 pub struct Poll<T> {
     /// If nothing is due, the poll may go straight on to update by `dt`, as it knows the leaf.
     pub updates: bool,
-    pub dt: Dt<T>,
+    pub dt: Ordinary<T>,
     pub(crate) refused: bool,
     /// What the row at hand will hand on if it fires.
-    pub(super) overshoot: T,
+    overshoot: T,
     /// What the row that fired hands on.
     pub(crate) handed_on: T,
     /// The condition of the `for` row at hand holds.
-    pub(super) is_in_stretch: bool,
+    is_in_stretch: bool,
     #[cfg(feature = "inspect")]
     pub probe: Probe<T>,
 }
@@ -46,7 +46,7 @@ pub struct Poll<T> {
 impl<T: Time> Poll<T> {
     pub(crate) const NEW: Self = Self {
         updates: false,
-        dt: Dt::ZERO,
+        dt: Ordinary(T::ZERO),
         refused: false,
         overshoot: T::ZERO,
         handed_on: T::ZERO,

@@ -79,7 +79,7 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
 
     /// Moves the clocks on, and runs the `update` hooks of the active states.
     #[inline(always)]
-    fn update(&mut self, _dt: Dt<Self::Time>, _context: &mut C) {}
+    fn update(&mut self, _dt: impl Dt<Self::Time>, _context: &mut C) {}
 
     /// Whether an event has been raised or released.
     #[inline(always)]

@@ -46,7 +46,7 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> Scripts<SCRIPTS, COUNTERS> {
 
     /// Moves the script's timer on. What it had left over at its end lasts until then.
     #[inline(always)]
-    pub fn advance<T: Time>(&self, script: usize, timer: &mut T, dt: Dt<T>) {
+    pub fn advance<T: Time>(&self, script: usize, timer: &mut T, dt: impl Dt<T>) {
         if self.at[script] < STOPPED {
             dt.advance(timer);
         } else {
@@ -137,11 +137,11 @@ impl<T: Integer> Rounds<T> {
     /// Begins the next round, if there is one.
     #[inline]
     pub fn advance(&mut self) -> bool {
-        let left = self.counter.left().checked_sub(1);
-        if let Some(left) = left {
-            self.counter = Counter::new(self.counter.value().wrapping_add(1), left);
+        let left = self.counter.left();
+        if left > 0 {
+            self.counter = Counter::new(self.counter.value().wrapping_add(1), left - 1);
         }
-        left.is_some()
+        left > 0
     }
 
     #[inline]

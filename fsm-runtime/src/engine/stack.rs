@@ -27,17 +27,17 @@ impl<F, const N: usize> Stack<F, N> {
 
     #[inline]
     pub fn can_push(&self) -> bool {
-        !self.0.is_full()
+        self.0.has_room()
     }
 
     #[inline]
     pub fn can_pop(&self) -> bool {
-        !self.0.is_empty()
+        self.0.has_items()
     }
 
     #[inline]
     pub fn push(&mut self, frame: F) {
-        let had_room = self.0.push(frame).is_ok();
+        let had_room = self.0.push(frame);
         debug_assert!(had_room, "`can_push` is asked before every push");
     }
 
@@ -49,7 +49,7 @@ impl<F, const N: usize> Stack<F, N> {
     /// The frame that `pop` would restore.
     #[inline]
     pub fn top(&self) -> Option<&F> {
-        self.0.iter().next_back()
+        self.0.last()
     }
 
     /// Something of each frame, oldest first.

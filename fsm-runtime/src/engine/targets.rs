@@ -7,15 +7,8 @@ use super::tree::StateId;
 
 /// The targets of the rows that took one event.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Targets<T, const LANES: usize> {
-    pub taken: Taken<T, LANES>,
-    /// The compiler packs a struct of up to two words into integers, and then loses sight of its variants.
-    unpacked: [u64; 2],
-}
-
-#[derive(Clone, Copy, PartialEq)]
 #[repr(u8)]
-pub enum Taken<T, const LANES: usize> {
+pub enum Targets<T, const LANES: usize> {
     /// The usual case, which needs no more work than in a machine without regions.
     One(T),
     /// More than one row named a target. Those that weren't refused each stand in the lane of
@@ -28,21 +21,10 @@ pub enum Taken<T, const LANES: usize> {
 
 impl<T, const LANES: usize> Targets<T, LANES> {
     #[inline(always)]
-    pub fn new(taken: Taken<T, LANES>) -> Self {
-        let unpacked = [0; 2];
-        Self { taken, unpacked }
-    }
-
-    #[inline(always)]
-    pub fn one(target: T) -> Self {
-        Self::new(Taken::One(target))
-    }
-
-    #[inline(always)]
     fn iter(&self) -> impl Iterator<Item = &T> {
-        let (one, several) = match &self.taken {
-            Taken::One(target) => (slice::from_ref(target), &[][..]),
-            Taken::Several { by_lane, .. } => (&[][..], &by_lane[..]),
+        let (one, several) = match self {
+            Self::One(target) => (slice::from_ref(target), &[][..]),
+            Self::Several { by_lane, .. } => (&[][..], &by_lane[..]),
         };
         one.iter().chain(several.iter().flatten())
     }
@@ -56,21 +38,21 @@ impl<T, const LANES: usize> Targets<T, LANES> {
 impl<T: Target, const LANES: usize> Targets<T, LANES> {
     #[inline(always)]
     pub fn in_lane(&self, lane: usize) -> Option<&T> {
-        match &self.taken {
-            Taken::One(target) => (lane_of(target) == lane).then_some(target),
-            Taken::Several { by_lane, .. } => by_lane[lane].as_ref(),
+        match self {
+            Self::One(target) => (lane_of(target) == lane).then_some(target),
+            Self::Several { by_lane, .. } => by_lane[lane].as_ref(),
         }
     }
 
     #[inline(always)]
     pub fn by_lane(self) -> [Option<T>; LANES] {
-        match self.taken {
-            Taken::One(target) => {
+        match self {
+            Self::One(target) => {
                 let (mut by_lane, lane) = ([const { None }; LANES], lane_of(&target));
                 by_lane[lane] = Some(target);
                 by_lane
             }
-            Taken::Several { by_lane, .. } => by_lane,
+            Self::Several { by_lane, .. } => by_lane,
         }
     }
 }
@@ -92,14 +74,14 @@ impl<T: Target, const LANES: usize> Next for Targets<T, LANES> {
 
     #[inline(always)]
     fn of(target: T) -> Self {
-        Self::one(target)
+        Self::One(target)
     }
 
     #[inline(always)]
     fn into_target(self) -> T {
-        match self.taken {
-            Taken::One(target) => target,
-            Taken::Several { .. } => unreachable!("a poll ends at its first target"),
+        match self {
+            Self::One(target) => target,
+            Self::Several { .. } => unreachable!("a poll ends at its first target"),
         }
     }
 
@@ -110,6 +92,6 @@ impl<T: Target, const LANES: usize> Next for Targets<T, LANES> {
 
     #[inline(always)]
     fn has_refusal(&self) -> bool {
-        matches!(self.taken, Taken::Several { has_refusal, .. } if has_refusal)
+        matches!(*self, Self::Several { has_refusal, .. } if has_refusal)
     }
 }

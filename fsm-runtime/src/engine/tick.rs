@@ -7,7 +7,7 @@ use super::call::Call;
 use super::next::Next;
 use super::poll::{Poll, Polled};
 use super::rules::Rules;
-use super::time::{Dt, Time};
+use super::time::{Ordinary, Time};
 use crate::Report;
 
 /// Rust doesn't promise the jumps, so the chain must be short enough for the stack.
@@ -33,30 +33,14 @@ impl Progress {
             transitions: self.transitions + transitions,
         }
     }
-
-    #[inline(always)]
-    fn report(self) -> Report {
-        Report::of(self.transitions)
-    }
 }
 
 /// Settles, then gives all of `dt` to the states that are active by then.
 #[inline(always)]
 pub fn tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context: &mut C) -> Report {
-    if dt.is_ordinary() {
-        ordinary_tick(machine, dt, context)
-    } else {
-        odd_tick(machine, dt, context)
+    if !dt.is_ordinary() {
+        return odd_tick(machine, dt, context);
     }
-}
-
-/// As `tick`, for a `dt` that is known to be ordinary.
-#[inline(always)]
-pub(crate) fn ordinary_tick<M: Rules<C, E>, C: ?Sized, E>(
-    machine: &mut M,
-    dt: M::Time,
-    context: &mut C,
-) -> Report {
     if M::STARTS && !machine.has_started() {
         return first_tick(machine, dt, context);
     }
@@ -67,7 +51,7 @@ pub(crate) fn ordinary_tick<M: Rules<C, E>, C: ?Sized, E>(
         }
     }
     if !M::POLLS {
-        machine.update(Dt::ordinary(dt), context);
+        machine.update(Ordinary(dt), context);
         return Report::NOTHING;
     }
     poll_once(machine, dt, context, Progress::NONE)
@@ -121,31 +105,40 @@ fn poll_once<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     progress: Progress,
 ) -> Report {
-    let ordinary = Dt::ordinary(dt);
-    let mut poll = Poll {
-        updates: M::UPDATES_IN_POLL,
-        dt: ordinary,
-        ..Poll::NEW
-    };
+    let mut poll = Poll::NEW;
+    poll.updates = M::UPDATES_IN_POLL;
+    poll.dt = Ordinary(dt);
     match machine.poll(&mut poll, context) {
-        Polled::Updated => progress.report(),
+        Polled::Updated if M::UPDATES_IN_POLL => {}
         Polled::Idle if !M::UPDATES_IN_POLL && !poll.refused && is_calm(machine, context) => {
-            machine.update(ordinary, context);
-            progress.report()
+            machine.update(Ordinary(dt), context);
         }
+        polled => return from_poll(machine, dt, context, progress, polled, &poll),
+    }
+    Report::of(progress.transitions)
+}
+
+#[inline(always)]
+fn from_poll<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+    progress: Progress,
+    polled: Polled<M::Next>,
+    poll: &Poll<M::Time>,
+) -> Report {
+    match polled {
         Polled::Row(next) if !poll.refused => {
             let target = next.into_target();
             from_row(machine, dt, context, progress, target, poll.handed_on)
         }
         Polled::Script if !poll.refused => go_on(machine, dt, context, progress.and_step(0)),
-        polled => from_poll(
-            machine,
-            dt,
-            context,
-            progress,
-            polled,
-            (poll.handed_on, poll.refused),
-        ),
+        polled => {
+            let mut report = Report::of(progress.transitions);
+            report.note_refusal(poll.refused);
+            let so_far = (progress.steps, report);
+            from_rare_poll(machine, dt, context, so_far, polled, poll.handed_on)
+        }
     }
 }
 
@@ -175,7 +168,13 @@ fn go_on<M: Rules<C, E>, C: ?Sized, E>(
     {
         poll_once(machine, dt, context, progress)
     } else {
-        in_loop(machine, dt, context, progress.steps, progress.report())
+        in_loop(
+            machine,
+            dt,
+            context,
+            progress.steps,
+            Report::of(progress.transitions),
+        )
     }
 }
 
@@ -187,16 +186,15 @@ fn is_calm<M: Rules<C, E>, C: ?Sized, E>(machine: &M, context: &C) -> bool {
 
 #[cold]
 #[inline(never)]
-fn from_poll<M: Rules<C, E>, C: ?Sized, E>(
+fn from_rare_poll<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     dt: M::Time,
     context: &mut C,
-    progress: Progress,
+    (steps, report): (u32, Report),
     polled: Polled<M::Next>,
-    (overshoot, was_refused): (M::Time, bool),
+    overshoot: M::Time,
 ) -> Report {
-    let mut call = Call::after(progress.steps, progress.report(), machine, context);
-    call.report.note_refusal(was_refused);
+    let mut call = Call::after(steps, report, machine, context);
     if call.follow_poll(polled, overshoot) {
         in_loop(call.machine, dt, call.context, call.steps, call.report)
     } else {

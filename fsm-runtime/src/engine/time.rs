@@ -16,19 +16,19 @@ pub trait Time: Copy + PartialEq {
     /// Whether this is finite and not negative, as every clock is.
     fn is_valid(self) -> bool;
 
-    /// Whether this is valid, and fit for `advance_ordinarily`. It may be false of `-0.0`.
+    /// Whether this is valid, and fit for `plus_ordinary`. It may be false of `-0.0`.
     #[inline(always)]
     fn is_ordinary(self) -> bool {
         true
     }
 
-    /// Moves a clock on by a valid `dt`, stopping at the largest value.
-    fn advance(&mut self, dt: Self);
+    /// This clock after a valid `dt`. It stops at the largest value.
+    fn plus(self, dt: Self) -> Self;
 
-    /// The same by an ordinary `dt`, which may take less work.
+    /// The same after an ordinary `dt`, which may take less work.
     #[inline(always)]
-    fn advance_ordinarily(&mut self, dt: Self) {
-        self.advance(dt);
+    fn plus_ordinary(self, dt: Self) -> Self {
+        self.plus(dt)
     }
 
     /// Whether this clock has reached `length`, give or take rounding.
@@ -51,42 +51,51 @@ pub trait Time: Copy + PartialEq {
 }
 
 /// The valid `dt` of a tick.
-#[derive(Clone, Copy)]
-pub struct Dt<T> {
-    pub length: T,
-    /// A constant once the update has been inlined.
-    is_ordinary: bool,
-}
-
-impl<T: Time> Dt<T> {
-    pub(crate) const ZERO: Self = Self::ordinary(T::ZERO);
-
-    #[inline(always)]
-    pub(crate) const fn ordinary(length: T) -> Self {
-        let is_ordinary = true;
-        Self {
-            length,
-            is_ordinary,
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) const fn of_any_length(length: T) -> Self {
-        let is_ordinary = false;
-        Self {
-            length,
-            is_ordinary,
-        }
-    }
+pub trait Dt<T>: Copy {
+    fn length(self) -> T;
 
     /// Moves a clock on.
+    fn advance(self, clock: &mut T);
+}
+
+impl<T: Time> Dt<T> for T {
+    #[inline(always)]
+    fn length(self) -> T {
+        self
+    }
+
+    #[inline(always)]
+    fn advance(self, clock: &mut T) {
+        *clock = clock.plus(self);
+    }
+}
+
+/// A `dt` that [is ordinary](Time::is_ordinary).
+#[derive(Clone, Copy)]
+pub struct Ordinary<T>(pub(crate) T);
+
+/// For a poll, where the trait can't be imported, as it would reach the user's code.
+impl<T: Time> Ordinary<T> {
+    #[inline(always)]
+    pub fn length(self) -> T {
+        self.0
+    }
+
     #[inline(always)]
     pub fn advance(self, clock: &mut T) {
-        if self.is_ordinary {
-            clock.advance_ordinarily(self.length);
-        } else {
-            clock.advance(self.length);
-        }
+        *clock = clock.plus_ordinary(self.0);
+    }
+}
+
+impl<T: Time> Dt<T> for Ordinary<T> {
+    #[inline(always)]
+    fn length(self) -> T {
+        self.0
+    }
+
+    #[inline(always)]
+    fn advance(self, clock: &mut T) {
+        Self::advance(self, clock);
     }
 }
 
@@ -108,14 +117,14 @@ macro_rules! seconds {
             }
 
             #[inline(always)]
-            fn advance_ordinarily(&mut self, dt: Self) {
-                *self += dt;
+            fn plus_ordinary(self, dt: Self) -> Self {
+                self + dt
             }
 
             #[inline(always)]
-            fn advance(&mut self, dt: Self) {
-                let sum = *self + dt;
-                *self = if sum < Self::MAX { sum } else { Self::MAX };
+            fn plus(self, dt: Self) -> Self {
+                let sum = self + dt;
+                if sum < Self::MAX { sum } else { Self::MAX }
             }
 
             #[inline(always)]
@@ -161,8 +170,8 @@ macro_rules! frames {
             }
 
             #[inline(always)]
-            fn advance(&mut self, dt: Self) {
-                *self = self.saturating_add(dt);
+            fn plus(self, dt: Self) -> Self {
+                self.saturating_add(dt)
             }
 
             #[inline(always)]
@@ -190,8 +199,8 @@ impl Time for Duration {
     }
 
     #[inline]
-    fn advance(&mut self, dt: Self) {
-        *self = self.saturating_add(dt);
+    fn plus(self, dt: Self) -> Self {
+        self.saturating_add(dt)
     }
 
     #[inline]

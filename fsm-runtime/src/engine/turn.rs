@@ -1,6 +1,6 @@
 //! What the rows of several regions make of one event.
 
-use super::targets::{Taken, Targets};
+use super::targets::Targets;
 use super::tree::{StateId, holds};
 use crate::Outcome;
 
@@ -72,15 +72,15 @@ impl<T, const LANES: usize> Turn<T, LANES> {
     }
 
     #[inline(always)]
-    fn into_taken(mut self) -> Taken<T, LANES> {
+    fn into_targets(mut self) -> Targets<T, LANES> {
         let mut lane = 0;
         while lane < LANES && self.targets == 1 && !self.has_refusal {
             if let Some(only) = self.by_lane[lane].take() {
-                return Taken::One(only);
+                return Targets::One(only);
             }
             lane += 1;
         }
-        Taken::Several {
+        Targets::Several {
             by_lane: self.by_lane,
             has_refusal: self.has_refusal,
         }
@@ -90,7 +90,7 @@ impl<T, const LANES: usize> Turn<T, LANES> {
     #[inline(always)]
     pub fn end<E>(self, last: Outcome<(), E>) -> Outcome<Targets<T, LANES>, E> {
         match last {
-            _ if self.exited != 0 => Outcome::Goto(Targets::new(self.into_taken())),
+            _ if self.targets > 0 => Outcome::Goto(self.into_targets()),
             _ if self.has_refusal => Outcome::Refused,
             _ if self.is_deferred => Outcome::Deferred,
             Outcome::Deferred => Outcome::Deferred,

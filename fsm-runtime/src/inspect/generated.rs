@@ -35,7 +35,7 @@ pub trait Inspected<E>: Chart + Probed {
 
     /// Notes the deferred events that an update by `dt` will drop.
     #[inline(always)]
-    fn note_expiring(&self, _dt: Dt<Self::Time>) {}
+    fn note_expiring(&self, _dt: Self::Time) {}
 
     #[inline(always)]
     fn has_request(&self) -> bool {
@@ -208,7 +208,7 @@ pub fn deferred<E, A, R, const N: usize, const BYTES: usize>(
 /// The events that ageing the queue by `dt` will drop.
 pub fn expiring<E, T: Time, R, const N: usize, const BYTES: usize>(
     queue: &Deferred<E, Expiry<T>, R, N, BYTES>,
-    dt: Dt<T>,
+    dt: T,
     depth: u16,
 ) -> impl Iterator<Item = &E> {
     queue.kept.iter().filter_map(move |kept| {

@@ -18,19 +18,6 @@ pub fn tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context:
     run::tick(machine, dt, context)
 }
 
-#[inline(always)]
-pub(crate) fn ordinary_tick<M: Rules<C, E>, C: ?Sized, E>(
-    machine: &mut M,
-    dt: M::Time,
-    context: &mut C,
-) -> Report {
-    if may_be_on() {
-        unlikely();
-        return watched_tick(machine, dt, context);
-    }
-    run::ordinary_tick(machine, dt, context)
-}
-
 /// Marks a branch as rare. On `watched_tick` itself, that would have it optimised for size.
 #[cold]
 fn unlikely() {}

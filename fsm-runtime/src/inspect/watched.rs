@@ -108,8 +108,8 @@ impl<M: Rules<C, E>, C: ?Sized, E> Rules<C, E> for Watched<'_, M> {
     }
 
     #[inline(always)]
-    fn update(&mut self, dt: Dt<M::Time>, context: &mut C) {
-        self.machine.note_expiring(dt);
+    fn update(&mut self, dt: impl Dt<M::Time>, context: &mut C) {
+        self.machine.note_expiring(dt.length());
         self.machine.update(dt, context);
     }
 

@@ -300,7 +300,7 @@ fn queues(p: &Printer) -> TokenStream {
     let (time, depth, shown) = (p.time_type(), p.stack_depth(), shown_event());
     let expiring = p.slots.deferrals_expire.then(|| {
         quote! {
-            fn note_expiring(&self, __dt: __fsm::Dt<#time>) {
+            fn note_expiring(&self, __dt: #time) {
                 for __event in __inspect::expiring(&self.deferred, __dt, #depth) {
                     __inspect::note_expired(#shown);
                 }
