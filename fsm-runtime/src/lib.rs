@@ -132,7 +132,7 @@ pub mod __private {
     pub use crate::__fsm_verbatim as verbatim;
 
     pub mod graph {
-        pub use crate::graph::construct::{edge, graph, row};
+        pub use crate::graph::construct::{columns, edge, graph, row};
         pub use crate::graph::{Effect::*, Entry};
         pub use core::option::Option::{None, Some};
     }

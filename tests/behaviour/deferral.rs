@@ -276,3 +276,56 @@ fn an_event_released_by_a_pop_waits_again_if_a_push_comes_first() {
     m.send(Event::Close, t);
     t.expect("job");
 }
+
+mod roomy {
+    use super::*;
+
+    fsm! {
+        #[fsm(queue = 20, limit = 3, time = u32, serde)]
+        machine Post;
+        context wanted: Wanted;
+        states { Sorting }
+        events { Letter(u32), Knock }
+        transitions {
+            Sorting + Letter(n) if n % wanted.every == 0 => wanted.delivered.push(n),
+            Sorting + Letter(n) if n % 5 == 0 => defer(2),
+            Sorting + Letter(_) => defer,
+            Sorting + Knock => Sorting,
+        }
+    }
+
+    struct Wanted {
+        every: u32,
+        delivered: Vec<u32>,
+    }
+
+    #[test]
+    fn a_long_queue_keeps_its_order_through_releases_expiry_and_saves() {
+        let (every, delivered) = (100, Vec::new());
+        let (mut post, wanted) = (Post::new(), &mut Wanted { every, delivered });
+        for n in 1..=20 {
+            assert_eq!(post.send(PostEvent::Letter(n), wanted), Outcome::Deferred);
+        }
+        let late = PostEvent::Letter(21);
+        assert_eq!(post.send(late.clone(), wanted), Outcome::Unhandled(late));
+
+        wanted.every = 3;
+        post.send(PostEvent::Knock, wanted);
+        assert_eq!(wanted.delivered, [3, 6, 9]);
+        let loaded: Post = serde_json::from_str(&serde_json::to_string(&post).unwrap()).unwrap();
+        assert_eq!(loaded, post);
+        post = loaded;
+
+        // The limit leaves 19 and 20 released, and then the multiples of five run out.
+        assert!(post.tick(2, wanted).hit_limit());
+        wanted.every = 1;
+        post.settle(wanted);
+        assert_eq!(wanted.delivered, [3, 6, 9, 12, 15, 18, 19]);
+
+        wanted.delivered.clear();
+        post.send(PostEvent::Knock, wanted);
+        while post.settle(wanted).hit_limit() {}
+        assert_eq!(wanted.delivered, [1, 2, 4, 7, 8, 11, 13, 14, 16, 17]);
+        assert_eq!(post, Post::new());
+    }
+}

@@ -247,3 +247,39 @@ fn awkward_names_and_guards_stay_text() {
     assert_diagram("awkward-mermaid", awkward::Awkward::GRAPH.mermaid());
     assert_diagram("awkward-dot", awkward::Awkward::GRAPH.dot());
 }
+
+#[test]
+fn a_large_machine_has_the_same_edges_as_a_small_one() {
+    macro_rules! edges_after {
+        ($($number:literal)*) => {{
+            fsm! {
+                context hp: u32;
+                states { A, B }
+                events { Hit(u32), Go }
+                transitions {
+                    $(A + Hit($number) if *hp > $number => B,)*
+                    #[cfg(not(test))]
+                    _ + Go => push(B),
+                    A | B + Go if *hp == 1 => if *hp > 0 { A } else { B },
+                    #[cfg(not(test))]
+                    A + Go => A,
+                    B + Hit(_) => *hp -= 1,
+                    #[fsm(priority = -1)]
+                    B after 2.0 => A,
+                    !B + Go => B,
+                }
+            }
+            const EDGES: &[Edge<StateId>] = Machine::GRAPH.edges();
+            assert_eq!(EDGES, <Machine as fsm_runtime::prelude::StateMachine>::GRAPH.edges());
+            Vec::from_iter(EDGES.iter().map(|edge| format!("{edge:?}")))
+        }};
+    }
+    let small = edges_after!(0 69);
+    let large = edges_after!(
+        0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34
+        35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64 65 66
+        67 68 69
+    );
+    assert_eq!((small.len(), large.len()), (9, 77));
+    assert_eq!([&large[..1], &large[69..]].concat(), small);
+}

@@ -46,6 +46,13 @@ macro_rules! switchboard {
                 })*
             }
         }
+
+        fsm! {
+            machine Ring;
+            context lit: Vec<RingState>;
+            states { Dark, $(#[fsm(allow(unreachable_state))] $state { update { lit.push(RingState::$state) } }),* }
+            transitions { !Dark after 1.0 => Dark }
+        }
     };
 }
 
@@ -116,4 +123,13 @@ fn a_poll_finds_its_row_in_any_piece() -> Result<(), Jam> {
         assert_eq!((machine.id(), desk.entered), (State::Start, vec![state]));
     }
     Ok(())
+}
+
+#[test]
+fn a_poll_goes_on_to_the_update_in_any_piece() {
+    for &state in &RingState::ALL[1..] {
+        let (mut ring, mut lit) = (Ring::starting_in(state), Vec::new());
+        let transitions = [0.5; 3].map(|dt| ring.tick(dt, &mut lit).transitions());
+        assert_eq!((transitions, lit), ([0, 0, 1], vec![state; 2]));
+    }
 }

@@ -108,3 +108,38 @@ fn a_row_that_stays_and_raises_in_every_poll_cannot_hang_a_tick() {
     assert!(Machine::new().tick(0.5, &mut rings).hit_limit());
     assert_eq!(rings, 32);
 }
+
+#[test]
+fn a_tick_updates_once_and_counts_its_steps_however_many_they_are() {
+    macro_rules! with_limit {
+        ($($limit:literal)*) => {$({
+            fsm! {
+                #[fsm(limit = $limit)]
+                machine Climb;
+                context t: Trace;
+                states { Rung { left: u32 = 0, update { t.log(left) } }, Off }
+                transitions {
+                    Rung { left } if *left > 0 => Rung { left: *left - 1 },
+                    Rung if t.has("off") => Off,
+                }
+            }
+            for left in 0..9 {
+                let (mut m, t) = (Climb::starting_in(ClimbState::Rung { left }), &mut Trace::default());
+                let (report, taken) = (m.tick(0.5, t), left.min($limit));
+                assert_eq!((report.transitions(), report.hit_limit()), (taken, left >= $limit));
+                t.expect(&(left - taken).to_string());
+            }
+        })*};
+    }
+    with_limit!(1 2 4 5 7);
+}
+
+#[test]
+fn a_report_shows_each_of_its_parts() {
+    let (mut m, t) = (Echo::new(), &mut Trace::default());
+    t.set("go");
+    assert_eq!(
+        format!("{:?}", m.tick(-1.0, t)),
+        "Report { transitions: 1, hit_limit: true, refused: false, bad_dt: true }"
+    );
+}

@@ -122,6 +122,37 @@ macro_rules! float_tests {
         }
 
         #[test]
+        fn no_dt_takes_a_stopped_clock_past_the_largest_value() {
+            let (m, work) = timer($time::INFINITY);
+            let (mut crowd, mut works) = ([m], [work]);
+            crowd[0].tick($time::MAX, &mut works[0]);
+            let mut dt: $time = 1.0;
+            while dt.is_finite() {
+                for dt in [dt * (1.0 - $time::EPSILON / 2.0), dt] {
+                    assert!(!crowd[0].tick(dt, &mut works[0]).bad_dt());
+                    assert!(!Timer::tick_all(&mut crowd, dt, &mut works).bad_dt());
+                    assert_eq!(crowd[0].elapsed(), $time::MAX, "after {dt}");
+                }
+                dt *= 2.0;
+            }
+        }
+
+        #[test]
+        fn any_negative_delay_is_due_at_once() {
+            for delay in [
+                -0.0,
+                -$time::MIN_POSITIVE,
+                -1.0,
+                $time::MIN,
+                $time::NEG_INFINITY,
+            ] {
+                let (mut m, mut work) = timer(delay);
+                m.settle(&mut work);
+                assert_eq!(m.id(), TimerState::Over, "{delay}");
+            }
+        }
+
+        #[test]
         fn an_endless_or_undefined_delay_is_never_reached() {
             for delay in [$time::INFINITY, $time::NAN] {
                 let (mut m, mut work) = timer(delay);

@@ -39,11 +39,11 @@ impl<'p> Active<'p> {
 
     /// The id of a lane's leaf.
     pub fn leaf(&self, lane: Lane) -> TokenStream {
-        let (leaves, lane) = (&self.leaves, self.p.lane(lane));
-        match self.p.tree.has_regions {
-            true => quote!(#leaves[#lane]),
-            false => leaves.clone(),
+        if !self.p.tree.has_regions {
+            return self.leaves.clone();
         }
+        let (leaves, lane) = (&self.leaves, self.p.lane(lane));
+        quote!(#leaves[#lane])
     }
 
     pub fn array(&self) -> TokenStream {

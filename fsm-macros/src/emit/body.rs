@@ -162,7 +162,7 @@ impl<'p> Body<'p> {
             return editor::unknown_target(p, written);
         };
         let destination = &p.plan.destinations[id];
-        let (lane, value) = (p.lane(destination.lane(p.tree)), self.value(written, id));
+        let value = self.value(written, id);
         let is_allowed = match destination.target.op {
             Op::Push => Some(quote!(self.stack.can_push())),
             Op::Pop => Some(quote!(self.stack.can_pop())),
@@ -172,6 +172,7 @@ impl<'p> Body<'p> {
             return self.end_poll(next::alone(p, value), is_allowed);
         }
         if !self.is_alone() {
+            let lane = p.lane(destination.lane(p.tree));
             let exits = change::exited_lanes(p, &destination.target, self.arm);
             return match is_allowed {
                 None => quote!(__turn.go(#lane, #value, #exits)),

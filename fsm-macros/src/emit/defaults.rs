@@ -71,7 +71,7 @@ pub fn state_methods(p: &Printer) -> TokenStream {
     let has_one_level = !tree.is_nested() && !tree.has_regions;
     let is_needed = !p.names.id_is_state
         && !p.plan.destinations.are_just_states()
-        && (!tree.has_regions || tree.leaves_have_data());
+        && (!tree.has_regions || tree.leaves_have_data);
     let leaves = is_needed.then(|| {
         let leaves = tree
             .leaves

@@ -137,7 +137,7 @@ pub fn of_state<'m>(p: &Printer<'m>) -> Derives<'m> {
     let syntax = p.machine.syntax;
     let skipped = &syntax.states_attrs.options.skipped_derives;
     let of_ids = id_derives(p).filter(|_| p.names.id_is_state);
-    Derives::defaults(p.tree.leaves_have_data(), skipped)
+    Derives::defaults(p.tree.leaves_have_data, skipped)
         .with_written(syntax.states_attrs.derives.iter().copied().chain(of_ids))
         .with_reaching(&syntax.attrs, &reaching(p))
 }

@@ -8,6 +8,7 @@ use super::arms::{Heads, allow_unnested, arrow, lanes_literal, typed_time};
 use super::body::Body;
 use super::code::near;
 use super::inspect::{self, probes};
+use super::patterns::joined_by_bars;
 use super::pieces::{Match, apart};
 use super::{Printer, change, derives, hooks};
 use crate::model::Row;
@@ -196,24 +197,24 @@ impl<'p> Dispatch<'p> {
             };
         }
         let patterns = sources.iter().map(|source| self.pair(source, &event));
-        let (attrs, any) = (heads.attrs(arm), self.pair(&quote!(_), &quote!(__event)));
-        let head = quote!(#attrs #(#patterns)|*);
+        let (attrs, patterns): (_, Vec<_>) = (heads.attrs(arm), patterns.collect());
         let Some(defer) = row.body.defer else {
             let (guard, body) = (heads.guard(arm, first, &arm.tests, None), self.body(arm));
-            return quote!(#head #guard #arrow #body,);
+            return quote!(#attrs #(#patterns)|* #guard #arrow #body,);
         };
         let (taken, keep) = (probes::statement(p, row, "Taken"), self.keep(arm));
         let (expiry, keep) = (expiry(heads, arm, defer), quote!(#taken #keep));
         if !binds(row) {
             let guard = heads.guard(arm, first, &arm.tests, None);
-            return quote!(#head #guard #arrow { let __expiry = #expiry; #keep });
+            return quote!(#attrs #(#patterns)|* #guard #arrow { let __expiry = #expiry; #keep });
         }
         // Entering the arm would move the bound payload out of the event. So the guard,
         // which only borrows it, notes the match and fails, and the next arm takes the event whole.
+        let any = self.pair(&quote!(_), &quote!(__event));
         let note = quote!({ __deferral = __fsm::Some(#expiry); false });
         let guard = heads.guard(arm, first, &arm.tests, Some(note));
         quote! {
-            #head #guard => __fsm::unreachable!(),
+            #attrs #(#patterns)|* #guard => __fsm::unreachable!(),
             #any if __deferral.is_some() => { let __expiry = __deferral.take().unwrap(); #keep }
         }
     }
@@ -288,8 +289,7 @@ fn expiry(heads: &Heads, arm: &Arm, defer: Defer) -> TokenStream {
 
 pub fn event_patterns(p: &Printer, row: &Row) -> TokenStream {
     let patterns = row.trigger.event_patterns().iter();
-    let patterns = patterns.map(|pattern| event_pattern(p, pattern));
-    quote!(#(#patterns)|*)
+    joined_by_bars(patterns.map(|pattern| event_pattern(p, pattern)))
 }
 
 fn event_pattern(
@@ -318,7 +318,10 @@ fn event_pattern(
         // Braces match a variant of any shape.
         _ => quote!(#event::#name { .. }),
     };
-    quote!(#(#binding)* #variant)
+    match binding {
+        [] => variant,
+        _ => quote!(#(#binding)* #variant),
+    }
 }
 
 /// Whether the row's pattern may move something out of the event.

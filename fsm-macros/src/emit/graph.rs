@@ -13,9 +13,52 @@ use crate::rust::text;
 use crate::rust::token::Name;
 use crate::syntax::{Body, Entry, Op, Place, Target, Trigger};
 
+/// Past this many rows, the graph is written for the compiler's speed and not for a reader.
+const MOST_READABLE_ROWS: usize = 64;
+
+fn is_large(p: &Printer) -> bool {
+    p.machine.rows.len() > MOST_READABLE_ROWS
+}
+
+/// The graph, for another constant.
+pub fn value(p: &Printer) -> TokenStream {
+    match is_large(p) {
+        true => quote!(Self::__graph::<()>()),
+        false => quote!(Self::GRAPH),
+    }
+}
+
 pub fn constant(p: &Printer) -> TokenStream {
     let (runtime, id) = (&p.runtime, &p.names.id);
-    let edges = p.machine.rows.iter().flat_map(|row| edges(p, row));
+    let ty = quote!(#runtime::graph::Graph<#id>);
+    let edges: Vec<_> = p
+        .machine
+        .rows
+        .iter()
+        .flat_map(|row| edges(p, row))
+        .collect();
+    let (value, method) = if is_large(p) {
+        // The compiler works out a constant in a generic function only if the program uses it.
+        let graph = graph(p, &columns(p, &edges));
+        (
+            value(p),
+            Some(quote!(const fn __graph<__Unused>() -> #ty #graph)),
+        )
+    } else {
+        let edges = edges.iter().map(|edge| edge.expression(p));
+        (graph(p, &quote!(&[#(#edges),*])), None)
+    };
+    quote! {
+        /// The states and rows as data, for lookups and diagrams.
+        pub const GRAPH: #ty = #value;
+
+        #method
+    }
+}
+
+/// A block.
+fn graph(p: &Printer, edges: &TokenStream) -> TokenStream {
+    let id = &p.names.id;
     let states = 0..p.tree.states.len();
     let scopes = once(None).chain(states.clone().map(Some));
     let regions = scopes
@@ -27,17 +70,73 @@ pub fn constant(p: &Printer) -> TokenStream {
     let scripts = states.filter(|&state| p.tree[state].script.is_some());
     let regions = call_with_list("with_regions", regions);
     let scripts = call_with_list("with_scripts", scripts.map(|state| p.id(state)));
-    quote! {
-        /// The states and rows as data, for lookups and diagrams.
-        pub const GRAPH: #runtime::graph::Graph<#id> = {
-            use __fsm::graph::*;
-            graph(&#id::ALL, #id::name, #id::parent, __fsm::StateId::index, &[#(#edges),*])
-                #regions #scripts
-        };
+    quote!({
+        use __fsm::graph::*;
+        graph(&#id::ALL, #id::name, #id::parent, __fsm::StateId::index, #edges) #regions #scripts
+    })
+}
+
+struct Edge<'m> {
+    cfg: TokenStream,
+    trigger: String,
+    guard: String,
+    start: Start<'m>,
+    /// The calls for each way in which it differs from that.
+    methods: TokenStream,
+}
+
+enum Start<'m> {
+    Between(Name<'m>, Name<'m>),
+    /// The calls that give it its source and its effect.
+    Other(TokenStream),
+}
+
+impl Edge<'_> {
+    fn expression(&self, p: &Printer) -> TokenStream {
+        let Self {
+            cfg,
+            trigger,
+            guard,
+            methods,
+            ..
+        } = self;
+        let id = p.names.unaliased_id();
+        match &self.start {
+            Start::Between(from, to) => {
+                quote!(#cfg edge(#id::#from, #trigger, #guard, #id::#to) #methods)
+            }
+            Start::Other(calls) => quote!(#cfg row(#trigger, #guard) #calls #methods),
+        }
     }
 }
 
-fn edges(p: &Printer, row: &Row) -> Vec<TokenStream> {
+fn columns(p: &Printer, edges: &[Edge]) -> TokenStream {
+    let (id, any) = (p.names.unaliased_id(), &p.variant(0));
+    let cfgs: Vec<_> = edges.iter().map(|edge| &edge.cfg).collect();
+    let mut others = Vec::new();
+    let cells = edges.iter().map(|edge| match edge.start {
+        Start::Between(from, to) if edge.methods.is_empty() => {
+            ((from.ident, to.ident), (&*edge.trigger, &*edge.guard))
+        }
+        _ => {
+            others.push(edge.expression(p));
+            ((any, any), ("*", ""))
+        }
+    });
+    let ((sources, targets), (triggers, guards)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) =
+        cells.unzip();
+    quote!(const {
+        &columns(
+            &[#(#cfgs #id::#sources),*],
+            &[#(#cfgs #triggers),*],
+            &[#(#cfgs #guards),*],
+            &[#(#cfgs #id::#targets),*],
+            &[#(#others),*],
+        )
+    })
+}
+
+fn edges<'m>(p: &Printer, row: &'m Row<'m>) -> Vec<Edge<'m>> {
     let cfg = passed(row.attrs, |attr| attr.word == "cfg");
     let guard = row.guard.map(text::line).unwrap_or_default();
     let trigger = trigger(row.trigger);
@@ -45,23 +144,27 @@ fn edges(p: &Printer, row: &Row) -> Vec<TokenStream> {
         let priority = Literal::i32_unsuffixed(row.priority());
         quote!(.with_priority(#priority))
     });
-    let edge = |source: &Alternative, target: Option<&Target>| {
-        let from = source.name.map(|name| path(p, name));
-        let start = match (from, target.and_then(plain_state)) {
-            (Some(from), Some(to)) => {
-                let to = path(p, to);
-                quote!(edge(#from, #trigger, #guard, #to))
-            }
+    let edge = |source: &Alternative<'m>, target: Option<&Target<'m>>| {
+        let start = match (source.name, target.and_then(plain_state)) {
+            (Some(from), Some(to)) => Start::Between(from, to),
             (from, _) => {
-                let from = from.map(|from| quote!(.within(#from)));
+                let from = from
+                    .map(|from| path(p, from))
+                    .map(|from| quote!(.within(#from)));
                 let effect = target.map_or_else(|| deferral(row.body), |it| effect(p, it));
-                quote!(row(#trigger, #guard) #from #effect)
+                Start::Other(quote!(#from #effect))
             }
         };
         let conditions = conditions(p, source);
         let later = target.iter().flat_map(|it| it.places.iter().skip(1));
         let later = call_with_list("also", later.map(|place| entry(p, place)));
-        quote!(#cfg #start #later #conditions #priority)
+        Edge {
+            cfg: cfg.clone(),
+            trigger: trigger.clone(),
+            guard: guard.clone(),
+            start,
+            methods: quote!(#later #conditions #priority),
+        }
     };
 
     let is_known =

@@ -47,7 +47,11 @@ impl<'p> Scrutinee<'p> {
     }
 
     pub fn is_tuple(&self) -> bool {
-        self.parts(&quote!(), &quote!()).len() > 1
+        let leaves = match self.p.tree.has_regions {
+            true => self.lanes.len() + usize::from(self.has_leaf_data),
+            false => usize::from(self.has_state()),
+        };
+        leaves + usize::from(self.has_parents) > 1
     }
 
     /// Whether the patterns borrow the place that says which leaf is active.
@@ -61,7 +65,7 @@ impl<'p> Scrutinee<'p> {
 
     /// In the machine or a frame, with the fields behind `&` or `&mut`.
     pub fn expression(&self, owner: &TokenStream, borrow: &TokenStream) -> TokenStream {
-        tuple(&self.parts(owner, borrow))
+        tuple(self.parts(owner, borrow))
     }
 
     fn parts(&self, owner: &TokenStream, borrow: &TokenStream) -> Vec<TokenStream> {
@@ -95,8 +99,8 @@ impl<'p> Scrutinee<'p> {
     ) -> TokenStream {
         let (p, tree) = (self.p, self.p.tree);
         let name = |leaf: StateId| match written.filter(|name| name.text == tree[leaf].name.text) {
-            Some(name) => quote!(#name),
-            None => quote::ToTokens::into_token_stream(p.variant(leaf)),
+            Some(name) => name.ident.clone(),
+            None => p.variant(leaf),
         };
         let variant = |state: StateId| {
             let own = fields.iter().find(|(owner, _)| *owner == state);
@@ -159,7 +163,7 @@ impl<'p> Scrutinee<'p> {
             parts.push(if variants.is_empty() {
                 quote!(_)
             } else {
-                quote!(#(#variants)|*)
+                joined_by_bars(variants)
             });
         }
         let slot_of = |state: StateId| p.slots.level(tree.level(state)).data;
@@ -167,13 +171,22 @@ impl<'p> Scrutinee<'p> {
             self.has_parents
                 .then(|| array(p.slots.counts.parents, &slot_of)),
         );
-        tuple(&parts)
+        tuple(parts)
     }
 }
 
-fn tuple(parts: &[TokenStream]) -> TokenStream {
-    match parts {
-        [only] => only.clone(),
+fn tuple(mut parts: Vec<TokenStream>) -> TokenStream {
+    match parts.len() {
+        1 => parts.remove(0),
         _ => quote!((#(#parts),*)),
+    }
+}
+
+/// Alternatives as one pattern. A lone one isn't copied, as each copy is a call into the compiler.
+pub fn joined_by_bars(patterns: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+    let mut patterns: Vec<_> = patterns.into_iter().collect();
+    match patterns.len() {
+        1 => patterns.remove(0),
+        _ => quote!(#(#patterns)|*),
     }
 }

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
 use super::active::Active;
 use super::context::Context;
@@ -135,7 +135,7 @@ impl<'m> Printer<'m> {
     pub fn lane(&self, lane: Lane) -> TokenStream {
         match self.slots.lanes[lane].leaf.map(|slot| self.slot(slot)) {
             Some(name) => quote!(#name),
-            None => quote!(0),
+            None => number(0).into_token_stream(),
         }
     }
 
@@ -207,8 +207,9 @@ impl<'m> Printer<'m> {
 
     pub fn zero_time(&self) -> TokenStream {
         match self.slots.time_type() {
-            Time::F32 | Time::F64 => quote!(0.0),
-            Time::U32 | Time::U64 => quote!(0),
+            // `quote!` would have the compiler parse each literal.
+            Time::F32 | Time::F64 => Literal::f64_unsuffixed(0.0).into_token_stream(),
+            Time::U32 | Time::U64 => number(0).into_token_stream(),
             Time::Duration => quote!(::core::time::Duration::ZERO),
         }
     }

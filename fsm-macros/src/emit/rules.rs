@@ -4,7 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::steps::{Ends, Steps};
-use super::{Printer, change, follow, inspect, poll, transition};
+use super::{Printer, change, follow, graph, inspect, poll, transition};
 
 pub fn rules(p: &Printer) -> TokenStream {
     let (event, next, context) = (&p.types.event, p.next_type(), &p.context);
@@ -179,7 +179,7 @@ fn bookkeeping(p: &Printer) -> TokenStream {
 pub fn chart(p: &Printer) -> TokenStream {
     let (id, state, next, time) = (&p.names.id, &p.types.state, p.next_type(), p.time_type());
     let header = p.types.machine.impl_header(Some(quote!(__fsm::Chart)), &[]);
-    let (runtime, clock) = (&p.runtime, clock_method(p));
+    let (runtime, clock, graph) = (&p.runtime, clock_method(p), graph::value(p));
     let (leaf, leaf_state) = match p.tree.has_regions {
         true => (
             quote!(self.state.leaves[__lane]),
@@ -193,7 +193,7 @@ pub fn chart(p: &Printer) -> TokenStream {
             type State = #state;
             type Next = #next;
             type Time = #time;
-            const GRAPH: #runtime::graph::Graph<#id> = Self::GRAPH;
+            const GRAPH: #runtime::graph::Graph<#id> = #graph;
 
             #[inline]
             fn leaf(&self, __lane: usize) -> #id { #leaf }

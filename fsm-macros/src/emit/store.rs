@@ -50,7 +50,7 @@ fn staged(p: &Printer, slot: Slot) -> Ident {
 fn staged_leaf(p: &Printer, lane: Lane) -> Option<Ident> {
     match p.tree.has_regions {
         true => p.slots.lanes[lane].data.map(|slot| staged(p, slot)),
-        false => p.tree.leaves_have_data().then(|| format_ident!("__leaf")),
+        false => p.tree.leaves_have_data.then(|| format_ident!("__leaf")),
     }
 }
 
@@ -367,7 +367,7 @@ pub fn store(p: &Printer, entering: &Entering, suspends: bool) -> TokenStream {
                 entering.leaf(p, lane),
             )),
             None if p.tree.has_regions => {}
-            None if p.tree.leaves_have_data() => {
+            None if p.tree.leaves_have_data => {
                 places.push((quote!(self.state), enters, entering.leaf(p, lane)))
             }
             None => {

@@ -104,6 +104,7 @@ pub struct Tree<'a> {
     pub lanes: Vec<Leaves>,
     /// There is a `regions` block somewhere.
     pub has_regions: bool,
+    pub leaves_have_data: bool,
     top: Vec<StateId>,
     top_has_regions: bool,
     by_name: HashMap<&'a str, StateId>,
@@ -125,6 +126,7 @@ impl<'a> Tree<'a> {
             ..Self::default()
         };
         tree.add_children(&machine.states, None, 0, machine, errors);
+        tree.leaves_have_data = (tree.leaves.iter()).any(|leaf| !tree[*leaf].fields.is_empty());
         let crowded = tree.states.iter().find(|state| state.lane() >= MOST_LANES);
         if let Some(state) = crowded {
             let wrong = format!("this is past the limit of {MOST_LANES} regions active at once");
@@ -268,11 +270,6 @@ impl<'a> Tree<'a> {
 
     pub fn parents(&self) -> impl Iterator<Item = StateId> + '_ {
         (0..self.states.len()).filter(|id| !self[*id].is_leaf())
-    }
-
-    pub fn leaves_have_data(&self) -> bool {
-        let mut leaves = self.leaves.iter();
-        leaves.any(|leaf| !self[*leaf].fields.is_empty())
     }
 
     /// The state, then its parents from the inside out.

@@ -21,7 +21,8 @@ pub struct Destination {
 pub struct Destinations {
     pub all: Vec<Destination>,
     ids: HashMap<Destination, DestinationId>,
-    has_one_level: bool,
+    are_just_states: bool,
+    ops: Vec<Op>,
 }
 
 impl Index<DestinationId> for Destinations {
@@ -37,7 +38,8 @@ impl Destinations {
         Self {
             all: Vec::new(),
             ids: HashMap::new(),
-            has_one_level: !machine.tree.is_nested() && !machine.tree.has_regions,
+            are_just_states: !machine.tree.is_nested() && !machine.tree.has_regions,
+            ops: Vec::new(),
         }
     }
 
@@ -48,6 +50,11 @@ impl Destinations {
                 moves: moves.clone(),
             };
             Some(*self.ids.entry(destination).or_insert_with_key(|new| {
+                let op = new.target.op;
+                self.are_just_states &= op == Op::Goto && new.moves.is_empty();
+                if !self.ops.contains(&op) {
+                    self.ops.push(op);
+                }
                 self.all.push(new.clone());
                 self.all.len() - 1
             }))
@@ -56,13 +63,12 @@ impl Destinations {
     }
 
     pub fn uses(&self, op: Op) -> bool {
-        self.all.iter().any(|it| it.target.op == op)
+        self.ops.contains(&op)
     }
 
     /// Whether a leaf with its fields says all that there is to say of any of them.
     pub fn are_just_states(&self) -> bool {
-        let is_plain = |it: &Destination| it.target.op == Op::Goto && it.moves.is_empty();
-        self.has_one_level && self.all.iter().all(is_plain)
+        self.are_just_states
     }
 }
 

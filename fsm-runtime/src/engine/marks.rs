@@ -42,7 +42,7 @@ fn bits_below(bit: usize, byte: usize) -> u8 {
     }
 }
 
-#[inline(always)]
+#[cfg(feature = "serde")]
 pub(crate) fn get(bytes: &[u8], bit: usize) -> bool {
     bytes[bit / 8] & (1 << (bit % 8)) != 0
 }

@@ -56,6 +56,30 @@ pub const fn edge<Id: Copy>(
     edge
 }
 
+/// The edges of a large machine, as the arguments of [`edge`] in columns, which check in a quarter
+/// of the time. Where the trigger is `*`, the edge is instead the next of the `others`.
+#[must_use]
+pub const fn columns<Id: Copy, const EDGES: usize>(
+    sources: &[Id; EDGES],
+    triggers: &[&'static str; EDGES],
+    guards: &[&'static str; EDGES],
+    targets: &[Id; EDGES],
+    others: &[Edge<Id>],
+) -> [Edge<Id>; EDGES] {
+    let mut edges = [row("", ""); EDGES];
+    let (mut at, mut other) = (0, 0);
+    while at < EDGES {
+        if let b"*" = triggers[at].as_bytes() {
+            edges[at] = others[other];
+            other += 1;
+        } else {
+            edges[at] = edge(sources[at], triggers[at], guards[at], targets[at]);
+        }
+        at += 1;
+    }
+    edges
+}
+
 /// An edge that applies in any state and stays there, until its methods say otherwise.
 #[must_use]
 pub const fn row<Id>(trigger: &'static str, guard: &'static str) -> Edge<Id> {
