@@ -14,6 +14,10 @@ const BAD_DT: u8 = 4;
 
 impl Report {
     pub(crate) const NOTHING: Self = Self::of(0);
+    pub(crate) const OF_BAD_DT: Self = Self {
+        transitions: 0,
+        flags: BAD_DT,
+    };
 
     /// How many transitions the call took.
     #[inline]
@@ -61,11 +65,6 @@ impl Report {
     #[inline(always)]
     pub(crate) fn note_refusal(&mut self, was_refused: bool) {
         self.flags |= REFUSED * was_refused as u8;
-    }
-
-    #[inline(always)]
-    pub(crate) fn note_bad_dt(&mut self) {
-        self.flags |= BAD_DT;
     }
 
     /// Takes in the report of a further step, or of one more machine of a batch.

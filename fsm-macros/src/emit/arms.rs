@@ -129,6 +129,9 @@ impl<'p> Heads<'p> {
                 false => patterns.push(pattern(leaves)),
             }
         }
+        if patterns.len() > 1 && self.is_tuple(arm) {
+            p.has_unnested_patterns.set(true);
+        }
         (patterns, None)
     }
 
@@ -322,12 +325,6 @@ pub fn hold(at: usize) -> Ident {
 /// A set of lanes, with a bit for each.
 pub fn lanes_literal(lanes: u64) -> TokenStream {
     format!("{lanes:#b}").parse().unwrap_or_default()
-}
-
-/// More for a method's `allow`, if Clippy would have the alternatives of these arms nested.
-pub fn allow_unnested<'a>(mut arms: impl Iterator<Item = &'a Arm<'a>>) -> Option<TokenStream> {
-    arms.any(|arm| arm.cases.len() > 1 || arm.cases[0].1.len() > 1)
-        .then(|| quote!(, clippy::unnested_or_patterns))
 }
 
 /// `=>` where the user's is, so that an unfinished guard is reported there.

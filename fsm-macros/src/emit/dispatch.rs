@@ -1,10 +1,10 @@
-//! `handle_event`: a `match (state, event)` with the user's rows as its arms. With regions there is
-//! one for each run of rows in a region, and the event passes from each to the next.
+//! `handle_event`: a `match (state, event)` with the user's rows as its arms. An event that
+//! several regions take passes through a further one for each.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::arms::{Heads, allow_unnested, arrow, lanes_literal, typed_time};
+use super::arms::{Heads, arrow, lanes_literal, typed_time};
 use super::body::Body;
 use super::code::near;
 use super::inspect::{self, probes};
@@ -61,7 +61,7 @@ pub fn handle_event(p: &Printer) -> TokenStream {
     };
     let question = (p.machine.can_fail() && unhandled.is_some())
         .then(|| quote!(, clippy::needless_question_mark));
-    let unnested = allow_unnested(arms());
+    let unnested = p.allow_unnested();
     let own = quote!(#[allow(unreachable_patterns #after_return #labels #question #unnested)] #[inline(always)]);
     let declared = inspect::declare_dispatcher(p, public, own, &outcome);
     quote! {

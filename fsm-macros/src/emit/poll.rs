@@ -1,9 +1,9 @@
-//! `poll`: the rows without an event, as arms of a `match` on the state, and then the scripts.
+//! `poll`: the rows without an event, as arms of a `match` on the state, and after them the scripts and the update.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::arms::{Heads, allow_unnested, arrow, hold};
+use super::arms::{Heads, arrow, hold};
 use super::body::Body;
 use super::inspect::probes;
 use super::pieces::{self, Match};
@@ -58,7 +58,7 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
     let mut arms = polls.passes().flat_map(|pass| &pass.arms);
     let has_statements = arms.any(|arm| !arm.row.body.is_lone_target());
     let after_return = has_statements.then(|| quote!(, unreachable_code, unused_labels));
-    let unnested = allow_unnested(polls.passes().flat_map(|pass| &pass.arms));
+    let unnested = p.allow_unnested();
     let (holds, snapshot) = ((0..polls.holds.len()).map(hold), p.take_snapshot());
     let (time, next, idle) = (
         p.time_type(),

@@ -30,6 +30,8 @@ pub struct Printer<'m> {
     pub runtime: TokenStream,
     pub has_errors: bool,
     uses_snapshot: Cell<bool>,
+    /// The function that is being printed has a pattern such as `(A, Go) | (B, Go)`.
+    pub has_unnested_patterns: Cell<bool>,
     /// Those that the code so far needs a method to test for.
     pub tested_parents: RefCell<BTreeSet<StateId>>,
 }
@@ -50,6 +52,7 @@ impl<'m> Printer<'m> {
             runtime,
             has_errors,
             uses_snapshot: Cell::new(false),
+            has_unnested_patterns: Cell::new(false),
             tested_parents: RefCell::default(),
         }
     }
@@ -177,6 +180,11 @@ impl<'m> Printer<'m> {
     /// The statement that begins a function, if the code printed for it has used [`Self::snapshot`].
     pub fn take_snapshot(&self) -> Option<TokenStream> {
         (self.uses_snapshot.take()).then(|| quote!(let __leaf = self.id();))
+    }
+
+    /// More for the `allow` of a function whose arms have been printed, if Clippy would nest their patterns.
+    pub fn allow_unnested(&self) -> Option<TokenStream> {
+        (self.has_unnested_patterns.take()).then(|| quote!(, clippy::unnested_or_patterns))
     }
 
     /// How many paths are suspended.

@@ -29,11 +29,11 @@ impl Polls<'_> {
     /// `update` is the machine's, for any leaf.
     pub(super) fn add_endings(&mut self, scripts: &[Script], update: &[Step], walker: &Walker) {
         let tree = walker.tree;
+        let polls = !self.steps.is_empty() || !scripts.is_empty();
+        let differs_by_leaf = update.iter().any(|step| matches!(step, Step::Walk(_)));
         // With regions all are polled before any is updated, and hooks that can fail need the loop's context.
-        self.updates = !(self.steps.is_empty() && scripts.is_empty())
-            && !tree.has_regions
-            && !walker.machine.can_fail()
-            && update.iter().any(|step| matches!(step, Step::Walk(_)));
+        let must_be_apart = tree.has_regions || walker.machine.can_fail();
+        self.updates = polls && differs_by_leaf && !must_be_apart;
 
         let mut earliest = self.earliest_steps(tree);
         let mut own_scripts = vec![None; tree.leaves.len()];

@@ -6,7 +6,7 @@ use super::time::{Ordinary, Time};
 use crate::inspect::generated::Probe;
 
 /// What a poll found to do. Not an `Option`, or a `?` in a row would compile, and skip the later rows.
-#[repr(u8)]
+#[repr(u8)] // As for `Outcome`.
 pub enum Polled<Next> {
     Idle,
     Row(Next),

@@ -7,7 +7,7 @@ use super::tree::StateId;
 
 /// The targets of the rows that took one event.
 #[derive(Clone, Copy, PartialEq)]
-#[repr(u8)]
+#[repr(u8)] // As for `Outcome`.
 pub enum Targets<T, const LANES: usize> {
     /// The usual case, which needs no more work than in a machine without regions.
     One(T),

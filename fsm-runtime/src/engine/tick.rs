@@ -3,15 +3,16 @@
 //! The first few steps are a chain of functions that each end in a jump to the next, which unlike a
 //! loop saves no registers. A [`Call`] takes over for anything rarer.
 
-use super::call::Call;
+use super::call::{Call, start};
 use super::next::Next;
 use super::poll::{Poll, Polled};
 use super::rules::Rules;
 use super::time::{Ordinary, Time};
 use crate::Report;
 
-/// Rust doesn't promise the jumps, so the chain must be short enough for the stack.
-const MOST_CHAINED_STEPS: u32 = 4;
+/// Rust doesn't promise the jumps, so the chain must be short enough for the stack. Without
+/// optimisation they are calls, and a large machine's frames are large.
+const MOST_CHAINED_STEPS: u32 = if cfg!(debug_assertions) { 2 } else { 4 };
 
 /// What a tick has done so far.
 #[derive(Clone, Copy)]
@@ -57,17 +58,16 @@ pub fn tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context:
     poll_once(machine, dt, context, Progress::NONE)
 }
 
+/// The whole of a tick, for any `dt` and any machine.
 #[cold]
 #[inline(never)]
 fn odd_tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context: &mut C) -> Report {
-    let bad_dt = !dt.is_valid();
-    let dt = if bad_dt { Time::ZERO } else { dt };
+    let (dt, report) = match dt.is_valid() {
+        true => (dt, Report::NOTHING),
+        false => (Time::ZERO, Report::OF_BAD_DT),
+    };
     machine.retry();
-    super::call::start(machine, context);
-    let mut report = Report::NOTHING;
-    if bad_dt {
-        report.note_bad_dt();
-    }
+    start(machine, context);
     in_loop(machine, dt, context, 0, report)
 }
 
@@ -82,6 +82,7 @@ fn first_tick<M: Rules<C, E>, C: ?Sized, E>(
     odd_tick(machine, dt, context)
 }
 
+/// Goes on with a tick that has found events waiting.
 #[inline(never)]
 fn from_events<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
@@ -98,6 +99,7 @@ fn from_events<M: Rules<C, E>, C: ?Sized, E>(
     go_on(machine, dt, context, Progress { steps, transitions })
 }
 
+/// Polls, and updates if that finds nothing to do.
 #[inline(always)]
 fn poll_once<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
@@ -118,6 +120,7 @@ fn poll_once<M: Rules<C, E>, C: ?Sized, E>(
     Report::of(progress.transitions)
 }
 
+/// Chooses the next link of the chain.
 #[inline(always)]
 fn from_poll<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
@@ -157,6 +160,7 @@ fn from_row<M: Rules<C, E>, C: ?Sized, E>(
     go_on(machine, dt, context, progress.and_step(moved.transitions))
 }
 
+/// Goes on after a step.
 #[inline(never)]
 fn go_on<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
@@ -164,17 +168,11 @@ fn go_on<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     progress: Progress,
 ) -> Report {
-    if progress.steps < M::LIMIT && progress.steps < MOST_CHAINED_STEPS && is_calm(machine, context)
-    {
+    let Progress { steps, transitions } = progress;
+    if steps < M::LIMIT && steps < MOST_CHAINED_STEPS && is_calm(machine, context) {
         poll_once(machine, dt, context, progress)
     } else {
-        in_loop(
-            machine,
-            dt,
-            context,
-            progress.steps,
-            Report::of(progress.transitions),
-        )
+        in_loop(machine, dt, context, steps, Report::of(transitions))
     }
 }
 
@@ -184,6 +182,7 @@ fn is_calm<M: Rules<C, E>, C: ?Sized, E>(machine: &M, context: &C) -> bool {
     !(M::QUEUES && machine.has_waiting_event() || M::FAILS && M::has_failed(context))
 }
 
+/// After a request, a refusal, a failure, or a poll that only raised an event.
 #[cold]
 #[inline(never)]
 fn from_rare_poll<M: Rules<C, E>, C: ?Sized, E>(
