@@ -227,3 +227,20 @@ fn since_is_largest_at_first_zero_while_active_or_suspended_and_then_counts() {
         Outcome::Goto(HeroStateId::Dash)
     );
 }
+
+#[test]
+fn a_time_is_read_before_the_conditions_whether_or_not_its_row_has_a_target() {
+    fsm! {
+        context t: Trace;
+        states { P { states { A, B } } }
+        transitions {
+            P & !A after { t.log("stays"); 1.0 } => t.log("fired"),
+            P & !A after { t.log("moves"); 1.0 } => A,
+            A if t.has("go") => B,
+        }
+    }
+    let (mut m, t) = (Machine::new(), &mut Trace::default());
+    m.tick(2.0, t);
+    m.settle(t);
+    t.expect("stays moves stays moves");
+}

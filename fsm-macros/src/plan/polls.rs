@@ -4,6 +4,7 @@ use super::arm::{Arm, Length, Pass, Test, runs};
 use super::destination::Destinations;
 use super::slots::{Slots, hands_on};
 use crate::model::{Leaves, Machine, Row, StateId, Tree};
+use crate::rust;
 use crate::syntax::{Op, Trigger};
 
 pub struct Polls<'m> {
@@ -216,7 +217,8 @@ fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Opti
         }
     }
     arm.tests.extend(own.held.map(Test::NoteDue));
-    if own.held.is_some() || own.drawn.is_some() {
+    let runs_code = matches!(row.trigger, Trigger::After(code) if !rust::is_constant(code));
+    if own.held.is_some() || own.drawn.is_some() || runs_code {
         test_leaves_last(arm, tree);
     }
     arm.add_conditions(tree);
@@ -227,7 +229,7 @@ fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Opti
     may_miss.then_some(Test::Miss { clock, seen })
 }
 
-/// Lets a row notice that it is due even in the leaves that its conditions take out.
+/// Lets a row read its time, and notice that it is due, even in the leaves that its conditions take out.
 fn test_leaves_last(arm: &mut Arm, tree: &Tree) {
     let (row, lane) = (arm.row, &tree.lanes[arm.lane()]);
     for (alternative, leaves) in &mut arm.cases {
