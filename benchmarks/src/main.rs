@@ -15,17 +15,18 @@ use anyhow::{Result, bail};
 
 type Section = (&'static str, fn(&mut String) -> Result<()>);
 
+/// The builds come first, as a child's peak memory counts from ours, which the crowds raise.
 const SECTIONS: &[Section] = &[
-    ("instructions", sections::instructions),
-    ("send", sections::send_times),
-    ("send_each", sections::send_each),
-    ("crowd", sections::crowd),
-    ("memory", sections::memory),
     ("check", builds::check_after_edit),
     ("cold", builds::cold_build),
     ("saves", builds::saves),
     ("growth", builds::growth),
     ("diagrams", builds::diagrams),
+    ("instructions", sections::instructions),
+    ("send", sections::send_times),
+    ("send_each", sections::send_each),
+    ("crowd", sections::crowd),
+    ("memory", sections::memory),
 ];
 const UNOPTIMISED_SECTIONS: &[Section] = &[("crowd", sections::unoptimised_crowd)];
 
