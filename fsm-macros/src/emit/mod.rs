@@ -1,56 +1,29 @@
-//! The plan printed as Rust, with a file for each generated piece.
+//! The plan printed as Rust, with a folder for each kind of output.
 //!
 //! Tokens made here have the hygiene of the runtime's `macro_rules!` front, so the user's code
 //! can't see their locals. Items have no hygiene, and a `const` would capture a local, so all
 //! that is generated starts with `__`. The runtime's hidden module is imported as `__fsm`.
 
-mod accepts;
-mod accessors;
-mod active;
 mod api;
-mod arms;
-mod attrs;
-mod batch;
-mod body;
-mod change;
-mod code;
-mod context;
-mod defaults;
-mod derivable;
-mod derives;
-mod dispatch;
-mod editor;
-mod enums;
-mod field_derives;
-mod follow;
-mod generics;
-mod graph;
-mod hooks;
-mod ids;
-mod inspect;
-mod names;
-mod next;
-mod patterns;
-mod pieces;
-mod poll;
-mod printer;
-mod row_table;
-mod rules;
+mod behaviour;
+mod describe;
 #[cfg_attr(not(any(feature = "serde", test)), path = "save/absent.rs")]
 mod save;
-mod script;
 mod serde_attrs;
-mod several;
-mod steps;
-mod storage;
-mod store;
-mod transition;
+mod shared;
+mod types;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub use self::names::unknown_type;
-use self::printer::Printer;
+use self::api::{accessors, calls};
+use self::behaviour::moving::{change, several, steps, transition};
+use self::behaviour::{accepts, dispatch, hooks, poll, rules, script};
+use self::describe::inspect;
+pub use self::shared::names::unknown_type;
+use self::shared::printer::Printer;
+use self::shared::{active, editor, names};
+use self::types::{defaults, enums, ids, next, storage};
 use crate::plan::Plan;
 
 /// All the user's code comes before anything that quotes it as text or depends on its details. An editor
@@ -92,7 +65,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         inspect,
     ]);
     let (next, storage) = (next::declaration(p), storage::declaration(p));
-    let api = p.with_runtime([api::methods(p), ids::impls(p)]);
+    let api = p.with_runtime([calls::methods(p), ids::impls(p)]);
     let unnamed = names::clash_of_unnamed(p.machine.syntax);
     quote!(#unresolved #unnamed #enums #behaviour #next #storage #api)
 }

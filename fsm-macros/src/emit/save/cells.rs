@@ -10,7 +10,7 @@ use quote::quote;
 
 use super::options::Options;
 use crate::diagnostics::Diagnostics;
-use crate::emit::code::near;
+use crate::emit::behaviour::code::near;
 use crate::emit::{Printer, number};
 use crate::model::StateId;
 use crate::rust::token;

@@ -3,8 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
+use crate::emit::Printer;
+use crate::emit::behaviour::code;
 use crate::emit::serde_attrs::serde_options;
-use crate::emit::{Printer, code, derives};
+use crate::emit::types::derives;
 use crate::rust::Cursor;
 use crate::rust::{token, types};
 use crate::syntax::Code;

@@ -14,10 +14,11 @@ use quote::{format_ident, quote, quote_spanned};
 
 use self::cells::Cells;
 pub(super) use self::events::event_saving;
-use super::generics::{Type, Types};
 use super::storage::{self, FRAME_FIELDS};
-use super::{Printer, code, derives, number};
 use crate::diagnostics::Diagnostics;
+use crate::emit::shared::generics::{Type, Types};
+use crate::emit::shared::printer::Printer;
+use crate::emit::{behaviour::code, number, types::derives};
 
 /// The parts of a machine that lie outside its frame.
 const OTHER_FIELDS: [&str; 7] = [

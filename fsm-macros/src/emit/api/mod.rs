@@ -1,0 +1,5 @@
+//! The methods that users call.
+
+pub mod accessors;
+pub mod batch;
+pub mod calls;

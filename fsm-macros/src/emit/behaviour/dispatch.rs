@@ -1,0 +1,387 @@
+//! `handle_event`: a `match (state, event)` with the user's rows as its arms. An event that
+//! several regions take passes through a further one for each.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use crate::emit::Printer;
+use crate::emit::behaviour::arms::{Heads, arrow, lanes_literal, typed_time};
+use crate::emit::behaviour::body::Body;
+use crate::emit::behaviour::code::near;
+use crate::emit::behaviour::hooks;
+use crate::emit::behaviour::moving::change;
+use crate::emit::behaviour::patterns::joined_by_bars;
+use crate::emit::describe::inspect::{self, probes};
+use crate::emit::shared::pieces::{Match, apart};
+use crate::emit::types::derives;
+use crate::model::Row;
+use crate::plan::{Arm, Pass, Test, mask};
+use crate::rust::text;
+use crate::rust::token::{self, Token};
+use crate::syntax::{Defer, EventPattern, Trigger};
+
+pub fn handle_event(p: &Printer) -> TokenStream {
+    let (event, next, param) = (&p.types.event, p.next_type(), &p.context.user.param);
+    let arms = || p.plan.events.iter().flat_map(|pass| &pass.arms);
+    let takes_turns = arms().any(|arm| !arm.sharing.is_alone());
+    let last = p.plan.events.len() - 1;
+    let passes: TokenStream = (p.plan.events.iter().enumerate())
+        .map(|(at, pass)| {
+            Dispatch {
+                p,
+                is_last: at == last,
+                takes_turns,
+            }
+            .pass(pass)
+        })
+        .collect();
+
+    let start = p.slots.started.then(|| {
+        let start = p
+            .context
+            .call_from_user(&quote::format_ident!("start"), &[]);
+        quote!(if !self.started { #start; })
+    });
+    let owner = (p.tree.has_regions && p.slots.deferred.is_some())
+        .then(|| quote!(let __owner = self.deferred.take_owner();));
+    let turn = takes_turns.then(|| quote!(let mut __turn = __fsm::Turn::NEW;));
+    let deferral = (arms().any(|arm| arm.row.body.defer.is_some() && binds(arm.row))).then(|| {
+        let expiry = crate::emit::types::storage::expiry_type(p, &quote!(__fsm));
+        quote!(let mut __deferral: __fsm::Option<#expiry> = __fsm::None;)
+    });
+    // The `Stay` after a body is unreachable if that body never ends.
+    let has_statements = arms().any(|arm| !arm.row.body.is_lone_target());
+    let after_return = has_statements.then(|| quote!(, unreachable_code));
+    let labels = (has_statements && takes_turns).then(|| quote!(, unused_labels));
+    let (snapshot, outcome) = (
+        p.take_snapshot(),
+        p.context.result(quote!(__fsm::Outcome<#next, #event>)),
+    );
+    let unhandled = unhandled_method(p, &outcome);
+    let public = quote! {
+        /// Runs the first row that takes the event, and returns the next state without entering it.
+        #[must_use = "this doesn't enter the next state: pass that to `apply`, or call `send` instead"]
+    };
+    let question = (p.machine.can_fail() && unhandled.is_some())
+        .then(|| quote!(, clippy::needless_question_mark));
+    let unnested = p.allow_unnested();
+    let own = quote!(#[allow(unreachable_patterns #after_return #labels #question #unnested)] #[inline(always)]);
+    let declared = inspect::declare_dispatcher(p, public, own, &outcome);
+    quote! {
+        #declared(&mut self, __event: #event, #param) -> #outcome {
+            #owner #start #snapshot #turn #deferral
+            #passes
+        }
+
+        #unhandled
+    }
+}
+
+/// Passes an outcome on, after `on unhandled` if that is what it is.
+fn unhandled_method(p: &Printer, result: &TokenStream) -> Option<TokenStream> {
+    let arguments = [quote!(__event)];
+    let arguments = &arguments[..p.machine.on_unhandled.as_ref()?.params.len().min(1)];
+    let (event, next, param) = (&p.types.event, p.next_type(), &p.context.user.param);
+    let (call, outcome) = (
+        p.context.call_from_user(&hooks::on_unhandled(), arguments),
+        p.context.ok(quote!(__outcome)),
+    );
+    Some(quote! {
+        #[inline(always)]
+        fn __conclude(&mut self, __outcome: __fsm::Outcome<#next, #event>, #param) -> #result {
+            if let __fsm::Unhandled(__event) = &__outcome { #call; }
+            #outcome
+        }
+    })
+}
+
+struct Dispatch<'p> {
+    p: &'p Printer<'p>,
+    /// The value of this `match` is the outcome. That of an earlier one is the event.
+    is_last: bool,
+    takes_turns: bool,
+}
+
+impl<'p> Dispatch<'p> {
+    fn pass(&self, pass: &'p Pass<'p>) -> TokenStream {
+        let mut heads = Heads::new(self.p, pass, false);
+        let arms: Vec<_> = pass
+            .arms
+            .iter()
+            .map(|arm| self.arm(&mut heads, arm))
+            .collect();
+        let (before, states) = heads.finish();
+        let (scrutinee, any) = (
+            self.pair(&states, &quote!(__event)),
+            self.pair(&quote!(_), &quote!(__event)),
+        );
+        if !self.is_last {
+            let spare = self.spare(pass);
+            return quote!(#before #spare let __event = match #scrutinee { #(#arms)* #any => __event };);
+        }
+        let unhandled = quote!(__fsm::Unhandled(__event));
+        let unhandled = self.concluded(if self.takes_turns {
+            quote!(__turn.end(#unhandled))
+        } else {
+            unhandled
+        });
+        let (p, context) = (self.p, &self.p.context);
+        let hand_on = |later| {
+            let (next, event) = (p.next_type(), &p.types.event);
+            let result = context.result(quote!(__fsm::Outcome<#next, #event>));
+            context.unwrapped(apart(&context.ok(later), Some(&result)))
+        };
+        let choice = Match {
+            subject: &scrutinee,
+            others: any,
+            otherwise: Some(unhandled),
+        };
+        let outcome = context.ok(choice.joined(arms, hand_on));
+        quote!(#before #outcome)
+    }
+
+    /// With regions the event comes first, as it tells which of their leaves to look at.
+    fn pair(&self, states: &TokenStream, event: &TokenStream) -> TokenStream {
+        match self.p.tree.has_regions {
+            true => quote!((#event, #states)),
+            false => quote!((#states, #event)),
+        }
+    }
+
+    /// A copy for the later rows, of an event that a row of this pass takes apart.
+    fn spare(&self, pass: &Pass) -> Option<TokenStream> {
+        let rows = pass
+            .arms
+            .iter()
+            .filter(|arm| arm.row.body.defer.is_none() && needs_copy(arm));
+        let rows: Vec<_> = rows.map(|arm| arm.row).collect();
+        let kinds = rows.iter().flat_map(|row| row.trigger.event_patterns());
+        let kinds = kinds.map(|it| {
+            event_pattern(
+                self.p,
+                &EventPattern {
+                    binding: &[],
+                    name: it.name,
+                    payload: None,
+                },
+            )
+        });
+        let copy = copy(self.p, rows.first()?);
+        Some(quote! {
+            let __spare = match &__event { #(#kinds)|* => __fsm::Some(#copy), _ => __fsm::None };
+        })
+    }
+
+    fn concluded(&self, outcome: TokenStream) -> TokenStream {
+        let conclude = quote::format_ident!("__conclude");
+        match self.p.machine.on_unhandled {
+            Some(_) => self.p.context.call_from_user(&conclude, &[outcome]),
+            None => outcome,
+        }
+    }
+
+    /// Ends `handle_event` with this outcome.
+    fn ended(&self, outcome: TokenStream) -> TokenStream {
+        if self.is_last {
+            return outcome;
+        }
+        let outcome = self.p.context.ok(outcome);
+        quote!(return #outcome)
+    }
+
+    fn arm(&self, heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
+        let (p, row, arrow) = (self.p, arm.row, arrow(arm.row));
+        let ((sources, first), mut event) = (heads.sources(arm), event_patterns(p, row));
+        let is_kept_whole = row.body.defer.is_some() || arm.sharing.precedes.is_some();
+        if is_kept_whole && !binds(row) {
+            event = match row.trigger.event_patterns() {
+                [_] => quote!(__event @ #event),
+                _ => quote!(__event @ (#event)),
+            };
+        }
+        let patterns = sources.iter().map(|source| self.pair(source, &event));
+        let (attrs, patterns): (_, Vec<_>) = (heads.attrs(arm), patterns.collect());
+        let Some(defer) = row.body.defer else {
+            let (guard, body) = (heads.guard(arm, first, &arm.tests, None), self.body(arm));
+            return quote!(#attrs #(#patterns)|* #guard #arrow #body,);
+        };
+        let (taken, keep) = (probes::statement(p, row, "Taken"), self.keep(arm));
+        let (expiry, keep) = (expiry(heads, arm, defer), quote!(#taken #keep));
+        if !binds(row) {
+            let guard = heads.guard(arm, first, &arm.tests, None);
+            return quote!(#attrs #(#patterns)|* #guard #arrow { let __expiry = #expiry; #keep });
+        }
+        // Entering the arm would move the bound payload out of the event. So the guard,
+        // which only borrows it, notes the match and fails, and the next arm takes the event whole.
+        let any = self.pair(&quote!(_), &quote!(__event));
+        let note = quote!({ __deferral = __fsm::Some(#expiry); false });
+        let guard = heads.guard(arm, first, &arm.tests, Some(note));
+        quote! {
+            #attrs #(#patterns)|* #guard => __fsm::unreachable!(),
+            #any if __deferral.is_some() => { let __expiry = __deferral.take().unwrap(); #keep }
+        }
+    }
+
+    fn body(&self, arm: &'p Arm<'p>) -> TokenStream {
+        let (p, body) = (self.p, Body::new(self.p, arm));
+        let taken = |code| probes::before(p, arm.row, "Taken", code);
+        if arm.sharing.is_alone() {
+            return self.ended(taken(body.outcome()));
+        }
+        let (lanes, mut attempt) = (lanes_literal(mask(&arm.lanes)), taken(body.attempt()));
+        if arm.sharing.loses_to.is_some() {
+            let targets = arm
+                .destinations
+                .iter()
+                .flatten()
+                .map(|id| &p.plan.destinations[*id].target);
+            let exits = targets.map(|target| change::exited_lanes(p, target, arm));
+            let lost = probes::otherwise(p, arm.row, "Lost");
+            attempt = quote!(if #(!__turn.loses(#exits))&&* { #attempt } #lost);
+        }
+        let then = match arm.sharing.precedes {
+            None => self.ended(quote!(__turn.end(__fsm::Stay))),
+            Some(_) if binds(arm.row) => quote!(__spare.unwrap()),
+            Some(_) => quote!(__event),
+        };
+        quote!({ __turn.take(#lanes); #attempt; #then })
+    }
+
+    /// Defers `__event` with `__expiry`.
+    fn keep(&self, arm: &Arm) -> TokenStream {
+        let (p, depth) = (self.p, self.p.stack_depth());
+        let region = match arm.region(p.tree).map(|region| p.id(region)) {
+            Some(region) => quote!(__fsm::Some(#region)),
+            None if p.tree.has_regions => quote!(__fsm::None),
+            None => quote!(()),
+        };
+        let keep =
+            |event: TokenStream| quote!(self.deferred.keep(#event, __expiry, #region, #depth));
+        if arm.sharing.precedes.is_some() {
+            let (lanes, kept) = (lanes_literal(mask(&arm.lanes)), keep(copy(p, arm.row)));
+            return quote!(__turn.defer(#lanes, &#kept); __event);
+        }
+        let kept = keep(quote!(__event));
+        let outcome = if arm.sharing.follows {
+            quote!(__turn.end(#kept))
+        } else {
+            kept
+        };
+        if p.machine.on_unhandled.is_none() {
+            return self.ended(outcome);
+        }
+        let ended = self.ended(self.concluded(quote!(__outcome)));
+        quote!(let __outcome = #outcome; #ended)
+    }
+}
+
+fn expiry(heads: &Heads, arm: &Arm, defer: Defer) -> TokenStream {
+    let Some(limit) = defer.time else {
+        return if heads.p.slots.deferrals_expire {
+            quote!(__fsm::Expiry::NEVER)
+        } else {
+            quote!(())
+        };
+    };
+    let read = typed_time(heads.p, limit, heads.site(arm).expression(limit));
+    match defer.retries {
+        true => quote!({ #read __fsm::Expiry::retrying(__time) }),
+        false => quote!({ #read __fsm::Expiry::after(__time) }),
+    }
+}
+
+pub fn event_patterns(p: &Printer, row: &Row) -> TokenStream {
+    let patterns = row.trigger.event_patterns().iter();
+    joined_by_bars(patterns.map(|pattern| event_pattern(p, pattern)))
+}
+
+fn event_pattern(
+    p: &Printer,
+    EventPattern {
+        binding,
+        name,
+        payload,
+    }: &EventPattern,
+) -> TokenStream {
+    let declared = name.and_then(|name| p.machine.events_by_name.get(name.text));
+    // The compiler checks the patterns of a shared enum, and should point at the user's.
+    let mut event = p.names.event.clone();
+    if let Some(token) = payload.or(name.map(|name| name.token)) {
+        event.set_span(near(Some(token)));
+    }
+    let variant = match (declared, payload) {
+        _ if name.is_none() || declared.is_none() && p.machine.syntax.shared_events.is_none() => {
+            quote!(_)
+        }
+        (_, Some(payload)) => quote!(#event::#name #payload),
+        (Some(declared), None) if declared.payload.is_none() => quote!(#event::#name),
+        (Some(declared), None) if declared.payload.and_then(Token::parens).is_some() => {
+            quote!(#event::#name(..))
+        }
+        // Braces match a variant of any shape.
+        _ => quote!(#event::#name { .. }),
+    };
+    match binding {
+        [] => variant,
+        _ => quote!(#(#binding)* #variant),
+    }
+}
+
+/// Whether the row's pattern may move something out of the event.
+fn binds(row: &Row) -> bool {
+    let may_bind = |token: &Token| {
+        token
+            .name()
+            .is_some_and(|name| !name.text.starts_with(char::is_uppercase))
+    };
+    matches!(row.trigger, Trigger::Event(pattern, _) if token::any_deep(pattern, &may_bind))
+}
+
+fn needs_copy(arm: &Arm) -> bool {
+    arm.sharing.precedes.is_some() && (binds(arm.row) || arm.row.body.defer.is_some())
+}
+
+fn is_surely_clone(p: &Printer) -> bool {
+    p.machine.syntax.shared_events.is_none()
+        && !p.types.event.is_generic()
+        && derives::of_event(p).has("Clone")
+}
+
+fn copy(p: &Printer, row: &Row) -> TokenStream {
+    match is_surely_clone(p) {
+        true => quote!(::core::clone::Clone::clone(&__event)),
+        false => quote_spanned!(near(row.head.last())=> __SharedEvent::__copy(&__event)),
+    }
+}
+
+/// `Clone` under another name, so that the error for an event that lacks it can name the rows.
+pub fn shared_event_trait(p: &Printer) -> TokenStream {
+    let mut arms = p.plan.events.iter().flat_map(|pass| &pass.arms);
+    let pair = arms
+        .find(|arm| needs_copy(arm))
+        .and_then(|arm| Some([arm.row.id, arm.sharing.precedes?]));
+    let Some(pair) = pair.filter(|_| !is_surely_clone(p)) else {
+        return TokenStream::new();
+    };
+    let rows = text::list(pair.map(|row| text::line(p.machine.rows[row].head)), "and");
+    let rows = rows.replace('{', "{{").replace('}', "}}");
+    let message = format!("`{{Self}}` must be `Clone`, because {rows} can both take one event");
+    quote! {
+        #[diagnostic::on_unimplemented(message = #message, label = "this row needs a copy of its own")]
+        trait __SharedEvent {
+            fn __copy(&self) -> Self;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<__E: ::core::clone::Clone> __SharedEvent for __E {
+            fn __copy(&self) -> Self {
+                ::core::clone::Clone::clone(self)
+            }
+        }
+    }
+}
+
+/// The tests of an arm that don't depend on what earlier rows have done with the event.
+pub fn own_tests<'a>(arm: &'a Arm<'a>) -> impl Iterator<Item = &'a Test<'a>> {
+    (arm.tests.iter()).filter(|test| !matches!(test, Test::Offered(_) | Test::Untaken(_)))
+}

@@ -1,0 +1,147 @@
+//! A method for each of the user's hooks, so that `return` leaves only that hook.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use crate::emit::Printer;
+use crate::emit::behaviour::code::{Site, near};
+use crate::emit::behaviour::patterns::{Fields, Scrutinee};
+use crate::emit::shared::{attrs, editor};
+use crate::model::{Hook, Level, Scope, StateId};
+use crate::syntax::HookKind;
+
+pub fn methods(p: &Printer) -> TokenStream {
+    let (id, event) = (&p.names.id, &p.types.event);
+    let mut methods = TokenStream::new();
+    for (state, declared) in p.tree.states.iter().enumerate() {
+        for (kind, hook) in &declared.hooks {
+            let name = p.names.method(kind.name(), state);
+            methods.extend(method(
+                p,
+                &name,
+                hook,
+                &[argument_type(p, *kind)],
+                Some(state),
+            ));
+        }
+    }
+    if let Some(hook) = &p.machine.on_transition {
+        methods.extend(method(
+            p,
+            &on_transition(),
+            hook,
+            &[quote!(#id), quote!(#id)],
+            None,
+        ));
+    }
+    if let Some(hook) = &p.machine.on_unhandled {
+        methods.extend(method(p, &on_unhandled(), hook, &[quote!(&#event)], None));
+    }
+    methods
+}
+
+pub fn on_transition() -> Ident {
+    format_ident!("__on_transition")
+}
+
+pub fn on_unhandled() -> Ident {
+    format_ident!("__on_unhandled")
+}
+
+pub fn argument_type(p: &Printer, kind: HookKind) -> TokenStream {
+    let id = &p.names.id;
+    match kind {
+        HookKind::Enter => quote!(__fsm::Option<#id>),
+        HookKind::Exit => quote!(#id),
+        HookKind::Update | HookKind::Pause | HookKind::Resume => p.time_type(),
+    }
+}
+
+fn method(
+    p: &Printer,
+    name: &Ident,
+    hook: &Hook,
+    types: &[TokenStream],
+    state: Scope,
+) -> TokenStream {
+    let params = hook
+        .params
+        .iter()
+        .zip(types)
+        .map(|(name, ty)| quote!(#name: #ty));
+    let returned = p.machine.can_fail().then(|| p.context.ok(quote!(())));
+    let site = Site {
+        returned: returned.clone(),
+        ..Site::new(
+            p,
+            state.map_or(Level::of_leaves(0), |state| p.tree.level(state)),
+        )
+    };
+    let fields = state.map(|state| bind_fields(p, state, hook, returned.as_ref()));
+    let (fsm, mut code) = (
+        site.declare_fsm(&[hook.code()]),
+        site.statements(hook.code()),
+    );
+    if !hook.compiles {
+        code = editor::broken_block(code);
+    }
+    let (mut lints, mut result) = (
+        state.map(|state| lints(p, state)),
+        p.context.returns_nothing(),
+    );
+    if let Some(ok) = returned {
+        let block = hook.block.around(code);
+        code = quote_spanned!(near(hook.word)=> let () = #block; #ok);
+        lints = Some(quote!(#lints #[allow(unreachable_code)]));
+    } else if hook.code().last().is_some_and(|last| !last.is_punct(';')) {
+        // Without it, the compiler would answer a stray value by suggesting a return type.
+        result = Some(quote_spanned!(near(hook.word)=> -> ()));
+    }
+    let (snapshot, context) = (p.take_snapshot(), &p.context.user.param);
+    let block = hook.block.around(quote!(#snapshot #fields #fsm #code));
+    quote!(#lints #[inline] fn #name(&mut self, #(#params,)* #context) #result #block)
+}
+
+/// Those that a state and its parents allow.
+pub fn lints(p: &Printer, state: StateId) -> TokenStream {
+    let owners = p.tree.outwards(state);
+    owners
+        .map(|owner| attrs::allows(p.tree[owner].attrs))
+        .collect()
+}
+
+/// Brings the fields of a state and of its parents into scope. They are always there, so the `returned` value is only for the compiler.
+pub fn bind_fields(
+    p: &Printer,
+    state: StateId,
+    hook: &Hook,
+    returned: Option<&TokenStream>,
+) -> TokenStream {
+    let (tree, context) = (p.tree, p.machine.syntax.context.as_ref());
+    let is_hidden = |name: &str| {
+        let params = hook.params.iter().filter_map(|param| param.name());
+        params
+            .chain(context.map(|it| it.name))
+            .any(|param| param.text == name)
+    };
+    let visible = |owner: StateId| {
+        let names = tree[owner].fields.iter().map(|field| field.name);
+        let is_seen = |name: &str| tree.field_owner(state, name) == Some(owner) && !is_hidden(name);
+        let names: Vec<_> = names.filter(|name| is_seen(name.text)).collect();
+        let rest = (names.len() < tree[owner].fields.len()).then(|| quote!(, ..));
+        (!names.is_empty()).then(|| (owner, quote!(#(#names),* #rest)))
+    };
+    let fields: Fields = tree.outwards(state).filter_map(visible).collect();
+    if fields.is_empty() {
+        return TokenStream::new();
+    }
+    let scrutinee = Scrutinee::new(p, &[], fields.iter().map(|(owner, _)| *owner));
+    let (pattern, value) = (
+        scrutinee.pattern(None, None, &fields),
+        scrutinee.expression(&quote!(self), &quote!(&mut)),
+    );
+    quote! {
+        #[allow(unused_variables)]
+        let #pattern = #value else { return #returned };
+    }
+}

@@ -1,0 +1,13 @@
+//! What a machine does: dispatch, polls, hooks, scripts and transitions.
+
+pub mod accepts;
+pub mod arms;
+pub mod body;
+pub mod code;
+pub mod dispatch;
+pub mod hooks;
+pub mod moving;
+pub mod patterns;
+pub mod poll;
+pub mod rules;
+pub mod script;

@@ -1,0 +1,175 @@
+//! `poll`: the rows without an event, as arms of a `match` on the state, and after them the scripts and the update.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use crate::emit::Printer;
+use crate::emit::behaviour::arms::{Heads, arrow, hold};
+use crate::emit::behaviour::body::Body;
+use crate::emit::behaviour::moving::change;
+use crate::emit::behaviour::moving::steps::Steps;
+use crate::emit::behaviour::rules;
+use crate::emit::describe::inspect::probes;
+use crate::emit::shared::pieces::{self, Match};
+use crate::emit::types::next;
+use crate::plan::{Arm, Ending, Hold, Pass, PollStep};
+
+pub fn is_needed(p: &Printer) -> bool {
+    !p.plan.polls.steps.is_empty()
+}
+
+/// The method of the runtime's trait.
+pub fn method(p: &Printer) -> Option<TokenStream> {
+    if !is_needed(p) {
+        return None;
+    }
+    let (time, next, context) = (p.time_type(), p.next_type(), &p.context);
+    if !p.machine.can_fail() {
+        return Some(with_rows(p, &quote!(poll), &context.rules_user_param));
+    }
+    let (param, call) = (
+        &context.rules.param,
+        context.call(&format_ident!("__poll"), &[quote!(__poll)]),
+    );
+    Some(quote! {
+        #[inline(always)]
+        fn poll(&mut self, __poll: &mut __fsm::Poll<#time>, #param) -> __fsm::Polled<#next> {
+            #call.unwrap_or(__fsm::Polled::Idle)
+        }
+    })
+}
+
+/// With an `error` line, the rows need a method that returns a `Result`.
+pub fn fallible_method(p: &Printer) -> TokenStream {
+    match is_needed(p) && p.machine.can_fail() {
+        true => with_rows(p, &quote!(__poll), &p.context.user.param),
+        false => TokenStream::new(),
+    }
+}
+
+fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStream {
+    let polls = &p.plan.polls;
+    let steps = polls.steps.iter().map(|step| match step {
+        PollStep::Request { priority, holds } => request(p, *priority, &polls.holds[..*holds]),
+        PollStep::Pass(pass) => self::pass(p, pass),
+    });
+    let steps: TokenStream = match &pieces::cut(steps)[..] {
+        [all] => all.clone(),
+        pieces => pieces.iter().map(|piece| apart(p, piece)).collect(),
+    };
+    let dt = polls.updates.then(|| quote!(let __dt = __poll.dt;));
+    let mut arms = polls.passes().flat_map(|pass| &pass.arms);
+    let has_statements = arms.any(|arm| !arm.row.body.is_lone_target());
+    let after_return = has_statements.then(|| quote!(, unreachable_code, unused_labels));
+    let unnested = p.allow_unnested();
+    let (holds, snapshot) = ((0..polls.holds.len()).map(hold), p.take_snapshot());
+    let (time, next, idle) = (
+        p.time_type(),
+        p.next_type(),
+        p.context.ok(quote!(__fsm::Polled::Idle)),
+    );
+    let polled = p.context.result(quote!(__fsm::Polled<#next>));
+    quote! {
+        #[allow(unreachable_patterns #after_return #unnested)]
+        #[inline(always)]
+        fn #name(&mut self, __poll: &mut __fsm::Poll<#time>, #context) -> #polled {
+            #snapshot #dt
+            #(let mut #holds = false;)*
+            #steps
+            #idle
+        }
+    }
+}
+
+fn request(p: &Printer, priority: i32, holds: &[Hold]) -> TokenStream {
+    let priority = match priority {
+        i32::MIN => quote!(i32::MIN),
+        _ => quote::ToTokens::into_token_stream(Literal::i32_unsuffixed(priority)),
+    };
+    let (next, leaf) = (next::forced(p, &quote!(__state)), p.id_of(quote!(__state)));
+    let requested = p.context.ok(quote!(__fsm::Polled::Request(__next)));
+    let mut take = match change::can_refuse_leaves(p) {
+        true => {
+            quote!(let __next = #next; if self.__allows(&__next) { return #requested; } __poll.refuse();)
+        }
+        false => quote!(let __next = #next; return #requested;),
+    };
+    if !holds.is_empty() {
+        let is_clear = holds.iter().enumerate().map(|(at, Hold(regions))| {
+            let (is_holding, ids) = (
+                hold(at),
+                regions.iter().flatten().map(|region| p.id(*region)),
+            );
+            match regions {
+                Some(_) => quote!((!#is_holding || #(__fsm::are_parallel(#ids, #leaf))&&*)),
+                None => quote!(!#is_holding),
+            }
+        });
+        take = quote!(if #(#is_clear)&&* { #take });
+    }
+    quote!(if let __fsm::Some(__state) = self.request.take_before(#priority) { #take })
+}
+
+fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> TokenStream {
+    let mut heads = Heads::new(p, pass, false);
+    let mut arms: Vec<_> = pass.arms.iter().map(|it| arm(&mut heads, it)).collect();
+    arms.extend(pass.endings.iter().map(|it| ending(&heads, pass, it)));
+    let (before, states) = heads.finish();
+    let choice = Match {
+        subject: &states,
+        others: quote!(_),
+        otherwise: Some(quote!({})),
+    };
+    let choice = choice.joined(arms, |later| apart(p, &later));
+    quote!(#before #choice)
+}
+
+/// A block that runs a piece of a long poll, and returns what that finds.
+fn apart(p: &Printer, piece: &TokenStream) -> TokenStream {
+    let (context, next) = (&p.context, p.next_type());
+    let (idle, found) = (quote!(__fsm::Polled::Idle), context.ok(quote!(__found)));
+    let (end, result) = (
+        context.ok(idle.clone()),
+        context.result(quote!(__fsm::Polled<#next>)),
+    );
+    let polled = context.unwrapped(pieces::apart(&quote!(#piece #end), Some(&result)));
+    quote!({ match #polled { #idle => {} __found => return #found } })
+}
+
+fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
+    let (p, (sources, first)) = (heads.p, heads.sources(arm));
+    let attrs = heads.attrs(arm);
+    let (guard, arrow) = (heads.guard(arm, first, &arm.tests, None), arrow(arm.row));
+    let mut body = if arm.is_note {
+        quote!({})
+    } else {
+        probes::before(p, arm.row, "Taken", Body::new(p, arm).attempt())
+    };
+    if let Some(is_holding) = arm.holds.map(hold) {
+        let is_resting = heads.is_resting(arm.row);
+        let holds = probes::before(p, arm.row, "Holding", quote!(#is_holding = true));
+        body = quote!(if #is_resting { #holds } else { #body });
+    }
+    quote!(#attrs #(#sources)|* #guard #arrow #body,)
+}
+
+fn ending(heads: &Heads, pass: &Pass, ending: &Ending) -> TokenStream {
+    let (p, leaves) = (heads.p, heads.leaves(pass.lanes[0], &ending.leaves));
+    let script = ending.script.map(|state| {
+        let call = (p.context).call_from_user(&p.names.method("script", state), &[]);
+        let (note, went_on) = (
+            probes::script(p, state),
+            p.context.ok(quote!(__fsm::Polled::Script)),
+        );
+        quote!(if #call { #note return #went_on; })
+    });
+    let update = ending.update.as_ref().map(|steps| {
+        let printer = Steps {
+            is_among_rows: true,
+            ..Steps::of_update(p)
+        };
+        let (steps, waiting) = (printer.print(steps), rules::waiting_tests(p));
+        quote!(if __poll.updates #(&& !#waiting)* { #steps return __fsm::Polled::Updated; })
+    });
+    quote!(#leaves => { #script #update })
+}

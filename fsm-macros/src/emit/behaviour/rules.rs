@@ -1,0 +1,301 @@
+//! The impls through which the runtime drives the machine and asks about it.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use crate::emit::Printer;
+use crate::emit::behaviour::moving::steps::{Ends, Steps};
+use crate::emit::behaviour::moving::{change, follow, transition};
+use crate::emit::behaviour::poll;
+use crate::emit::describe::{graph, inspect};
+
+pub fn rules(p: &Printer) -> TokenStream {
+    let (event, next, context) = (&p.types.event, p.next_type(), &p.context);
+    let (ty, param) = (&context.rules_type, &context.rules.param);
+    let header = p
+        .types
+        .machine
+        .impl_header(Some(quote!(__fsm::Rules<#ty, #event>)), &context.generics);
+    let limit = p
+        .machine
+        .options()
+        .limit
+        .map(Literal::u32_unsuffixed)
+        .into_iter();
+    let features = [
+        (quote!(STARTS), p.slots.started),
+        (quote!(QUEUES), p.slots.queues_events()),
+        (quote!(POLLS), poll::is_needed(p)),
+        (quote!(UPDATES_IN_POLL), p.plan.polls.updates),
+        (quote!(FAILS), p.machine.can_fail()),
+    ];
+    let features = features
+        .into_iter()
+        .filter_map(|(name, is_used)| is_used.then_some(name));
+    let mut dispatch = context.call(&inspect::dispatcher(p), &[quote!(__event)]);
+    dispatch.extend(
+        p.machine
+            .can_fail()
+            .then(|| quote!(.unwrap_or(__fsm::Stay))),
+    );
+    let methods = [
+        poll::method(p),
+        follow::method(p),
+        Some(transition::general(p)),
+        begin(p),
+        update(p),
+        queues(p),
+        Some(bookkeeping(p)),
+    ];
+    quote! {
+        #header {
+            #(const LIMIT: u32 = #limit;)*
+            #(const #features: bool = true;)*
+
+            #[inline(always)]
+            fn dispatch(&mut self, __event: #event, #param) -> __fsm::Outcome<#next, #event> {
+                #dispatch
+            }
+
+            #(#methods)*
+        }
+    }
+}
+
+fn begin(p: &Printer) -> Option<TokenStream> {
+    let ends = Ends::One {
+        from: None,
+        to: TokenStream::new(),
+    };
+    let (param, steps) = (
+        &p.context.rules.param,
+        Steps::of_hooks(p, ends).print(&p.plan.start),
+    );
+    p.slots.started.then(|| {
+        quote! {
+            #[inline(always)]
+            fn has_started(&self) -> bool {
+                self.started
+            }
+
+            #[inline]
+            fn begin(&mut self, #param) {
+                self.started = true;
+                #steps
+            }
+        }
+    })
+}
+
+fn update(p: &Printer) -> Option<TokenStream> {
+    let (time, param) = (p.time_type(), &p.context.rules.param);
+    let body = Steps::of_update(p).print(&p.plan.update);
+    (!body.is_empty()).then(
+        || quote!(#[inline(always)] fn update(&mut self, __dt: impl __fsm::Dt<#time>, #param) { #body }),
+    )
+}
+
+/// One for each queue, which holds if it has an event to handle.
+pub fn waiting_tests(p: &Printer) -> Vec<TokenStream> {
+    let tests = [
+        p.slots.raised.map(|_| quote!(self.raised.has_items())),
+        p.slots
+            .deferred
+            .map(|_| quote!(self.deferred.released.has_any())),
+    ];
+    tests.into_iter().flatten().collect()
+}
+
+fn queues(p: &Printer) -> Option<TokenStream> {
+    let (slots, event, time, depth) = (p.slots, &p.types.event, p.time_type(), p.stack_depth());
+    let waiting = waiting_tests(p);
+    let raised = slots.raised.map(|_| {
+        quote! {
+            #[inline(always)]
+            fn take_raised(&mut self) -> __fsm::Option<#event> {
+                self.raised.pop_front()
+            }
+        }
+    });
+    let deferred = slots.deferred.map(|_| {
+        quote! {
+            #[inline(always)]
+            fn take_released(&mut self) -> __fsm::Option<(#event, __fsm::Ticket<#time>)> {
+                self.deferred.take_released()
+            }
+
+            #[inline(always)]
+            fn redeem(&mut self, __ticket: &__fsm::Ticket<#time>) {
+                self.deferred.redeem(__ticket);
+            }
+        }
+    });
+    let retry = slots.deferrals_retry.then(|| {
+        quote! {
+            #[inline(always)]
+            fn retry(&mut self) {
+                self.deferred.retry(#depth);
+            }
+        }
+    });
+    slots.queues_events().then(|| {
+        quote! {
+            #[inline(always)]
+            fn has_waiting_event(&self) -> bool {
+                #(#waiting)||*
+            }
+
+            #raised #deferred #retry
+        }
+    })
+}
+
+fn bookkeeping(p: &Printer) -> TokenStream {
+    let (next, ty) = (p.next_type(), &p.context.rules_type);
+    let allows = change::can_refuse(p).then(|| {
+        quote! {
+            #[inline]
+            fn allows(&self, __next: &#next) -> bool {
+                self.__allows(__next)
+            }
+        }
+    });
+    let request = p.slots.requests.then(|| {
+        quote! {
+            #[inline]
+            fn drop_request(&mut self) {
+                self.request = __fsm::Request::NONE;
+            }
+        }
+    });
+    let failure = p.machine.can_fail().then(|| {
+        quote! {
+            #[inline]
+            fn has_failed(__call: &#ty) -> bool {
+                __call.has_failed()
+            }
+        }
+    });
+    quote!(#allows #request #failure)
+}
+
+pub fn chart(p: &Printer) -> TokenStream {
+    let (id, state, next, time) = (&p.names.id, &p.types.state, p.next_type(), p.time_type());
+    let header = p.types.machine.impl_header(Some(quote!(__fsm::Chart)), &[]);
+    let (runtime, clock, graph) = (&p.runtime, clock_method(p), graph::value(p));
+    let (leaf, leaf_state) = match p.tree.has_regions {
+        true => (
+            quote!(self.state.leaves[__lane]),
+            quote!(Self::__leaf_state(&self.state, __lane)),
+        ),
+        false => (p.now().leaves, quote!(&self.state)),
+    };
+    quote! {
+        #header {
+            type Id = #id;
+            type State = #state;
+            type Next = #next;
+            type Time = #time;
+            const GRAPH: #runtime::graph::Graph<#id> = #graph;
+
+            #[inline]
+            fn leaf(&self, __lane: usize) -> #id { #leaf }
+
+            #[inline]
+            fn leaf_state(&self, __lane: usize) -> &#state { #leaf_state }
+
+            #clock
+        }
+    }
+}
+
+/// A lane whose leaves have no fields keeps only an id, so its states are constants.
+pub fn leaf_state_method(p: &Printer) -> TokenStream {
+    let (tree, state) = (p.tree, &p.names.state);
+    if !tree.has_regions {
+        return TokenStream::new();
+    }
+    let arms = p
+        .slots
+        .lanes
+        .iter()
+        .zip(&tree.lanes)
+        .flat_map(|(slots, leaves)| match slots.data {
+            Some(slot) => {
+                let (ids, slot) = (p.ids(leaves), p.slot(slot));
+                vec![quote!(#ids => __regions.data[#slot].as_ref().unwrap())]
+            }
+            None => (tree.states_of(leaves))
+                .map(|leaf| {
+                    let (id, variant) = (p.id(leaf), p.variant(leaf));
+                    quote!(#id => &#state::#variant)
+                })
+                .collect(),
+        });
+    let others = tree.is_nested().then(|| quote!(_ => __fsm::unreachable!()));
+    let (regions, state) = (
+        crate::emit::types::storage::state_field(p, &quote!(__fsm)).ty,
+        &p.types.state,
+    );
+    quote! {
+        #[inline]
+        fn __leaf_state<'__r>(__regions: &'__r #regions, __lane: usize) -> &'__r #state {
+            match __regions.leaves[__lane] { #(#arms,)* #others }
+        }
+    }
+}
+
+fn clock_method(p: &Printer) -> Option<TokenStream> {
+    let tree = p.tree;
+    let mut by_level = std::collections::BTreeMap::<_, Vec<_>>::new();
+    for state in (0..tree.states.len()).filter(|state| p.slots.is_clocked[*state]) {
+        by_level
+            .entry(tree.level(state))
+            .or_default()
+            .push(p.id(state));
+    }
+    let clock = |level| p.slots.level(level).clock.map(|slot| p.clock(slot));
+    let (first, _) = by_level.first_key_value()?;
+    let body = if by_level.len() == 1 && !p.slots.is_clocked.contains(&false) {
+        let clock = clock(*first);
+        quote!(__fsm::Some(#clock))
+    } else {
+        let arms = by_level.iter().map(|(level, ids)| {
+            let clock = clock(*level);
+            quote!(#(#ids)|* => __fsm::Some(#clock),)
+        });
+        let others = (p.slots.is_clocked.contains(&false)).then(|| quote!(_ => __fsm::None));
+        quote!(match __id { #(#arms)* #others })
+    };
+    let (id, time) = (&p.names.id, p.time_type());
+    Some(quote!(#[inline] fn clock(&self, __id: #id) -> __fsm::Option<#time> { #body }))
+}
+
+pub fn stop(p: &Printer) -> TokenStream {
+    let context = &p.context;
+    let (ty, param, output) = (
+        &context.named_type,
+        &context.named_param,
+        context.result(quote!(())),
+    );
+    let output = p.machine.can_fail().then_some(output).into_iter();
+    let name = match p.machine.syntax.context {
+        Some(_) => quote!(__fsm::Stop<#ty #(, #output)*>),
+        None => quote!(__fsm::StopAlone #(<#output>)*),
+    };
+    let ends = Ends::One {
+        from: None,
+        to: p.id(p.tree.initial_leaf(0)),
+    };
+    let mut steps = Steps::of_hooks(p, ends).print(&p.plan.stop);
+    if p.slots.started && !steps.is_empty() {
+        steps = quote!(if self.started { #steps });
+    }
+    let (header, result) = (
+        p.types.machine.impl_header(Some(name), &context.generics),
+        context.returns_nothing(),
+    );
+    let steps = inspect::stop(p, steps);
+    let body = context.attempt(quote!(#steps *self = Self::new();));
+    quote!(#header { #[inline] fn stop(&mut self, #param) #result { #body } })
+}

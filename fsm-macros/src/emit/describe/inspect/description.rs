@@ -1,0 +1,255 @@
+//! The machine as constant data for the inspector, with the line of each state, wait and row.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use crate::emit::describe::graph::distinct_targets;
+use crate::emit::shared::attrs;
+use crate::emit::{Printer, number};
+use crate::model::{Alternative, Row, RowId, StateId};
+use crate::plan::{Arm, Hold, Wait};
+use crate::rust::text;
+use crate::rust::token::{Name, Token};
+use crate::syntax::{Code, Trigger, Until};
+
+/// The events by number: those declared, or those of a shared enum that rows name.
+pub struct Events<'m> {
+    pub names: Vec<Name<'m>>,
+    numbers: HashMap<&'m str, usize>,
+}
+
+impl<'m> Events<'m> {
+    pub fn new(p: &Printer<'m>) -> Self {
+        let declared = p.machine.events.iter().map(|event| event.name);
+        let patterns = p
+            .machine
+            .rows
+            .iter()
+            .flat_map(|row| row.trigger.event_patterns());
+        let mut events = Self {
+            names: Vec::new(),
+            numbers: HashMap::new(),
+        };
+        for name in declared.chain(patterns.filter_map(|pattern| pattern.name)) {
+            events.numbers.entry(name.text).or_insert_with(|| {
+                events.names.push(name);
+                events.names.len() - 1
+            });
+        }
+        events
+    }
+
+    pub fn number(&self, name: Name) -> usize {
+        self.numbers[name.text]
+    }
+}
+
+/// Whether the page can make the event of this number. A shared enum's variants are unknown.
+pub fn can_send(p: &Printer, event: usize) -> bool {
+    let declared = p.machine.events.get(event);
+    declared.is_some_and(|event| {
+        event
+            .payload
+            .and_then(Token::inner)
+            .is_none_or(<[_]>::is_empty)
+    })
+}
+
+pub fn can_force(p: &Printer, state: StateId) -> bool {
+    p.tree[state].is_leaf() && p.tree[state].required_field().is_none()
+}
+
+/// An expression of the type `declared::Machine`.
+pub fn machine(p: &Printer, events: &Events) -> TokenStream {
+    let syntax = p.machine.syntax;
+    let name = p.names.machine.to_string();
+    let first = syntax
+        .name
+        .or(p.tree.states.first().map(|state| state.name));
+    let span = first.map_or_else(Span::call_site, |name| name.token.span());
+    let (file, line, regions) = (
+        quote_spanned!(span=> ::core::file!()),
+        line(span),
+        syntax.has_regions,
+    );
+    let states = (0..p.tree.states.len()).map(|state| self::state(p, state));
+    let names = events.names.iter().enumerate().map(|(at, name)| {
+        let (name, can_send) = (name.text, can_send(p, at));
+        quote!((#name, #can_send))
+    });
+    let rivals = rivals(p);
+    let rows = p
+        .machine
+        .rows
+        .iter()
+        .map(|row| self::row(row, events, &rivals[row.id]));
+    quote! {
+        __declared::Machine {
+            name: #name,
+            module: ::core::module_path!(),
+            file: #file,
+            package: ::core::option_env!("CARGO_MANIFEST_DIR"),
+            line: #line,
+            regions: #regions,
+            states: &[#(#states),*],
+            events: &[#(#names),*],
+            rows: &[#(#rows),*],
+            registration: __declared::Registration::new(),
+        }
+    }
+}
+
+/// The macro gives the line of its span, which a procedural macro can't read before Rust 1.88.
+fn line(span: Span) -> TokenStream {
+    quote_spanned!(span=> ::core::line!())
+}
+
+fn numbers(values: impl IntoIterator<Item = usize>) -> TokenStream {
+    let values = values.into_iter().map(number);
+    quote!(&[#(#values),*])
+}
+
+fn optional(value: Option<usize>) -> TokenStream {
+    value
+        .map(number)
+        .map_or(quote!(__fsm::None), |value| quote!(__fsm::Some(#value)))
+}
+
+fn state(p: &Printer, id: StateId) -> TokenStream {
+    let state = &p.tree[id];
+    let (name, line, parent) = (
+        state.name.text,
+        line(state.name.token.span()),
+        optional(state.parent),
+    );
+    let (regions, can_force) = (state.has_regions, can_force(p, id));
+    let scripts = p.plan.scripts.iter().filter(|script| script.state == id);
+    let waits = scripts.flat_map(|script| &script.waits).map(wait);
+    quote! {
+        __declared::State {
+            name: #name, line: #line, parent: #parent, regions: #regions, can_force: #can_force,
+            waits: &[#(#waits),*],
+        }
+    }
+}
+
+fn wait(wait: &Wait) -> TokenStream {
+    let text = match wait.until {
+        Until::Update => "wait".to_owned(),
+        Until::Time(length) => format!("wait {}", text::line(length)),
+        Until::Holds(condition) => format!("wait until {}", text::line(condition)),
+    };
+    let line = line(wait.word.span());
+    quote!((#text, #line))
+}
+
+fn row(row: &Row, events: &Events, rivals: &BTreeSet<RowId>) -> TokenStream {
+    let line = line(row.head.first().map_or_else(Span::call_site, Token::span));
+    let (source, polled, effect) = (text::line(row.source), row.is_polled(), effect(row));
+    let worded = |word: &str, code: Code| format!("{word} {}", text::line(code));
+    let mut guard = row
+        .guard
+        .map(|guard| worded("if", guard))
+        .unwrap_or_default();
+    let trigger = match *row.trigger {
+        Trigger::Event(pattern, _) => worded("+", pattern),
+        Trigger::After(length) => worded("after", length),
+        Trigger::AfterOnce(length) => worded("after once", length),
+        Trigger::Done(_) => "done".to_owned(),
+        Trigger::For(length) => {
+            guard += &worded(" for", length);
+            String::new()
+        }
+        Trigger::None => String::new(),
+    };
+    let named: Option<Vec<_>> = row
+        .trigger
+        .event_patterns()
+        .iter()
+        .map(|it| it.name)
+        .collect();
+    let events = numbers(
+        named
+            .unwrap_or_default()
+            .into_iter()
+            .map(|name| events.number(name)),
+    );
+    let sources = row.alternatives.iter().map(self::source);
+    let targets: BTreeSet<_> = row
+        .known_targets()
+        .flat_map(|target| target.states())
+        .collect();
+    let (targets, rivals) = (numbers(targets), numbers(rivals.iter().copied()));
+    let cfg = attrs::passed(row.attrs, |attr| attr.word == "cfg");
+    let compiled = match cfg.is_empty() {
+        true => quote!(true),
+        false => quote!(!<[()]>::is_empty(&[#cfg ()])),
+    };
+    quote! {
+        __declared::Row {
+            line: #line, source: #source, trigger: #trigger, guard: #guard, effect: #effect,
+            polled: #polled, events: #events, sources: &[#(#sources),*], targets: #targets,
+            rivals: #rivals, compiled: #compiled,
+        }
+    }
+}
+
+fn effect(row: &Row) -> String {
+    let mut effects: Vec<_> = distinct_targets(row.body)
+        .map(|target| target.text())
+        .collect();
+    if row.body.defer.is_some() {
+        effects.push(text::line(row.body.tokens));
+    } else if row.body.can_stay {
+        effects.push("stay".to_owned());
+    }
+    effects.join(" or ")
+}
+
+/// A condition with a pattern is left out where the pattern may be what decides it.
+fn source(alternative: &Alternative) -> TokenStream {
+    let [with, without] = [false, true].map(|is_negated| {
+        let conditions = alternative
+            .conditions
+            .iter()
+            .filter(|it| it.unless_fields.is_empty());
+        numbers(
+            conditions
+                .filter(|it| it.is_negated == is_negated)
+                .map(|it| it.state),
+        )
+    });
+    let state = optional(alternative.state);
+    quote!(__declared::Source { state: #state, with: #with, without: #without })
+}
+
+/// For each row, the earlier ones that can stop it. Without regions any can, and none is listed.
+fn rivals(p: &Printer) -> Vec<BTreeSet<RowId>> {
+    let (tree, rows) = (p.tree, &p.machine.rows);
+    let mut rivals = vec![BTreeSet::new(); rows.len()];
+    let interrupts: Vec<_> = rows
+        .iter()
+        .filter(|row| tree.has_regions && row.is_interrupt())
+        .collect();
+    for (at, row) in interrupts.iter().enumerate() {
+        let holders = interrupts[..at]
+            .iter()
+            .filter(|holder| Hold::between(holder, row, tree));
+        rivals[row.id].extend(holders.map(|holder| holder.id));
+    }
+
+    let exits = |arm: &Arm| arm.exited_lanes(tree, &p.plan.destinations);
+    let arms = || p.plan.events.iter().flat_map(|pass| &pass.arms);
+    let sharing = arms().filter(|arm| arm.sharing.precedes.is_some());
+    let sharing: Vec<_> = sharing.map(|arm| (arm.row.id, exits(arm))).collect();
+    for arm in arms().filter(|arm| arm.sharing.loses_to.is_some()) {
+        let (row, lanes) = (arm.row.id, exits(arm));
+        let earlier = sharing
+            .iter()
+            .filter(|&&(other, theirs)| other < row && theirs & lanes != 0);
+        rivals[row].extend(earlier.map(|&(other, _)| other));
+    }
+    rivals
+}

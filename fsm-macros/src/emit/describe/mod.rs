@@ -1,0 +1,5 @@
+//! What tells of a machine: its graph, its docs and its account to the inspector.
+
+pub mod graph;
+pub mod inspect;
+pub mod row_table;

@@ -1,0 +1,249 @@
+//! The context and the error type, in each of the forms that signatures and calls need.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use crate::rust::token::{self, Name, Token};
+use crate::syntax::{self, Code};
+
+/// The other parameters of generated methods.
+const TAKEN_NAMES: [&str; 9] = [
+    "contexts", "dt", "event", "events", "id", "machines", "next", "priority", "state",
+];
+
+/// A parameter, and the argument that passes it on. Both are empty where there is nothing to pass.
+#[derive(Clone, Default)]
+pub struct Passed {
+    pub param: TokenStream,
+    pub arg: TokenStream,
+}
+
+#[derive(Default)]
+pub struct Context {
+    /// For a method with the user's code in it.
+    pub user: Passed,
+    /// The same by `&`, for code that may only read.
+    pub read_only_param: TokenStream,
+    /// For a public method with only generated code.
+    pub public: Passed,
+    /// For a private one. With an `error` line it also carries the call's first error.
+    pub inner: Passed,
+    /// The same in the runtime's trait, which is always given something.
+    pub rules: Passed,
+    pub rules_user_param: TokenStream,
+    pub rules_type: TokenStream,
+    /// For a trait's impl, where each `impl Trait` must be one of the `generics`.
+    pub named_type: TokenStream,
+    pub named_param: TokenStream,
+    pub generics: Vec<TokenStream>,
+    error: Option<TokenStream>,
+}
+
+impl Context {
+    pub fn new(machine: &syntax::Machine) -> Self {
+        let unknown = token::read(
+            crate::emit::unknown_type(machine)
+                .into_token_stream()
+                .into_iter(),
+        );
+        let (mut context, written) = match &machine.context {
+            Some(syntax::Context { name, ty }) => {
+                Self::declared(*name, if ty.is_empty() { &unknown } else { ty })
+            }
+            None => (Self::absent(), quote!(())),
+        };
+        if let Some(error) = machine.error {
+            let error = token::stream(if error.is_empty() { &unknown } else { error });
+            let (named, call) = (&context.named_type, quote!(__call));
+            context.rules_type = quote!(__fsm::Fallible<'_, #named, #error>);
+            let rules_type = &context.rules_type;
+            context.inner = Passed {
+                param: quote!(#call: &mut __fsm::Fallible<'_, #written, #error>),
+                arg: call.clone(),
+            };
+            context.rules = Passed {
+                param: quote!(#call: &mut #rules_type),
+                arg: call,
+            };
+            context.error = Some(error);
+        }
+        context
+    }
+
+    fn absent() -> Self {
+        Self {
+            rules: Passed {
+                param: quote!(_: &mut ()),
+                arg: quote!(&mut ()),
+            },
+            rules_user_param: quote!(_: &mut ()),
+            rules_type: quote!(()),
+            named_type: quote!(()),
+            ..Self::default()
+        }
+    }
+
+    /// Also returns the type as it can follow `&mut`.
+    fn declared(name: Name, ty: Code) -> (Self, TokenStream) {
+        let own_name = match TAKEN_NAMES.contains(&name.text) {
+            true => format_ident!("context"),
+            false => name.generated(),
+        };
+        let ty = token::unwrap_fragment(ty);
+        let mut generics = Vec::new();
+        let written = behind_reference(ty, token::stream(ty));
+        let named = with_object_lifetime(ty, name_impl_traits(ty, &mut generics));
+        let named_behind = match ty[0].is("dyn") {
+            true => quote!((#named)),
+            false => named.clone(),
+        };
+        let lint = allow_owned_buffer(ty);
+        let public = Passed {
+            param: quote!(#lint #own_name: &mut #written),
+            arg: own_name.to_token_stream(),
+        };
+        let named_param = quote!(#own_name: &mut #named_behind);
+        let context = Self {
+            user: Passed {
+                param: quote!(#lint #[allow(unused_variables)] #name: &mut #written),
+                arg: name.to_token_stream(),
+            },
+            read_only_param: quote!(#lint #name: &#written),
+            rules: Passed {
+                param: named_param.clone(),
+                arg: public.arg.clone(),
+            },
+            inner: public.clone(),
+            public,
+            rules_user_param: quote!(#[allow(unused_variables)] #name: &mut #named_behind),
+            rules_type: named.clone(),
+            named_type: named,
+            named_param,
+            generics,
+            error: None,
+        };
+        (context, written)
+    }
+
+    /// The type of a call that runs the user's code and gives `ty`.
+    pub fn result(&self, ty: TokenStream) -> TokenStream {
+        match &self.error {
+            Some(error) => quote!(__fsm::Result<#ty, #error>),
+            None => ty,
+        }
+    }
+
+    /// `-> Result<(), Error>`, or nothing.
+    pub fn returns_nothing(&self) -> Option<TokenStream> {
+        let result = self.result(quote!(()));
+        self.error.as_ref().map(|_| quote!(-> #result))
+    }
+
+    pub fn ok(&self, value: TokenStream) -> TokenStream {
+        match self.error {
+            Some(_) => quote!(__fsm::Ok(#value)),
+            None => value,
+        }
+    }
+
+    /// The value of a call that runs the user's code, for a method with the user's code in it.
+    pub fn unwrapped(&self, call: TokenStream) -> TokenStream {
+        let question = self.error.as_ref().map(|_| quote!(?));
+        quote!(#call #question)
+    }
+
+    /// Calls a method with the user's code in it from another such method.
+    pub fn call_from_user(&self, method: &Ident, arguments: &[TokenStream]) -> TokenStream {
+        let context = &self.user.arg;
+        self.unwrapped(quote!(self.#method(#(#arguments,)* #context)))
+    }
+
+    /// Calls one from the machine's own code. With an `error` line, the value is `None` after a failure.
+    pub fn call(&self, method: &Ident, arguments: &[TokenStream]) -> TokenStream {
+        let context = &self.public.arg;
+        let call = quote!(self.#method(#(#arguments,)* #context));
+        match (&self.error, context.is_empty()) {
+            (None, _) => call,
+            (Some(_), true) => quote!(__call.run(|_| #call)),
+            (Some(_), false) => quote!(__call.run(|#context| #call)),
+        }
+    }
+
+    /// The body of a public method, around code that uses the `inner` or the `rules` argument.
+    pub fn attempt(&self, code: TokenStream) -> TokenStream {
+        let context = &self.public.arg;
+        match (&self.error, context.is_empty()) {
+            (None, _) => code,
+            (Some(_), true) => quote!(__fsm::attempt(&mut (), |__call| { #code })),
+            (Some(_), false) => quote!(__fsm::attempt(#context, |__call| { #code })),
+        }
+    }
+}
+
+/// Clippy would have a slice in each method that happens not to grow such a context.
+fn allow_owned_buffer(ty: Code) -> Option<TokenStream> {
+    let names = |name| ty.iter().any(|token| token.is(name));
+    let is_buffer = ["Vec", "String", "PathBuf"].into_iter().any(names);
+    is_buffer.then(|| quote!(#[allow(clippy::ptr_arg)]))
+}
+
+/// The type in a form that can follow `&mut`.
+fn behind_reference(ty: Code, tokens: TokenStream) -> TokenStream {
+    let tokens = with_object_lifetime(ty, tokens);
+    let has_bounds = ty[0].is("dyn") || ty[0].is("impl") && token::find(ty, "+").is_some();
+    if has_bounds {
+        quote!((#tokens))
+    } else {
+        tokens
+    }
+}
+
+/// Lets a `dyn Trait` borrow, for any lifetime, unless the user gave it one.
+fn with_object_lifetime(ty: Code, tokens: TokenStream) -> TokenStream {
+    let has_lifetime = ty
+        .windows(2)
+        .any(|pair| pair[0].is_punct('+') && pair[1].is_punct('\''));
+    if ty[0].is("dyn") && !has_lifetime {
+        quote!(#tokens + '_)
+    } else {
+        tokens
+    }
+}
+
+/// The type with each `impl Trait` replaced by a parameter, which is added to `generics`.
+fn name_impl_traits(ty: Code, generics: &mut Vec<TokenStream>) -> TokenStream {
+    let mut output = TokenStream::new();
+    let mut rest = ty;
+    while let [token, after @ ..] = rest {
+        rest = after;
+        if token.is("impl") {
+            let (bounds, after) = rest.split_at(bounds_length(rest));
+            let bounds = name_impl_traits(bounds, generics);
+            let name = format_ident!("__Context{}", generics.len());
+            generics.push(quote!(#name: #bounds));
+            name.to_tokens(&mut output);
+            rest = after;
+        } else if let Some(inner) = token.inner() {
+            token
+                .around(name_impl_traits(inner, generics))
+                .to_tokens(&mut output);
+        } else {
+            token.to_tokens(&mut output);
+        }
+    }
+    output
+}
+
+fn bounds_length(tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    let ends_bounds = |(at, token): (usize, &Token)| {
+        let is_arrow = at > 0 && tokens[at - 1].is_punct('-');
+        depth += i32::from(token.is_punct('<')) - i32::from(token.is_punct('>') && !is_arrow);
+        depth < 0 || depth == 0 && (token.is_punct(',') || token.is_punct(';'))
+    };
+    tokens
+        .iter()
+        .enumerate()
+        .position(ends_bounds)
+        .unwrap_or(tokens.len())
+}

@@ -1,0 +1,234 @@
+//! What every generated piece needs to know, and the words that they all use.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use crate::emit::number;
+use crate::emit::shared::active::Active;
+use crate::emit::shared::attrs;
+use crate::emit::shared::context::Context;
+use crate::emit::shared::generics::Types;
+use crate::emit::shared::names::Names;
+use crate::emit::types::next::Variants;
+use crate::model::{Lane, Leaves, Machine, StateId, Tree};
+use crate::plan::{Plan, Slot, Slots};
+use crate::rust::token;
+use crate::syntax::{Code, Time};
+
+pub struct Printer<'m> {
+    pub plan: &'m Plan<'m>,
+    pub machine: &'m Machine<'m>,
+    pub tree: &'m Tree<'m>,
+    pub slots: &'m Slots,
+    pub names: Names,
+    pub variants: Variants,
+    pub types: Types<'m>,
+    pub context: Context,
+    /// The path of the runtime crate.
+    pub runtime: TokenStream,
+    pub has_errors: bool,
+    uses_snapshot: Cell<bool>,
+    /// The function that is being printed has a pattern such as `(A, Go) | (B, Go)`.
+    pub has_unnested_patterns: Cell<bool>,
+    /// Those that the code so far needs a method to test for.
+    pub tested_parents: RefCell<BTreeSet<StateId>>,
+}
+
+impl<'m> Printer<'m> {
+    pub fn new(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -> Self {
+        let (machine, names) = (plan.machine, Names::new(plan.machine));
+        let variants = Variants::new(plan, &names);
+        Self {
+            plan,
+            machine,
+            tree: &machine.tree,
+            slots: &plan.slots,
+            types: Types::new(plan, &names, &variants),
+            context: Context::new(machine.syntax),
+            names,
+            variants,
+            runtime,
+            has_errors,
+            uses_snapshot: Cell::new(false),
+            has_unnested_patterns: Cell::new(false),
+            tested_parents: RefCell::default(),
+        }
+    }
+
+    /// Items in a scope of their own, where `__fsm` is the runtime.
+    pub fn with_runtime(&self, items: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+        let (runtime, items) = (&self.runtime, items.into_iter());
+        let privacy = (self.is_exported()).then(|| quote!(, private_bounds, private_interfaces));
+        let after_errors = self.has_errors.then(|| quote!(, unused, unexpected_cfgs));
+        let users = attrs::allows(&self.machine.syntax.attrs);
+        quote! {
+            #[allow(dead_code #privacy #after_errors)]
+            #users
+            const _: () = {
+                use #runtime::__private as __fsm;
+                #(#items)*
+            };
+        }
+    }
+
+    pub fn inherent_impl(&self, items: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+        let items: TokenStream = items.into_iter().collect();
+        let header = self.types.machine.impl_header(None, &[]);
+        match items.is_empty() {
+            true => items,
+            false => quote!(#header { #items }),
+        }
+    }
+
+    pub fn is_exported(&self) -> bool {
+        !self.machine.syntax.visibility.is_empty()
+    }
+
+    pub fn visibility(&self) -> TokenStream {
+        token::stream(self.machine.syntax.visibility)
+    }
+
+    /// A state's name, for mentions that the user didn't write.
+    pub fn variant(&self, state: StateId) -> Ident {
+        self.tree[state].name.generated()
+    }
+
+    pub fn id(&self, state: StateId) -> TokenStream {
+        let (id, variant) = (&self.names.id, self.variant(state));
+        quote!(#id::#variant)
+    }
+
+    /// A pattern for the ids of these leaves.
+    pub fn ids(&self, leaves: &Leaves) -> TokenStream {
+        let ids = self.tree.states_of(leaves).map(|leaf| self.id(leaf));
+        quote!(#(#ids)|*)
+    }
+
+    /// The id of the value of the state enum in this place.
+    pub fn id_of(&self, state: TokenStream) -> TokenStream {
+        match self.names.id_is_state {
+            true => state,
+            false => quote!(#state.id()),
+        }
+    }
+
+    /// The same through a reference.
+    pub fn id_behind(&self, state: TokenStream) -> TokenStream {
+        match self.names.id_is_state {
+            true => quote!(*#state),
+            false => quote!(#state.id()),
+        }
+    }
+
+    /// The enum that has the state's fields.
+    pub fn enum_of(&self, state: StateId) -> &Ident {
+        match self.tree[state].is_leaf() {
+            true => &self.names.state,
+            false => &self.names.parent,
+        }
+    }
+
+    /// The constant that names a slot.
+    pub fn slot(&self, slot: Slot) -> Ident {
+        format_ident!("__{}", self.slots.named[slot.name].0)
+    }
+
+    pub fn lane(&self, lane: Lane) -> TokenStream {
+        match self.slots.lanes[lane].leaf.map(|slot| self.slot(slot)) {
+            Some(name) => quote!(#name),
+            None => number(0).into_token_stream(),
+        }
+    }
+
+    pub fn clock(&self, slot: Slot) -> TokenStream {
+        let slot = self.slot(slot);
+        quote!(self.clocks[#slot])
+    }
+
+    /// The bit, to be changed.
+    pub fn mark(&self, slot: Slot) -> TokenStream {
+        let slot = self.slot(slot);
+        quote!(self.marks.at(#slot))
+    }
+
+    pub fn is_marked(&self, slot: Slot) -> TokenStream {
+        let slot = self.slot(slot);
+        quote!(self.marks.get(#slot))
+    }
+
+    /// The active states of the machine.
+    pub fn now(&self) -> Active<'_> {
+        Active::of(self, &quote!(self))
+    }
+
+    /// Those of the variable `__frame`.
+    pub fn in_frame(&self) -> Active<'_> {
+        Active::of(self, &quote!(__frame))
+    }
+
+    /// As `now`, for code that may have borrowed the leaf's fields. It needs [`Self::take_snapshot`].
+    pub fn snapshot(&self) -> Active<'_> {
+        if self.tree.has_regions {
+            return self.now();
+        }
+        self.uses_snapshot.set(true);
+        Active::of_ids(self, quote!(__leaf))
+    }
+
+    /// The statement that begins a function, if the code printed for it has used [`Self::snapshot`].
+    pub fn take_snapshot(&self) -> Option<TokenStream> {
+        (self.uses_snapshot.take()).then(|| quote!(let __leaf = self.id();))
+    }
+
+    /// More for the `allow` of a function whose arms have been printed, if Clippy would nest their patterns.
+    pub fn allow_unnested(&self) -> Option<TokenStream> {
+        (self.has_unnested_patterns.take()).then(|| quote!(, clippy::unnested_or_patterns))
+    }
+
+    /// How many paths are suspended.
+    pub fn stack_depth(&self) -> TokenStream {
+        match self.slots.stack {
+            Some(_) => quote!(self.stack.depth()),
+            None => quote!(0),
+        }
+    }
+
+    pub fn field_type(&self, ty: Code) -> TokenStream {
+        let unknown = crate::emit::unknown_type(self.machine.syntax);
+        match ty {
+            [] => quote!(#unknown),
+            _ => token::stream(ty),
+        }
+    }
+
+    pub fn time_type(&self) -> TokenStream {
+        match self.slots.time_type() {
+            Time::F32 => quote!(f32),
+            Time::F64 => quote!(f64),
+            Time::U32 => quote!(u32),
+            Time::U64 => quote!(u64),
+            Time::Duration => quote!(::core::time::Duration),
+        }
+    }
+
+    pub fn zero_time(&self) -> TokenStream {
+        match self.slots.time_type() {
+            // `quote!` would have the compiler parse each literal.
+            Time::F32 | Time::F64 => Literal::f64_unsuffixed(0.0).into_token_stream(),
+            Time::U32 | Time::U64 => number(0).into_token_stream(),
+            Time::Duration => quote!(::core::time::Duration::ZERO),
+        }
+    }
+
+    /// What `handle_event` returns and `apply` takes.
+    pub fn next_type(&self) -> TokenStream {
+        let (target, lanes) = (&self.types.target, number(self.tree.lanes.len()));
+        match self.tree.has_regions {
+            true => quote!(__fsm::Targets<#target, #lanes>),
+            false => quote!(#target),
+        }
+    }
+}
