@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::description::Machine;
 use crate::format::note::{Incident, Note, Notes, Origin, Verdict};
+use crate::why::short;
 
 /// What happened in one call.
 #[derive(Default)]
@@ -11,6 +12,8 @@ pub struct Story<'a> {
     pub steps: Vec<Step<'a>>,
     /// The active leaves at its end.
     pub leaves: Vec<u16>,
+    /// That of the moment which the notes have reached.
+    lag: f64,
     expired: Vec<&'a str>,
     /// Those that befell the whole call.
     incidents: Vec<Incident>,
@@ -19,6 +22,8 @@ pub struct Story<'a> {
 /// One pass over the rows, one run of a script, or a transition that no row asked for.
 pub struct Step<'a> {
     pub occasion: Occasion<'a>,
+    /// How long before the call its moment was. It is 0 in the present.
+    pub lag: f64,
     /// The active leaves before it.
     pub from: Vec<u16>,
     /// Those after it, if it took a transition.
@@ -63,6 +68,7 @@ impl<'a> Story<'a> {
                     to.push(leaf);
                 }
             }
+            Note::Moment { lag } => self.lag = lag,
             Note::Poll => self.begin(Occasion::Poll),
             Note::Event {
                 origin,
@@ -102,6 +108,7 @@ impl<'a> Story<'a> {
     fn begin(&mut self, occasion: Occasion<'a>) {
         self.steps.push(Step {
             occasion,
+            lag: self.lag,
             from: self.leaves.clone(),
             to: None,
             findings: Vec::new(),
@@ -192,6 +199,14 @@ impl Step<'_> {
             .as_ref()
             .is_some_and(|to| machine.is_active(state, to))
             && (!machine.is_active(state, &self.from) || is_named())
+    }
+
+    /// Its title, and when it happened if that was before the present.
+    pub fn heading(&self, machine: &Machine) -> String {
+        match self.lag > 0.0 {
+            true => format!("{}, {} ago", self.title(machine), short(self.lag)),
+            false => self.title(machine),
+        }
     }
 
     pub fn title(&self, machine: &Machine) -> String {

@@ -10,7 +10,8 @@ use crc32fast::hash;
 use super::Reader;
 
 pub const EXTENSION: &str = "fsmrec";
-pub const VERSION: u32 = 1;
+/// Version 2 only adds kinds of frame and of note, so one reader serves for both.
+pub const VERSION: u32 = 2;
 /// No game writes a larger file.
 pub const MOST_BYTES: u64 = 1 << 30;
 pub const MOST_BLOCK_BYTES: usize = 64 << 20;
@@ -65,9 +66,9 @@ pub fn read(mut from: impl Read, mut take: impl FnMut(&[u8]) -> bool) -> io::Res
     else {
         return Ok(End::Cut);
     };
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(io::Error::other(format!(
-            "it is in version {version} of the format, and this fsm-inspect reads version {VERSION}"
+            "it is in version {version} of the format, and this fsm-inspect reads up to version {VERSION}"
         )));
     }
 

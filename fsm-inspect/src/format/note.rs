@@ -6,6 +6,10 @@ use super::{Reader, byte_enum, put, put_text};
 pub enum Note<'a> {
     /// An active leaf. They are listed at the start of a call, and after each `Moved`.
     Leaf(u16),
+    /// The steps from here on belong to a moment that was this long ago, or for 0 to the present.
+    Moment {
+        lag: f64,
+    },
     /// The polled rows are about to be tried.
     Poll,
     /// The rows are about to be offered an event. `event` is `None` if no row names it.
@@ -117,6 +121,7 @@ const CLOCK: u8 = 9;
 const WAIT: u8 = 10;
 const FIELD: u8 = 11;
 const WAITING: u8 = 12;
+const MOMENT: u8 = 13;
 
 const UNNAMED_EVENT: u16 = u16::MAX;
 
@@ -127,6 +132,7 @@ impl<'a> Note<'a> {
         let (short, float) = (u16::to_le_bytes, f64::to_le_bytes);
         match self {
             Self::Leaf(state) => put::<3>(out, &[&[LEAF], &short(state)]),
+            Self::Moment { lag } => put::<9>(out, &[&[MOMENT], &float(lag)]),
             Self::Poll => out.push(POLL),
             Self::Event {
                 origin,
@@ -176,6 +182,7 @@ impl<'a> Note<'a> {
     fn read(from: &mut Reader<'a>) -> Option<Self> {
         Some(match from.u8()? {
             LEAF => Self::Leaf(from.u16()?),
+            MOMENT => Self::Moment { lag: from.f64()? },
             POLL => Self::Poll,
             EVENT => Self::Event {
                 origin: from.one_of(Origin::ALL)?,

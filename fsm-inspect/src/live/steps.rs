@@ -67,7 +67,7 @@ fn report_each(machine: &Machine, header: &Header, story: &Story<'_>) {
     };
 
     for step in story.steps.iter().filter(|step| step.is_eventful()) {
-        let what = format!("{}: {}", step.title(machine), step.result(machine));
+        let what = format!("{}: {}", step.heading(machine), step.result(machine));
         let mut taken = step.taken().peekable();
         if taken.peek().is_none() {
             report(what.clone(), None);

@@ -12,7 +12,7 @@ use crate::format::prefix;
 use crate::live::outbox::{self, Outbox};
 use crate::live::{control, pace, steps, switches};
 
-/// A machine with a huge step limit could otherwise fill the memory in one call.
+/// A machine with a huge step limit, or with many moments, could otherwise fill the memory in one call.
 const MOST_NOTE_BYTES: usize = 1 << 20;
 
 thread_local! {
@@ -35,6 +35,8 @@ struct Summary {
     end: usize,
     flags: Flags,
     verdicts: u32,
+    /// Whether the last moment noted was before the present.
+    is_in_past: bool,
 }
 
 impl Summary {
@@ -42,6 +44,7 @@ impl Summary {
         end: 0,
         flags: Flags::NONE,
         verdicts: 0,
+        is_in_past: false,
     };
 }
 
@@ -250,6 +253,18 @@ impl Summary {
         self.verdicts = (self.verdicts ^ (u32::from(row) << 9 | 256 | u32::from(code)))
             .wrapping_mul(0x0100_0193);
     }
+}
+
+/// The call goes to a moment that was `lag` time units ago, or for 0 to the present, where it begins.
+#[inline]
+pub fn moment(lag: f64) {
+    with_call(move |notes, summary| {
+        let is_in_past = lag > 0.0;
+        if mem::replace(&mut summary.is_in_past, is_in_past) || is_in_past {
+            Note::Moment { lag }.write(notes);
+            summary.flags.add(Flags::NEW_VERDICTS);
+        }
+    });
 }
 
 /// The polled rows are about to be tried.

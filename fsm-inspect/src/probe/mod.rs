@@ -13,7 +13,8 @@ pub use crate::format::note::{Incident, Origin, Queue, Verdict};
 pub use crate::live::control::Order;
 pub use crate::live::switches::may_be_on;
 pub use call::{
-    Call, event, expired, incident, label, moved, next_order, not_due, poll, script, verdict,
+    Call, event, expired, incident, label, moment, moved, next_order, not_due, poll, script,
+    verdict,
 };
 pub use snapshot::Snapshot;
 pub use tag::Tag;

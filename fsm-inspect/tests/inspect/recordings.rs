@@ -134,7 +134,7 @@ fn any_damaged_byte_is_an_error_that_names_the_file() {
         bytes[at] ^= 0x10;
         let cause = match at {
             0..8 => "guard.fsmrec: it is not a recording",
-            8..12 => "and this fsm-inspect reads version 1",
+            8..12 => "and this fsm-inspect reads up to version 2",
             _ => "guard.fsmrec: it is damaged in the block at byte",
         };
         let refusal = refusal(&write(&folder, &bytes));
