@@ -50,7 +50,7 @@ fsm! {
     events { Roll, Reload, Hit(u32), Respawn }
     transitions {
         #[fsm(allow(holds_back))]
-        Aiming if body.ammo == 0 => Steady,
+        !(Reloading | Dead) if body.ammo == 0 => Steady,
         _ if body.hp == 0 => Dead,
         Standing after 1.5 => Running,
         Running if body.tired => Standing,

@@ -147,11 +147,10 @@ pub enum Lint {
     RegionConflict,
     HoldsBack,
     NeverDue,
-    PartlyDone,
 }
 
 impl Lint {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 7] = [
         Self::UnreachableState,
         Self::UnusedEvent,
         Self::NeverFinishes,
@@ -159,7 +158,6 @@ impl Lint {
         Self::RegionConflict,
         Self::HoldsBack,
         Self::NeverDue,
-        Self::PartlyDone,
     ];
 
     pub fn name(self) -> &'static str {
@@ -171,7 +169,6 @@ impl Lint {
             Self::RegionConflict => "region_conflict",
             Self::HoldsBack => "holds_back",
             Self::NeverDue => "never_due",
-            Self::PartlyDone => "partly_done",
         }
     }
 }

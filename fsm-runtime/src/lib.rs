@@ -96,7 +96,7 @@ pub mod __private {
     pub use crate::engine::stack::{Frame, Stack};
     pub use crate::engine::targets::Targets;
     pub use crate::engine::time::{Dt, Time};
-    pub use crate::engine::tree::{StateId, are_parallel, holds, is_active, parent_at, recall};
+    pub use crate::engine::tree::{StateId, holds, is_active, parent_at, recall};
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};
     pub use crate::prelude::{Stop, StopAlone};

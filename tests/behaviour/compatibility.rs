@@ -68,7 +68,7 @@ fn functions_and_constants_may_be_called_wait_once_and_retry() {
         states { A { enter { wait(t); } }, B }
         events { Go }
         transitions {
-            A after once(t) => B,
+            A after (once(t)) => B,
             A + Go => defer(retry),
             B + Go => { wait(t); }
         }
@@ -77,7 +77,7 @@ fn functions_and_constants_may_be_called_wait_once_and_retry() {
     m.send(Event::Go, t);
     m.tick(1.0, t);
     m.settle(t);
-    t.expect("wait once once");
+    t.expect("wait once");
     assert_eq!(m.id(), StateId::B);
 }
 
@@ -88,7 +88,7 @@ fn a_constant_called_once_may_be_multiplied() {
     fsm! {
         context scale: (f32,);
         states { A, B }
-        transitions { A after once * scale.0 => B }
+        transitions { A after (once) * scale.0 => B }
     }
     let mut m = Machine::new();
     m.tick(1.0, &mut (1.0,));
@@ -100,7 +100,7 @@ fn a_context_may_be_called_once() {
     fsm! {
         context once: (f32, f32);
         states { A, B }
-        transitions { A after once.0 => B }
+        transitions { A after (once.0) => B }
     }
     let mut m = Machine::new();
     m.tick(1.0, &mut (5.0, 0.0));

@@ -149,3 +149,53 @@ fn a_parents_mark_outlives_its_children_and_its_row_fires_once() {
     m.settle(t);
     t.expect("B>A A>B B>A");
 }
+
+#[test]
+fn a_join_waits_for_each_state_that_can_finish() {
+    macro_rules! launch {
+        ($engine:literal, $hatch:literal, $($source:tt)*) => {{
+            fsm! {
+                #[fsm(time = u32)]
+                machine Ship;
+                states {
+                    Launching {
+                        regions {
+                            Engine { script { wait $engine; } },
+                            Hatch { update { if fsm.elapsed() >= $hatch { fsm.finish() } } },
+                            Lights,
+                        }
+                    },
+                    Flying,
+                }
+                transitions { $($source)* done => Flying }
+            }
+            let mut m = Ship::new();
+            (0..9).find(|_| m.tick(1).transitions() > 0)
+        }};
+    }
+    assert_eq!(launch!(2, 5, Engine & Hatch), Some(5));
+    assert_eq!(launch!(5, 2, Engine & Hatch), Some(5));
+    assert_eq!(launch!(5, 2, Hatch & Engine), Some(5));
+    assert_eq!(launch!(2, 5, Engine & Lights), Some(2));
+    assert_eq!(launch!(2, 5, Lights & Engine), Some(2));
+    assert_eq!(launch!(2, 5, Launching & Engine & Hatch), Some(5));
+    assert_eq!(launch!(2, 5, Lights & Hatch | Lights & Engine), Some(2));
+}
+
+#[test]
+fn a_join_may_be_of_a_parent_and_its_children() {
+    fsm! {
+        #[fsm(time = u32)]
+        machine Scene;
+        states {
+            Playing { script { wait 3; } states { Long { script { wait 5; } }, Still } },
+            Over,
+        }
+        events { Skip }
+        transitions { Playing & Long | Playing & Still done => Over, Long + Skip => Still }
+    }
+    for (first, frames) in [(SceneState::Long, 5), (SceneState::Still, 3)] {
+        let mut m = Scene::starting_in(first);
+        assert_eq!((0..9).find(|_| m.tick(1).transitions() > 0), Some(frames));
+    }
+}

@@ -131,7 +131,7 @@ fn a_timer_whose_body_failed_is_tried_again() {
     t.take();
     m.settle(&mut t).unwrap();
     m.settle(&mut t).unwrap();
-    t.expect("time timer");
+    t.expect("timer");
 }
 
 #[test]

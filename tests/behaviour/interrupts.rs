@@ -210,3 +210,109 @@ fn a_pushing_interrupt_rests_while_its_target_is_suspended() {
     m.settle(t);
     t.expect("Play>Paused Paused>Options");
 }
+
+mod inside_a_parent {
+    use super::*;
+
+    fsm! {
+        #[fsm(requests)]
+        machine Soldier;
+        context t: Trace;
+        states { Aiming { states { Firing, Steady } }, Dead }
+        transitions {
+            Aiming if t.has("empty") => Steady,
+            _ if t.has("dead") => Dead,
+            _ if t.has("angry") => Firing,
+        }
+    }
+
+    fn with_an_empty_gun() -> (Soldier, Trace) {
+        let (mut m, mut t) = (Soldier::new(), Trace::default());
+        t.set("empty");
+        m.settle(&mut t);
+        assert_eq!(m.id(), SoldierStateId::Steady);
+        (m, t)
+    }
+
+    #[test]
+    fn it_holds_back_only_the_interrupts_that_stay_inside() {
+        let (mut m, mut t) = with_an_empty_gun();
+        t.set("angry");
+        assert_eq!(m.settle(&mut t).transitions(), 0);
+        t.set("dead");
+        assert_eq!(m.settle(&mut t).transitions(), 1);
+        assert_eq!(m.id(), SoldierStateId::Dead);
+    }
+
+    #[test]
+    fn it_drops_only_the_requests_that_stay_inside() {
+        let (mut m, mut t) = with_an_empty_gun();
+        m.request(SoldierState::Firing, -1);
+        assert_eq!(m.settle(&mut t).transitions(), 0);
+        m.request(SoldierState::Dead, -1);
+        m.settle(&mut t);
+        assert_eq!(m.id(), SoldierStateId::Dead);
+    }
+}
+
+#[test]
+fn an_interrupt_of_several_states_holds_back_what_leads_to_any_of_them() {
+    fsm! {
+        states { Air, Ground { states { Walking, Stunned } } }
+        transitions {
+            Air | Ground if true => Stunned,
+            _ if true => Air,
+            Air after 1.0 => Walking,
+        }
+    }
+    assert_eq!(Machine::new().settle().transitions(), 1);
+}
+
+#[test]
+fn an_interrupt_into_another_region_lets_by_one_that_leaves_both() {
+    fsm! {
+        context hp: u32;
+        states {
+            Alive { regions { Swimming, Arms { states { Aiming, Lowered } } } },
+            Dead,
+        }
+        transitions { Swimming => Lowered, _ if *hp == 0 => Dead }
+    }
+    let mut m = Machine::new();
+    m.settle(&mut 1);
+    assert!(m.is(StateId::Lowered));
+    m.settle(&mut 0);
+    assert!(m.is(StateId::Dead));
+}
+
+#[test]
+fn a_row_from_a_parent_to_one_around_it_fires_unless_it_would_enter_that_parent_again() {
+    fsm! {
+        #[fsm(allow(never_fires))]
+        machine Fencer;
+        context t: Trace;
+        states {
+            Combat {
+                enter { t.log("+Combat") }
+                states { Circling { states { Left } }, Combo { states { Swing } } }
+            },
+        }
+        transitions {
+            Combo if t.has("recall") => history(Combat),
+            Combo if t.has("parried") => Combat,
+            Circling if t.has("parried") => Combat,
+            Left after 1.0 => Combo,
+        }
+        on transition(from, to) { t.moved(from, to) }
+    }
+    let (mut m, t) = (
+        Fencer::starting_in(FencerState::Swing),
+        &mut Trace::default(),
+    );
+    t.set("recall");
+    m.settle(t);
+    t.expect("+Combat");
+    t.set("parried");
+    m.settle(t);
+    t.expect("+Combat Swing>Left");
+}

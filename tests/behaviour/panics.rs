@@ -76,7 +76,7 @@ fn assert_usable(mut m: Fragile) {
     t.take();
     m.tick(0.5, t);
     t.expect(match m.id() {
-        FragileStateId::A => "delay? polled-guard? polled-body? ~P ~A-cargo-cargo",
+        FragileStateId::A => "polled-guard? polled-body? ~P ~A-cargo-cargo",
         _ => "~Q ~B-cargo",
     });
     assert!(m.send(Restart, t).next().is_some());

@@ -6,7 +6,7 @@ use fsm_runtime::{Outcome, fsm};
 use crate::trace::Trace;
 
 #[test]
-fn after_once_draws_once_a_visit_so_the_mean_is_right_at_any_frame_rate() {
+fn a_time_that_calls_is_drawn_once_a_visit_so_the_mean_is_right_at_any_frame_rate() {
     struct Frog {
         dice: Rng,
         draws: u16,
@@ -22,7 +22,7 @@ fn after_once_draws_once_a_visit_so_the_mean_is_right_at_any_frame_rate() {
         context frog: Frog;
         states { Resting, Hop { enter { frog.hops += 1 } } }
         transitions {
-            Resting after once frog.range(1.0, 5.0) => Hop,
+            Resting after frog.range(1.0, 5.0) => Hop,
             Hop => Resting,
         }
     }
@@ -77,6 +77,55 @@ fn after_once_may_read_a_field() {
     let mut m = Fuse::new();
     m.tick(2);
     assert_eq!(m.settle().transitions(), 1);
+}
+
+#[test]
+fn a_time_that_only_reads_values_follows_them() {
+    macro_rules! frames {
+        ($stun:ident, $($time:tt)*) => {{
+            fsm! {
+                #[fsm(time = u32)]
+                machine Orc;
+                context $stun: u32;
+                states { Stunned { update { *$stun = 6 } }, Up }
+                transitions { Stunned after $($time)* => Up }
+            }
+            let (mut m, mut stun) = (Orc::new(), 2);
+            (0..20).find(|_| m.tick(1, &mut stun).transitions() > 0)
+        }};
+    }
+    assert_eq!(frames!(stun, *stun + 1), Some(7));
+    assert_eq!(frames!(stun, (*stun).clamp(1, 5)), Some(5));
+    assert_eq!(frames!(stun, stun.saturating_add(1)), Some(3));
+    assert_eq!(frames!(stun, once(*stun + 1)), Some(3));
+}
+
+#[test]
+fn a_time_that_calls_is_drawn_once_in_each_stretch() {
+    fn draw(t: &mut Trace) -> u32 {
+        t.log("draw");
+        if t.has("slow") { 3 } else { 1 }
+    }
+    fsm! {
+        #[fsm(time = u32)]
+        machine Button;
+        context t: Trace;
+        states { Ready }
+        transitions { Ready if t.has("down") for draw(t) => t.log("long") }
+    }
+    let (mut m, t) = (Button::new(), &mut Trace::default());
+    t.set("slow");
+    for key in "####.##".chars() {
+        if key == '#' {
+            t.set("down")
+        } else {
+            t.unset("down")
+        }
+        m.tick(1, t);
+        t.unset("slow");
+        t.log(key);
+    }
+    t.expect("draw # # # long # . draw # long #");
 }
 
 #[test]
@@ -242,5 +291,5 @@ fn a_time_is_read_before_the_conditions_whether_or_not_its_row_has_a_target() {
     let (mut m, t) = (Machine::new(), &mut Trace::default());
     m.tick(2.0, t);
     m.settle(t);
-    t.expect("stays moves stays moves");
+    t.expect("stays moves");
 }

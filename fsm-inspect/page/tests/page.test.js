@@ -7,7 +7,8 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { COMMAND, GAME, openPage, startGame } from "./game.js";
 
-const HELD_BACK = /_ if body.hp == 0 => Dead.*held back by Aiming if body.ammo == 0 => Steady/;
+const HELD_BACK =
+  /_ if body.hp == 0 => Dead.*held back by !\(Reloading \| Dead\) if body.ammo == 0 => Steady/;
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 const options = { timeout: 240_000 };
 

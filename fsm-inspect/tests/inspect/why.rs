@@ -12,7 +12,7 @@ fn an_interrupt_is_held_back() {
         states { Aiming { states { Steady, Firing } }, Dead }
         transitions {
             #[fsm(allow(holds_back))]
-            Aiming if body.0 == 0 => Steady,
+            !Dead if body.0 == 0 => Steady,
             _ if body.1 == 0 => Dead,
             Steady after 0.5 => Firing,
         }
@@ -27,7 +27,7 @@ fn an_interrupt_is_held_back() {
         page.why(1),
         [
             "poll: nothing fired",
-            "  Aiming if body.0 == 0: guard false",
+            "  !Dead if body.0 == 0: guard false",
             "  _ if body.1 == 0: guard false",
             "  Steady after 0.5: not due (0 of 0.5)",
         ]
@@ -36,8 +36,8 @@ fn an_interrupt_is_held_back() {
         page.why(2),
         [
             "poll: nothing fired",
-            "  Aiming if body.0 == 0: already at its target, so it holds back later interrupts",
-            "  _ if body.1 == 0: held back by Aiming if body.0 == 0",
+            "  !Dead if body.0 == 0: already at its target, so it holds back later interrupts",
+            "  _ if body.1 == 0: held back by !Dead if body.0 == 0",
             "  Steady after 0.5: not due (0.3 of 0.5)",
         ]
     );
@@ -45,7 +45,7 @@ fn an_interrupt_is_held_back() {
         page.why(3),
         [
             "poll: Steady -> Dead",
-            "  Aiming if body.0 == 0: guard false",
+            "  !Dead if body.0 == 0: guard false",
             "  _ if body.1 == 0: taken",
             "  Steady after 0.5: below the row that won, _ if body.1 == 0",
             "poll: nothing fired",

@@ -145,10 +145,10 @@ impl<'m> Covers<'m> {
             .then_some(hiders)
     }
 
-    /// With regions, an interrupt that rests or is held back may let a later one by.
+    /// An interrupt that rests or is held back may let a later one by.
     fn surely_stops(&self, hider: &Row, row: &Row) -> bool {
         let tree = &self.machine.tree;
-        if !(tree.has_regions && hider.is_interrupt() && row.is_interrupt()) {
+        if !(hider.is_interrupt() && row.is_interrupt()) {
             return true;
         }
         let holders = self.machine.rows[..hider.id]
@@ -175,16 +175,14 @@ impl<'m> Covers<'m> {
                     None => (self.machine.events.iter())
                         .all(|event| is_taken(&[Occasion::AnyEvent, whole_event(event.name.text)])),
                 }),
-                Trigger::Done(_) => is_taken(&[
+                Trigger::Done(_) if !source.join.skips_own => is_taken(&[
                     Occasion::Poll,
                     Occasion::Done(source.level(&self.machine.tree)),
                 ]),
                 Trigger::None if row.is_interrupt() => {
                     is_taken(&[Occasion::Poll, Occasion::Interrupt])
                 }
-                Trigger::None | Trigger::After(_) | Trigger::AfterOnce(_) | Trigger::For(_) => {
-                    is_taken(&[Occasion::Poll])
-                }
+                _ => is_taken(&[Occasion::Poll]),
             }
         })
     }
@@ -264,7 +262,7 @@ impl<'m> Covers<'m> {
         let tree = &self.machine.tree;
         match row.trigger {
             _ if row.can_stay() => {}
-            Trigger::Done(_) if !row.can_keep(source, tree) => {
+            Trigger::Done(_) if source.join.others.is_empty() && !row.can_keep(source, tree) => {
                 self.take(
                     row,
                     source,

@@ -1,6 +1,7 @@
 //! Syntax to a model: names become indices, in one tree of states and one list of rows.
 
 mod bindings;
+mod finishing;
 mod hook;
 mod leaves;
 mod payloads;
@@ -15,6 +16,7 @@ mod unknown;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+pub use finishing::Finishing;
 pub use hook::Hook;
 pub use leaves::Leaves;
 pub use public_fields::SharedField;
@@ -138,7 +140,7 @@ pub fn resolve<'a>(
         let help = "in Cargo.toml, add `features = [\"serde\"]` to `fsm-runtime`";
         errors.error(option, "saves need the runtime's `serde` feature", help);
     }
-    Machine {
+    let mut machine = Machine {
         syntax,
         public_fields: public_fields::gather(&tree, errors),
         tree,
@@ -152,7 +154,9 @@ pub fn resolve<'a>(
         is_inspected: features.inspect,
         unresolved,
         is_whole: errors.error_count() == 0,
-    }
+    };
+    finishing::find_joins(&mut machine);
+    machine
 }
 
 fn distinct_events<'a>(

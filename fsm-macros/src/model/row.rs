@@ -1,8 +1,10 @@
 //! A row with its names looked up.
 
+use super::finishing::Join;
 use super::leaves::Leaves;
 use super::tree::{Lane, Level, Scope, StateId, Tree};
 use crate::calls::Calls;
+use crate::rust::has_call;
 use crate::rust::patterns::is_irrefutable;
 use crate::rust::token::Name;
 use crate::syntax::{self, Attrs, Body, Code, Entry, FieldPattern, Op, Trigger};
@@ -47,6 +49,7 @@ pub struct Alternative<'a> {
     pub leaves: Leaves,
     /// For each of the row's targets, the fields that it takes by value.
     pub moves: Vec<Vec<Move>>,
+    pub join: Join,
 }
 
 /// `& A` or `& !A`.
@@ -153,6 +156,26 @@ impl Target {
         }
     }
 
+    /// Whether it names a parent around `state`, and what it enters there doesn't include `state`.
+    fn leads_around(&self, state: StateId, tree: &Tree) -> bool {
+        let Some(outer) = self.states().find(|named| tree.is_inside(state, *named)) else {
+            return false;
+        };
+        let is_entered = |step: StateId| {
+            let siblings = tree.children_in(tree[step].parent);
+            let is_named = |child: &&StateId| self.states().any(|it| tree.holds(**child, it));
+            let is_recalled = self.places.iter().any(|place| match place.entry {
+                Entry::Initial => false,
+                Entry::History => tree[step].parent == Some(place.state),
+                Entry::DeepHistory => tree.is_inside(step, place.state),
+            });
+            let chosen = siblings.iter().find(is_named).or(siblings.first());
+            tree.is_region(step) || is_recalled || chosen == Some(&step)
+        };
+        let mut path = tree.outwards(state).take_while(|step| *step != outer);
+        !path.all(is_entered)
+    }
+
     pub fn can_be_refused(&self) -> bool {
         matches!(self.op, Op::Push | Op::Pop)
     }
@@ -170,6 +193,11 @@ impl<'a> Row<'a> {
     /// Whether it reads the clock of its own state.
     pub fn is_timer(&self) -> bool {
         matches!(self.trigger, Trigger::After(_) | Trigger::AfterOnce(_))
+    }
+
+    /// Whether its time is read once in each visit or stretch, and not at every poll.
+    pub fn keeps_its_time(&self) -> bool {
+        matches!(self.trigger, Trigger::AfterOnce(_)) || self.trigger.time().is_some_and(has_call)
     }
 
     /// Whether its own state matters for more than where it matches.
@@ -246,7 +274,9 @@ impl<'a> Row<'a> {
             _ => alternative.leaves.intersects(&tree[state].leaves),
         };
         let interrupts = |target: &&Target| {
-            let is_reached = |state| self.alternatives.iter().any(|it| reaches(it, state));
+            let is_left = |own: StateId| !tree[own].is_leaf() && target.leads_around(own, tree);
+            let lasting = (self.alternatives.iter()).filter(|it| !it.state.is_some_and(is_left));
+            let is_reached = |state| lasting.clone().any(|it| reaches(it, state));
             target.states().any(is_reached) && !target.states().any(is_named)
         };
         self.interrupting = self.known_targets().filter(interrupts).cloned().collect();

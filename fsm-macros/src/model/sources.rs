@@ -1,5 +1,6 @@
 //! Looking up the source of a row.
 
+use super::finishing::Join;
 use super::resolve::{Faults, Resolver};
 use super::row::{Alternative, Condition};
 use super::tree::StateId;
@@ -23,6 +24,7 @@ impl<'a> Resolver<'a, '_> {
             conditions: Vec::new(),
             leaves: self.tree.leaves_in(state),
             moves: Vec::new(),
+            join: Join::default(),
         };
         faults.any |= syntax.state.is_some() && state.is_none();
         if let Some(state) = state {

@@ -232,7 +232,15 @@ impl<'a> Value<'a> {
             errors.error(self.option, format!("`{name}` takes a list"), help);
             return Vec::new();
         };
-        let read = |word: &Token| errors.one_of(word, what, known);
+        let read = |word: &Token| {
+            if self.name != "allow" || !word.is("partly_done") {
+                return errors.one_of(word, what, known);
+            }
+            let wrong = "there is no warning `partly_done`: `A & B done` waits for both states";
+            let help = "remove it; to wait for `A` alone, write `A done if fsm.is(B)`";
+            errors.error(word, wrong, help);
+            None
+        };
         token::split_commas(list)
             .filter_map(<[_]>::last)
             .filter_map(read)

@@ -17,7 +17,6 @@ const AFTER_HELP: &str = "write it as in `after 0.5`";
 
 pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) {
     let states = super::states::names(&machine.states);
-    let context = machine.context.as_ref().map(|context| context.name.text);
     let mut input = Cursor::new(contents);
     while !input.is_done() {
         if machine.rows.len() == limit::ROWS {
@@ -31,7 +30,7 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
             return;
         }
         let start = input;
-        match row(&mut input, &states, context, errors) {
+        match row(&mut input, &states, errors) {
             Some(row) if row.arrow.is_empty() => {
                 machine.rows.push(row);
                 skip_row(&mut input);
@@ -62,7 +61,6 @@ pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diag
 fn row<'a>(
     input: &mut Cursor<'a>,
     states: &HashSet<&str>,
-    context: Option<&str>,
     errors: &mut Diagnostics,
 ) -> Option<Row<'a>> {
     let errors_before = errors.error_count();
@@ -70,10 +68,7 @@ fn row<'a>(
     let attrs = input.attrs().read(Site::Row, errors);
     let start = *input;
     let source = patterns::source(input, errors)?;
-    let is_borrowed = |name: &str| {
-        Some(name) == context || token::any_deep(source.tokens, &|token| token.is(name))
-    };
-    let trigger = trigger(input, &is_borrowed, errors)?;
+    let trigger = trigger(input, errors)?;
     let head = input.since(start);
     let guard = guard(input, errors)?;
     let trigger = stretch(input, trigger, guard, errors)?;
@@ -150,12 +145,7 @@ fn skip_more_statements<'a>(input: &mut Cursor<'a>) -> Option<&'a Token> {
     Some(semicolon)
 }
 
-/// `is_borrowed` tells the names that the row sees as `&mut`.
-fn trigger<'a>(
-    input: &mut Cursor<'a>,
-    is_borrowed: &dyn Fn(&str) -> bool,
-    errors: &mut Diagnostics,
-) -> Option<Trigger<'a>> {
+fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {
     let trigger = if input.operator("+").is_some() {
         event(input, errors)?
     } else if let Some(word) = input.take_map(Token::name) {
@@ -168,7 +158,7 @@ fn trigger<'a>(
         });
         match meant {
             Some("done") => Trigger::Done(word.token),
-            Some(_) => timer(input, is_borrowed, errors)?,
+            Some(_) => timer(input, errors)?,
             None => {
                 let help = "write `+ Event`, `after TIME`, `done`, `if GUARD` or `=>` here";
                 errors.error(
@@ -195,38 +185,36 @@ fn trigger<'a>(
 }
 
 /// What follows `after`.
-fn timer<'a>(
-    input: &mut Cursor<'a>,
-    is_borrowed: &dyn Fn(&str) -> bool,
-    errors: &mut Diagnostics,
-) -> Option<Trigger<'a>> {
-    let mut after_once = *input;
-    // Wherever `once` could be the start of an expression, it is.
-    let starts_time = |next: &Token| {
-        next.word().is_some() && !next.is("as")
-            || next.is_literal()
-            || next.fragment().or(next.braces()).is_some()
-    };
-    if after_once.word("once").is_some()
-        && (after_once.peek().is_some_and(starts_time) || sees_deref(after_once, is_borrowed))
-        && !sees_guard(after_once)
-    {
-        *input = after_once;
-        return head_expression(input, "a time", AFTER_HELP, errors).map(Trigger::AfterOnce);
+fn timer<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigger<'a>> {
+    let once = input.word("once");
+    if let Some(once) = once.filter(|_| !sees_time(*input)) {
+        let help =
+            "write `after once TIME`; a value of your own that is named `once` goes in parentheses";
+        errors.error(
+            once,
+            "`once` is a keyword here, and a time must follow it",
+            help,
+        );
+        return None;
     }
     if sees_guard(*input) {
         input.expected("a time", AFTER_HELP, errors);
         return None;
     }
-    head_expression(input, "a time", AFTER_HELP, errors).map(Trigger::After)
+    let time = head_expression(input, "a time", AFTER_HELP, errors)?;
+    Some(match once {
+        Some(_) => Trigger::AfterOnce(time),
+        None => Trigger::After(time),
+    })
 }
 
-/// Whether `*delay` stands here. No number can be multiplied by a `&mut`, so that is no product.
-fn sees_deref(mut input: Cursor, is_borrowed: &dyn Fn(&str) -> bool) -> bool {
-    let goes_on = |next: &Token| next.is_punct('.') || next.inner().is_some();
-    input.operator("*").is_some()
-        && input.take_map(Token::word).is_some_and(is_borrowed)
-        && !input.peek().is_some_and(goes_on)
+/// Whether what stands here can begin a time.
+fn sees_time(input: Cursor) -> bool {
+    let begins = |next: &Token| match next.parens() {
+        Some(inner) => !inner.is_empty(),
+        None => !next.is("as") && !".,+/%^=>?".chars().any(|sign| next.is_punct(sign)),
+    };
+    input.peek().is_some_and(begins) && !sees_guard(input)
 }
 
 /// Whether an `if` stands here that isn't an expression with a value.

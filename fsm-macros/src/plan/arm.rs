@@ -97,6 +97,8 @@ pub enum Test<'m> {
     EndStretch {
         running: Slot,
         fired: Slot,
+        /// The bit and the length of a time that is read once in each stretch.
+        drawn: Option<(Slot, Slot)>,
     },
 }
 
@@ -231,6 +233,7 @@ fn can_share(first: &Alternative, second: &Alternative, tree: &Tree) -> bool {
         });
     is_plain(first)
         && is_plain(second)
+        && first.join == second.join
         && first.moves == second.moves
         && (!tree.has_regions || are_sibling_leaves)
 }

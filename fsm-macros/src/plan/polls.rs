@@ -2,10 +2,11 @@
 
 use super::arm::{Arm, Length, Pass, Test, runs};
 use super::destination::Destinations;
-use super::slots::{Slots, hands_on};
-use crate::model::{Leaves, Machine, Row, StateId, Tree};
+use super::holds::Hold;
+use super::slots::{RowSlots, Slots, hands_on};
+use crate::model::{Leaves, Machine, Row, Tree};
 use crate::rust;
-use crate::syntax::{Op, Trigger};
+use crate::syntax::{Code, Trigger};
 
 pub struct Polls<'m> {
     pub steps: Vec<PollStep<'m>>,
@@ -22,38 +23,6 @@ pub enum PollStep<'m> {
         holds: usize,
     },
     Pass(Pass<'m>),
-}
-
-/// The regions of a resting interrupt's targets, or `None` if it holds back all the later ones.
-#[derive(PartialEq)]
-pub struct Hold(pub Option<Vec<StateId>>);
-
-impl Hold {
-    fn of(row: &Row, tree: &Tree) -> Self {
-        let regions = row.interrupting.iter().flat_map(|target| {
-            let is_plain = target.op == Op::Goto;
-            (target.states()).map(move |state| tree[state].region.filter(|_| is_plain))
-        });
-        Self(regions.collect::<Option<Vec<_>>>().map(|mut regions| {
-            regions.sort_unstable();
-            regions.dedup();
-            regions
-        }))
-    }
-
-    /// Whether it holds back this later interrupt.
-    pub fn stops(&self, row: &Row, tree: &Tree) -> bool {
-        let Self(Some(regions)) = self else {
-            return true;
-        };
-        let is_apart = |state| (regions.iter()).all(|region| tree.are_parallel(*region, state));
-        !(row.known_targets()).all(|target| target.op == Op::Goto && target.states().all(is_apart))
-    }
-
-    /// Whether `holder`, while it rests, holds back the later interrupt `row`.
-    pub fn between(holder: &Row, row: &Row, tree: &Tree) -> bool {
-        Self::of(holder, tree).stops(row, tree)
-    }
 }
 
 impl<'m> Polls<'m> {
@@ -173,7 +142,7 @@ fn with_triggers<'m>(arms: Vec<Arm<'m>>, slots: &Slots, tree: &Tree) -> Vec<Arm<
 
 fn plan_stretch<'m>(
     arm: &mut Arm<'m>,
-    length: crate::syntax::Code<'m>,
+    length: Code<'m>,
     slots: &Slots,
     tree: &Tree,
 ) -> Option<Test<'m>> {
@@ -186,12 +155,23 @@ fn plan_stretch<'m>(
         Test::Unfired(fired),
         Test::Due {
             clock,
-            length: Length::EachPoll(length),
+            length: length_of(length, own),
             seen: None,
         },
         Test::UseUpStretch(fired),
     ]);
-    Some(Test::EndStretch { running, fired })
+    Some(Test::EndStretch {
+        running,
+        fired,
+        drawn: own.drawn,
+    })
+}
+
+fn length_of(code: Code<'_>, own: RowSlots) -> Length<'_> {
+    match own.drawn {
+        Some((drawn, kept)) => Length::Once { code, drawn, kept },
+        None => Length::EachPoll(code),
+    }
 }
 
 fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Option<Test<'m>> {
@@ -200,11 +180,8 @@ fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Opti
     arm.uses_up = own.fired;
     arm.hands_on = (arm.cases.iter()).any(|(alternative, _)| hands_on(row, alternative, tree));
     arm.tests.extend(own.fired.map(Test::Unfired));
-    let length = match (row.trigger, own.drawn) {
-        (Trigger::After(code), _) => Some(Length::EachPoll(code)),
-        (Trigger::AfterOnce(code), Some((drawn, kept))) => Some(Length::Once { code, drawn, kept }),
-        _ => None,
-    };
+    let length = row.trigger.time().map(|code| length_of(code, own));
+    let join = &arm.cases[0].0.join;
     match length.zip(shared.clock) {
         Some((length, clock)) => arm.tests.push(Test::Due {
             clock,
@@ -212,7 +189,12 @@ fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Opti
             seen: own.seen,
         }),
         None => {
-            arm.tests.extend(shared.finished.map(Test::Finished));
+            (arm.tests).extend(
+                shared
+                    .finished
+                    .filter(|_| !join.skips_own)
+                    .map(Test::Finished),
+            );
             (arm.tests).extend(shared.script.filter(|_| arm.hands_on).map(Test::LeftOver));
         }
     }
@@ -222,6 +204,8 @@ fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Opti
         test_leaves_last(arm, tree);
     }
     arm.add_conditions(tree);
+    let others = join.others.iter().map(|it| slots.level(tree.level(*it)));
+    (arm.tests).extend(others.filter_map(|it| it.finished).map(Test::Finished));
     arm.tests.extend(row.guard.map(Test::Guard));
 
     let (clock, seen) = shared.clock.zip(own.seen)?;

@@ -106,7 +106,7 @@ pub struct RowSlots {
     pub held: Option<Slot>,
     /// The clock at the last poll, of a timer that can become due long after its time.
     pub seen: Option<Slot>,
-    /// For `after once`: the bit that says that it has been read, and the length.
+    /// For a time that is read once: the bit that says that it has been read, and the length.
     pub drawn: Option<(Slot, Slot)>,
     /// For `for`: the bit that says that a stretch is running, and its clock.
     pub stretch: Option<(Slot, Slot)>,
@@ -293,7 +293,8 @@ impl Slots {
                 fired: needs.fired.then(|| take("fired", false)),
                 held: needs.held.then(|| take("held", false)),
                 seen: needs.seen.then(|| take("seen", true)),
-                drawn: matches!(row.trigger, Trigger::AfterOnce(_))
+                drawn: row
+                    .keeps_its_time()
                     .then(|| (take("drawn", false), take("length", true))),
                 stretch: matches!(row.trigger, Trigger::For(_))
                     .then(|| (take("running", false), take("stretch", true))),
@@ -368,8 +369,8 @@ impl Needs {
         let hands_on = any(&|alternative| hands_on(row, alternative, tree));
         let has_conditions = any(&|it| it.state.is_some() && !it.conditions.is_empty())
             || any(&|it| !it.outside_conditions(tree).is_empty());
-        let may_shrink =
-            matches!(row.trigger, Trigger::After(length) if !rust::is_constant(length));
+        let may_shrink = !row.keeps_its_time()
+            && matches!(row.trigger, Trigger::After(length) if !rust::is_constant(length));
         Self {
             fired: row.targets.is_empty()
                 || matches!(row.trigger, Trigger::For(_))
@@ -451,6 +452,9 @@ fn tenants<'m>(machine: &'m Machine<'m>) -> BTreeMap<Level, Tenants<'m>> {
             tenants.finishes |= row.calls.finish || matches!(row.trigger, Trigger::Done(_));
             if has_trigger && tenants.rows.last().is_none_or(|last| last.id != row.id) {
                 tenants.rows.push(row);
+            }
+            for other in &alternative.join.others {
+                all.entry(tree.level(*other)).or_default().finishes = true;
             }
         }
     }

@@ -16,6 +16,53 @@ pub fn is_range(code: Code) -> bool {
     })
 }
 
+/// Whether it calls a function, a method or a macro. Those that only do sums on a time don't count:
+/// `Duration::…`, `min`, `max` and `clamp`.
+pub fn has_call(code: Code) -> bool {
+    code.iter().enumerate().any(|(at, token)| {
+        let before = &code[..at];
+        token.inner().is_some_and(|inner| {
+            matches!(before, [.., name, bang] if name.name().is_some() && bang.is_punct('!'))
+                || token.parens().is_some() && ends_in_callee(before)
+                || has_call(inner)
+        })
+    })
+}
+
+fn ends_in_callee(code: Code) -> bool {
+    let is_duration = |owner: &Token| {
+        let path = token::unwrap_fragment(std::slice::from_ref(owner));
+        path.last().is_some_and(|name| name.is("Duration"))
+    };
+    match code {
+        [] => false,
+        [.., owner, colon, _, _] if is_duration(owner) && colon.is_punct(':') => false,
+        [.., last] if last.is_punct('>') => before_turbofish(code).is_some_and(ends_in_callee),
+        [.., last] => match (last.name(), last.fragment()) {
+            // A capital begins a variant or a tuple struct, often in a pattern.
+            (Some(name), _) => {
+                !name.text.starts_with(char::is_uppercase)
+                    && !matches!(name.text, "min" | "max" | "clamp")
+            }
+            (_, Some(inner)) => ends_in_callee(inner),
+            _ => last.ends_operand() && last.braces().is_none(),
+        },
+    }
+}
+
+/// What stands before the `::<..>` that the code ends in.
+fn before_turbofish(code: Code<'_>) -> Option<Code<'_>> {
+    let mut depth = 0;
+    let open = code.iter().rposition(|token| {
+        depth += i32::from(token.is_punct('>')) - i32::from(token.is_punct('<'));
+        depth == 0
+    })?;
+    match &code[..open] {
+        [path @ .., first, second] if first.is_punct(':') && second.is_punct(':') => Some(path),
+        _ => None,
+    }
+}
+
 /// Whether it surely has the same value each time, and no effect.
 pub fn is_constant(code: Code) -> bool {
     let mut input = Cursor::new(code);

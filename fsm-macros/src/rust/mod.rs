@@ -14,5 +14,5 @@ pub mod token;
 pub mod types;
 
 pub use cursor::Cursor;
-pub use expressions::{has_let, is_constant, is_range, literal_time};
+pub use expressions::{has_call, has_let, is_constant, is_range, literal_time};
 pub use token::Code;

@@ -210,9 +210,13 @@ fn an_interrupt_should_hold_back_only_those_that_stay_in_its_source() {
     check(
         FLAT,
         &[
-            ("Fight if a => Windup, _ if b => Dead", "holds_back"),
+            ("Fight if a => Windup, _ if b => Dead", ""),
             ("!Dead if a => Fleeing, _ if b => Dead", "holds_back"),
-            ("Fight if a => push(Windup), _ if b => Dead", "holds_back"),
+            ("Fight if a => push(Windup), _ if b => Dead", ""),
+            (
+                "Fight & !Swing if a => Windup, _ if b => Swing",
+                "never_fires holds_back",
+            ),
             ("_ if b => Dead, Fight if a => Windup", ""),
             (
                 "Fight if a => Windup, #[fsm(priority = 1)] _ if b => Dead",
@@ -224,7 +228,7 @@ fn an_interrupt_should_hold_back_only_those_that_stay_in_its_source() {
             ("Fight if a => Windup, !Fight if b => Dead", ""),
             ("_ if a => Dead, _ if b => Fleeing", ""),
             (
-                "Fight if a => Windup, #[fsm(allow(holds_back))] _ if b => Dead",
+                "!Dead if a => Fleeing, #[fsm(allow(holds_back))] _ if b => Dead",
                 "",
             ),
         ],
@@ -232,8 +236,9 @@ fn an_interrupt_should_hold_back_only_those_that_stay_in_its_source() {
     check(
         SOLDIER,
         &[
-            ("Aiming if a => Steady, _ if b => Dead", "holds_back"),
-            ("Swimming => Lowered, _ if b => Dead", "holds_back"),
+            ("Aiming if a => Steady, _ if b => Dead", ""),
+            ("Swimming => Lowered, _ if b => Dead", ""),
+            ("Swimming => Lowered, _ if b => Aiming", "holds_back"),
             ("Aiming if a => Steady, Legs if b => Running", ""),
             ("Swimming if a => Lowered, Running if b => Aiming", ""),
             ("Swimming if a => Lowered", ""),
@@ -360,7 +365,7 @@ fn a_script_finishes_its_state_if_it_can_end() {
 }
 
 #[test]
-fn a_done_row_warns_of_a_condition_that_can_finish_too() {
+fn a_join_is_checked_by_the_states_that_it_waits_for() {
     check(
         "#[fsm(allow(unreachable_state))] machine Ship;
         states {
@@ -371,12 +376,34 @@ fn a_done_row_warns_of_a_condition_that_can_finish_too() {
             Flying,
         }",
         &[
-            ("Warming & Closing done => Flying", "partly_done"),
-            ("Warming & Shut done => Flying", ""),
-            ("Warming & !Closing done => Flying", ""),
-            ("Warming & Closing after 1.0 => Flying", ""),
+            ("Warming & Closing done => Flying", ""),
+            ("Hot & Closing done => Flying", ""),
+            ("Hot & Shut done => Flying", "never_finishes"),
+            ("Hot & !Closing done => Flying", "never_finishes"),
             (
-                "#[fsm(allow(partly_done))] Warming & Closing done => Flying",
+                "Warming done => Hot, Warming & Closing done => Flying",
+                "hidden",
+            ),
+            (
+                "Hot done => Warming, Hot & Closing done => Flying",
+                "never_finishes",
+            ),
+            (
+                "Engine & Warming done => Flying, Engine & Warming & Shut done => Flying",
+                "",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_interrupt_of_a_parent_hides_only_those_that_stay_inside() {
+    check(
+        FLAT,
+        &[
+            ("Fight => Windup, Fight if a => Swing", "hidden"),
+            (
+                "Fight => Windup, Fight if a => if b { Swing } else { Dead }",
                 "",
             ),
         ],

@@ -2,7 +2,7 @@
 
 use crate::diagnostics::Diagnostics;
 use crate::parse;
-use crate::rust::{is_constant, text};
+use crate::rust::{has_call, is_constant, text};
 use crate::syntax::{Block, Edit, LoopKind, Machine, Statement, Trigger, Until};
 
 fn parsed<T>(machine: &str, look: impl FnOnce(&Machine) -> T) -> (T, Vec<String>) {
@@ -35,11 +35,10 @@ fn once_is_a_keyword_only_where_it_could_not_be_an_expression() {
             "after once if a { 1 } else { 2 }",
             "once: if a { 1 } else { 2 }",
         ),
-        ("after once", "after: once"),
-        ("after once if ok", "after: once"),
-        ("after once(3)", "after: once(3)"),
-        ("after once * 2.0", "after: once * 2.0"),
-        ("after once as f32", "after: once as f32"),
+        ("after once (a + b)", "once: (a + b)"),
+        ("after once *delay", "once: *delay"),
+        ("after once -offset", "once: -offset"),
+        ("after (once) * 2.0", "after: (once) * 2.0"),
         ("if a < b as u8 for 3 * n", "for: 3 * n"),
     ] {
         let trigger = sound(
@@ -296,4 +295,36 @@ fn a_row_needs_the_cfg_of_what_it_names() {
         ["`C` exists only under `#[cfg(a)]`\nhelp: put `#[cfg(a)]` on this row too"]
     );
     assert_eq!(errors("A + Cheat => A").len(), 1);
+}
+
+#[test]
+fn a_call_is_told_from_sums_on_values() {
+    for code in [
+        "roll()",
+        "1.0 + dice.roll(6) as f32",
+        "random::<f32>()",
+        "dice.next::<Wrapping<u8>>().0",
+        "roll!(dice)",
+        "roll![]",
+        "(dice.roll)()",
+        "ROLLS[0]()",
+        "LENGTHS[dice.roll()]",
+        "Duration::from_millis(dice.roll())",
+        "dice.roll().max(1.0)",
+        "stun.min(dice.roll())",
+        "if near { 1.0 } else { Dice::roll() }",
+    ] {
+        assert!(has_call(&super::tokens(code)), "{code}");
+    }
+    for code in [
+        "*stun * (1.0 + body.daze)",
+        "LENGTHS[body.level as usize]",
+        "core::time::Duration::from_millis(*stun)",
+        "stun.clamp(0.5, 2.0).min(body.most)",
+        "f32::max(*stun, 1.0)",
+        "if !(a > (b)) && c != (d) { 1 } else { 2 }",
+        "match body.stun { Some(stun) => { stun } (None) => 0 }",
+    ] {
+        assert!(!has_call(&super::tokens(code)), "{code}");
+    }
 }

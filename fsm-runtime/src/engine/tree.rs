@@ -55,13 +55,6 @@ fn outwards<Id: StateId>(id: Id) -> impl Iterator<Item = Id> {
     successors(Some(id), |id| Id::PARENT(*id))
 }
 
-/// Whether the two are in different regions of one parent.
-#[inline]
-pub fn are_parallel<Id: StateId>(first: Id, second: Id) -> bool {
-    let branch = outwards(first).take_while(|id| !holds(*id, second)).last();
-    branch.is_some_and(|branch| branch.is_region() && !holds(second, first))
-}
-
 /// The parent of the leaf in `lane` that has `depth` parents of its own, if that lane holds it.
 #[inline]
 pub fn parent_at<Id: StateId>(leaf: Id, lane: usize, depth: usize) -> Option<Id> {

@@ -1,4 +1,4 @@
-//! Mistakes in `for`, `retry` and `fsm.since`.
+//! Mistakes in `for`, `once`, `retry` and `fsm.since`.
 
 use fsm_runtime::fsm;
 
@@ -16,6 +16,10 @@ fsm! {
         Idle + Duck if fsm.since(seen) > 1.0 => Watching,
         Watching + Duck if fsm.since(Idel) > 1.0 => Idle,
         Watching + Dash if fsm.is(Wathcing) => Idle,
+        Idle after once => Watching,
+        Idle after once.0 => Watching,
+        #[fsm(allow(partly_done))]
+        Idle done => Watching,
     }
 }
 

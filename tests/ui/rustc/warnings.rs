@@ -41,23 +41,9 @@ fsm! {
         Rolling done => Standing,
         Lowered after 0.25 => Shaky,
         Lowered after 0.5 => *ammo += 1,
-        Aiming if *ammo == 0 => Steady,
+        !Dead if *ammo == 0 => Steady,
         _ if *ammo > 99 => Dead,
     }
-}
-
-fsm! {
-    machine Ship;
-    states {
-        Launching {
-            regions {
-                Engine { script { wait 2.0; } },
-                Hatch { script { wait 3.0; } },
-            }
-        },
-        Flying,
-    }
-    transitions { Engine & Hatch done => Flying }
 }
 
 fn main() {}

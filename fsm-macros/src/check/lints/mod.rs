@@ -44,7 +44,6 @@ pub fn check<'m>(plan: &'m Plan<'m>, hidden: &HashSet<RowId>, errors: &mut Diagn
             Lint::RegionConflict => conflicts::check(plan, hidden, warner),
             Lint::HoldsBack => interrupts::holding_back(&rows, warner),
             Lint::NeverDue => timers::check(&rows, warner),
-            Lint::PartlyDone => finishing::partly(&rows, warner),
         }
     }
 }

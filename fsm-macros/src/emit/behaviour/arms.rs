@@ -214,9 +214,26 @@ impl<'p> Heads<'p> {
                 let (clock, seen) = (p.clock(*clock), p.clock(*seen));
                 quote!(__poll.miss(#clock, &mut #seen))
             }
-            Test::EndStretch { running, fired } => {
+            Test::EndStretch {
+                running,
+                fired,
+                drawn,
+            } => {
+                let is_running = p.is_marked(*running);
                 let (running, fired) = (p.slot(*running), p.slot(*fired));
-                quote!(__poll.end_stretch(&mut self.marks, #running, #fired))
+                let end = quote!(__poll.end_stretch(&mut self.marks, #running, #fired));
+                let Some((drawn, kept)) = drawn else {
+                    return end;
+                };
+                let (drawn, kept, zero) = (p.mark(*drawn), p.clock(*kept), p.zero_time());
+                quote!({
+                    #end;
+                    if !#is_running {
+                        #drawn.clear();
+                        #kept = #zero;
+                    }
+                    false
+                })
             }
         }
     }

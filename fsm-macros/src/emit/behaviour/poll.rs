@@ -95,14 +95,12 @@ fn request(p: &Printer, priority: i32, holds: &[Hold]) -> TokenStream {
         false => quote!(let __next = #next; return #requested;),
     };
     if !holds.is_empty() {
-        let is_clear = holds.iter().enumerate().map(|(at, Hold(regions))| {
-            let (is_holding, ids) = (
-                hold(at),
-                regions.iter().flatten().map(|region| p.id(*region)),
-            );
-            match regions {
-                Some(_) => quote!((!#is_holding || #(__fsm::are_parallel(#ids, #leaf))&&*)),
-                None => quote!(!#is_holding),
+        let is_clear = holds.iter().enumerate().map(|(at, it)| {
+            let (is_holding, dropped) = (hold(at), it.dropped_requests(p.tree));
+            let ids = p.tree.states_of(&dropped).map(|leaf| p.id(leaf));
+            match dropped.len() == p.tree.leaves.len() {
+                true => quote!(!#is_holding),
+                false => quote!(!(#is_holding && __fsm::matches!(#leaf, #(#ids)|*))),
             }
         });
         take = quote!(if #(#is_clear)&&* { #take });

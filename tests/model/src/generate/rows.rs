@@ -24,6 +24,7 @@ impl Generator {
         for _ in 0..self.rng.usize(..6) {
             self.add_row_into_another_region();
         }
+        self.add_join();
         self.rng.shuffle(&mut self.spec.rows);
         self.add_unguarded_polled_row();
     }
@@ -78,6 +79,17 @@ impl Generator {
             let mut row = self.row(vec![alone(from)], Trigger::None);
             row.guard = Some(self.guard(&row.source, 40));
             row.body = Body::Run(Vec::new(), vec![Some(Target::Go(vec![self.place(to)]))]);
+            self.spec.rows.push(row);
+        }
+    }
+
+    fn add_join(&mut self) {
+        if let Some([own, other]) = self.parallel_states() {
+            let mut source = alone(own);
+            source
+                .conditions
+                .extend(alone(other).own.map(Condition::Is));
+            let row = self.row(vec![source], Trigger::Done);
             self.spec.rows.push(row);
         }
     }

@@ -2,6 +2,7 @@
 //! everything, used or not.
 
 mod events;
+mod interrupts;
 mod polling;
 mod queries;
 mod rows;

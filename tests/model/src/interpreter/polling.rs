@@ -1,7 +1,7 @@
 //! The rows without an event, and requests.
 
 use super::rows::{Attempt, Ending};
-use super::{Fallible, Frame, Interpreter, Move, Rule};
+use super::{Fallible, Interpreter, Move, Rule};
 use crate::spec::*;
 
 /// What a visit to a row's own state remembers of that row.
@@ -11,7 +11,7 @@ pub struct Marks {
     held_back: bool,
     /// The clock at the last poll that reached the row.
     last_seen: Ticks,
-    /// The length of an `after once`.
+    /// A length that is read only once.
     drawn: Option<Ticks>,
     /// For how long the guard of an `if .. for` has held.
     stretch: Option<Ticks>,
@@ -29,7 +29,7 @@ type Firing = Option<(Move, Ticks)>;
 impl<'a> Interpreter<'a> {
     /// Returns whether it took a transition.
     pub(super) fn poll(&mut self) -> Fallible<bool> {
-        // The interrupting targets of the interrupts that hold others back.
+        // The interrupts that hold others back.
         let mut holding = Vec::new();
         for index in self.spec.row_order() {
             let priority = self.spec.rows[index].priority;
@@ -46,15 +46,13 @@ impl<'a> Interpreter<'a> {
         self.take_request(&holding)
     }
 
-    fn take_request(&mut self, holding: &[&Target]) -> Fallible<bool> {
+    fn take_request(&mut self, holding: &[&Row]) -> Fallible<bool> {
         let Some((leaf, _)) = self.request.take() else {
             return Ok(false);
         };
         let moves = [Move::from(leaf)];
-        if self.reach_if(
-            self.is_held_back(&moves[0].target, holding),
-            Rule::RequestHeldBack,
-        ) {
+        let is_held_back = self.is_held_back(&[&moves[0].target], holding);
+        if self.reach_if(is_held_back, Rule::RequestHeldBack) {
             return Ok(false);
         }
         self.reach_if(!holding.is_empty(), Rule::RequestInAnotherRegionGoesOn);
@@ -67,7 +65,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// A row's body runs at most once in a poll.
-    fn poll_row(&mut self, index: usize, holding: &mut Vec<&'a Target>) -> Fallible<Firing> {
+    fn poll_row(&mut self, index: usize, holding: &mut Vec<&'a Row>) -> Fallible<Firing> {
         let mut attempts = self.attempts(index);
         // Without regions, only the first alternative that is active counts.
         if !self.spec.has_regions() {
@@ -96,16 +94,12 @@ impl<'a> Interpreter<'a> {
         Ok(None)
     }
 
-    fn untriggered_matches(&mut self, attempt: Attempt, holding: &[&Target]) -> Fallible<bool> {
+    fn untriggered_matches(&mut self, attempt: Attempt, holding: &[&Row]) -> Fallible<bool> {
         if !self.source_matches(attempt) {
             return Ok(false);
         }
         if !holding.is_empty() && !self.interrupting_targets(attempt.row).is_empty() {
-            if attempt
-                .row
-                .targets()
-                .any(|it| self.is_held_back(it, holding))
-            {
+            if self.is_held_back(&Vec::from_iter(attempt.row.targets()), holding) {
                 self.reach(Rule::InterruptHeldBack);
                 return Ok(false);
             }
@@ -117,55 +111,15 @@ impl<'a> Interpreter<'a> {
     fn fire_untriggered(
         &mut self,
         attempt: Attempt<'a>,
-        holding: &mut Vec<&'a Target>,
+        holding: &mut Vec<&'a Row>,
     ) -> Fallible<Firing> {
         let interrupting = self.interrupting_targets(attempt.row);
         if interrupting.iter().any(|target| self.has_arrived(target)) {
-            holding.extend(interrupting);
-
+            holding.push(attempt.row);
             return Ok(None);
         }
         self.reach_if(!interrupting.is_empty(), Rule::InterruptFires);
         self.fire(attempt, 0)
-    }
-
-    fn is_held_back(&self, target: &Target, holding: &[&Target]) -> bool {
-        holding.iter().any(|holder| {
-            let is_apart = |a| holder.named().iter().all(|&b| self.spec.parallel(a, b));
-            holder.uses_stack() || target.uses_stack() || !target.named().into_iter().all(is_apart)
-        })
-    }
-
-    /// Those that make an interrupt of this row, which has no trigger.
-    fn interrupting_targets<'r>(&self, row: &'r Row) -> Vec<&'r Target> {
-        let spec = self.spec;
-        let is_in_source = |state| {
-            let mut required = row.source.iter().flat_map(Alternative::required);
-            required.any(|it| it.state == state)
-        };
-        let is_reached_by = |alternative: &Alternative, state| {
-            let own = alternative.own_state();
-            let covers = |leaf| {
-                own.is_none_or(|own| !spec.is_leaf(own) && spec.contains(own, leaf))
-                    && !(alternative.required()).any(|it| spec.exclusive(it.state, leaf))
-                    && !(alternative.excluded())
-                        .any(|it| it.field.is_none() && spec.contains(it.state, leaf))
-            };
-            own.is_some_and(|own| spec.parallel(own, state))
-                || (spec.leaves()).any(|leaf| spec.contains(state, leaf) && covers(leaf))
-        };
-        let is_reached = |state| row.source.iter().any(|it| is_reached_by(it, state));
-        let interrupts = |target: &&Target| {
-            !target.named().into_iter().any(is_in_source)
-                && target.named().into_iter().any(is_reached)
-        };
-        row.targets().filter(interrupts).collect()
-    }
-
-    fn has_arrived(&mut self, target: &Target) -> bool {
-        let is_in = |frame: &Frame| target.named().iter().all(|it| frame.contains_key(it));
-        let is_suspended = matches!(target, Target::Push(_)) && self.suspended.iter().any(is_in);
-        self.reach_if(is_suspended, Rule::InterruptTargetSuspended) || is_in(&self.active)
     }
 
     fn poll_timer(&mut self, attempt: Attempt, delay: Delay) -> Fallible<Firing> {
@@ -186,7 +140,7 @@ impl<'a> Interpreter<'a> {
         let Some(length) = length else {
             return Ok(None);
         };
-        if let Trigger::AfterOnce(_) = attempt.row.trigger {
+        if matches!(attempt.row.trigger, Trigger::AfterOnce(_)) || matches!(delay, Delay::Drawn) {
             marks.drawn = Some(length);
         }
         let Some(overshoot) = clock.checked_sub(length) else {
@@ -200,7 +154,14 @@ impl<'a> Interpreter<'a> {
     }
 
     fn poll_done(&mut self, attempt: Attempt) -> Fallible<Firing> {
-        if !self.visit(attempt.state).finished || self.marks(attempt).used_up {
+        let mut awaited: Vec<_> = attempt.alternative.required().map(|it| it.state).collect();
+        awaited.retain(|&state| self.spec.can_finish(state));
+        self.reach_if(awaited.len() > 1, Rule::Join);
+        if awaited.is_empty() || attempt.alternative.own.is_none() {
+            awaited.push(attempt.state);
+        }
+        let has_finished = |state| self.active.get(state).is_some_and(|it| it.finished);
+        if !awaited.iter().all(has_finished) || self.marks(attempt).used_up {
             return Ok(None);
         }
         let script = self.visit(attempt.state).script.as_ref();
@@ -245,7 +206,15 @@ impl<'a> Interpreter<'a> {
         }
         let marks = self.marks(attempt);
         let (stretch, used_up) = (*marks.stretch.get_or_insert(0), marks.used_up);
-        if self.reach_if(used_up, Rule::StretchUsedUp) || stretch < self.read(delay)? {
+        if self.reach_if(used_up, Rule::StretchUsedUp) {
+            return Ok(None);
+        }
+        let length = self
+            .marks(attempt)
+            .drawn
+            .map_or_else(|| self.read(delay), Ok)?;
+        self.marks(attempt).drawn = matches!(delay, Delay::Drawn).then_some(length);
+        if stretch < length {
             return Ok(None);
         }
         self.reach(Rule::StretchFires);

@@ -24,7 +24,7 @@ pub fn module(spec: &Spec) -> String {
 fsm! {{
     #[fsm({options})]
     #[fsm(allow(unreachable_state), allow(unused_event), allow(never_finishes, never_fires))]
-    #[fsm(allow(region_conflict, holds_back, never_due, partly_done))]
+    #[fsm(allow(region_conflict, holds_back, never_due))]
     pub machine Machine{parameters};
     context w: World;
 {error}{states}
@@ -86,7 +86,11 @@ fn risky_world(spec: &Spec) -> &'static str {
 fn delay(spec: &Spec, delay: Delay) -> String {
     match delay {
         Delay::Fixed(ticks) => time(spec, ticks),
-        Delay::Number(owner) => format!("Time::from_ticks(u32::from(*n{owner}))"),
+        // Without a call, so that it is read at every poll.
+        Delay::Number(owner) => match spec.time {
+            Some("Duration") => format!("Duration::from_millis(*n{owner} as u64 * 250)"),
+            _ => format!("*n{owner} as Time * {}", time(spec, 1)),
+        },
         Delay::Drawn => format!("Time::from_ticks({}.draw(5))", risky_world(spec)),
     }
 }

@@ -134,6 +134,26 @@ impl Spec {
         cargoes.any(|cargo| cargo.public && cargo.name == name)
     }
 
+    /// Whether any code is written that may finish the state.
+    pub fn can_finish(&self, index: StateIndex) -> bool {
+        let finishes = |actions: &[Action]| actions.contains(&Action::MaybeFinish);
+        let state = &self.states[index];
+        let is_its_own = |source: &Alternative| match source.own_state() {
+            Some(own) if own == index => !self.is_leaf(own) || source.admits(self, index),
+            Some(_) => false,
+            None => self.is_leaf(index) && source.admits(self, index),
+        };
+        let mut rows = self.rows.iter().filter(|row| {
+            (row.guard.as_ref()).is_some_and(|guard| finishes(&guard.actions))
+                || matches!(&row.body, Body::Run(actions, _) if finishes(actions))
+        });
+        let mut machine_hooks = self.on_transition.iter().chain(&self.on_unhandled);
+        state.script.as_deref().is_some_and(may_finish)
+            || state.hooks.iter().any(|hook| finishes(&hook.actions))
+            || rows.any(|row| row.source.iter().any(is_its_own))
+            || self.is_leaf(index) && machine_hooks.any(|code| finishes(code))
+    }
+
     /// Whether the machine has the method `elapsed()`.
     pub fn has_elapsed(&self) -> bool {
         let is_timed = self.time.is_some() || self.clock_users().next().is_some();

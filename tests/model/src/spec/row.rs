@@ -146,6 +146,12 @@ impl Alternative {
         })
     }
 
+    /// Whether its conditions can hold while this leaf is active.
+    pub fn admits(&self, spec: &Spec, leaf: StateIndex) -> bool {
+        !self.required().any(|it| spec.exclusive(it.state, leaf))
+            && !(self.excluded()).any(|it| it.field.is_none() && spec.contains(it.state, leaf))
+    }
+
     pub fn bound_cargo(&self) -> Option<CargoName> {
         match self.own?.field? {
             FieldPattern::BindCargo(name) => Some(name),

@@ -53,15 +53,28 @@ pub enum Jump {
     Return,
 }
 
+/// An endless `loop` counts as one that may end if the script has any `break` or `return`.
+pub fn may_finish(script: &[Statement]) -> bool {
+    let leaves = |it: &Statement| matches!(it, Statement::Maybe(jump) | Statement::Always(jump) if !matches!(jump, Jump::Continue(_)));
+    let is_endless = |it: &Statement| matches!(it, Statement::Loop(_, Repeat::Forever, _));
+    !script.iter().any(is_endless)
+        || (script.iter()).any(|it| it.has(&leaves) || it.does(Action::MaybeFinish))
+}
+
 impl Statement {
     pub fn does(&self, action: Action) -> bool {
-        let any_does = |block: &Vec<Self>| block.iter().any(|inner| inner.does(action));
-        match self {
-            Self::Do(_, actions) => actions.contains(&action),
-            Self::Block(_, block) | Self::Loop(_, _, block) => any_does(block),
-            Self::If(branches, otherwise) => branches.iter().any(any_does) || any_does(otherwise),
-            Self::Match(arms) => arms.iter().any(any_does),
-            Self::Wait(..) | Self::Maybe(_) | Self::Always(_) => false,
-        }
+        self.has(&|it| matches!(it, Self::Do(_, actions) if actions.contains(&action)))
+    }
+
+    /// Whether it, or any statement inside it, is such a one.
+    fn has(&self, is_such: &dyn Fn(&Self) -> bool) -> bool {
+        let any_has = |block: &Vec<Self>| block.iter().any(|inner| inner.has(is_such));
+        is_such(self)
+            || match self {
+                Self::Block(_, block) | Self::Loop(_, _, block) => any_has(block),
+                Self::If(branches, otherwise) => branches.iter().any(any_has) || any_has(otherwise),
+                Self::Match(arms) => arms.iter().any(any_has),
+                Self::Do(..) | Self::Wait(..) | Self::Maybe(_) | Self::Always(_) => false,
+            }
     }
 }

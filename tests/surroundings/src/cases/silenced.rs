@@ -80,7 +80,7 @@ fsm! {
         #[fsm(allow(region_conflict))]
         Aiming + Hit => Dead,
         #[fsm(allow(holds_back))]
-        Aiming if *hp == 1 => Steady,
+        !Dead if *hp == 1 => Steady,
         _ if *hp == 0 => Dead,
         Swing after 0.25 => Rest,
         #[fsm(allow(never_due))]

@@ -225,19 +225,18 @@ fn source(alternative: &Alternative) -> TokenStream {
     quote!(__declared::Source { state: #state, with: #with, without: #without })
 }
 
-/// For each row, the earlier ones that can stop it. Without regions any can, and none is listed.
+/// For each row, the earlier ones that can stop it. Without regions, none is listed where any can.
 fn rivals(p: &Printer) -> Vec<BTreeSet<RowId>> {
     let (tree, rows) = (p.tree, &p.machine.rows);
     let mut rivals = vec![BTreeSet::new(); rows.len()];
-    let interrupts: Vec<_> = rows
-        .iter()
-        .filter(|row| tree.has_regions && row.is_interrupt())
-        .collect();
+    let interrupts: Vec<_> = rows.iter().filter(|row| row.is_interrupt()).collect();
     for (at, row) in interrupts.iter().enumerate() {
         let holders = interrupts[..at]
             .iter()
             .filter(|holder| Hold::between(holder, row, tree));
-        rivals[row.id].extend(holders.map(|holder| holder.id));
+        if tree.has_regions || holders.clone().count() < at {
+            rivals[row.id].extend(holders.map(|holder| holder.id));
+        }
     }
 
     let exits = |arm: &Arm| arm.exited_lanes(tree, &p.plan.destinations);
