@@ -38,6 +38,8 @@ pub struct Machine<'a> {
     pub gaps: Gaps<'a>,
     /// By [`Token::order`].
     pub edits: HashMap<usize, Edit>,
+    /// Some of the user's code declares or imports types, which may hide the machine's own.
+    pub has_inner_types: bool,
 }
 
 /// A token in the user's code that can't be passed on as it is.
@@ -235,9 +237,46 @@ pub enum Statement<'a> {
     },
 }
 
-impl Statement<'_> {
+impl<'a> Statement<'a> {
     pub fn has_wait(&self) -> bool {
         !matches!(self, Self::Item(_) | Self::Plain { .. })
+    }
+
+    /// The [`Token::order`] at which its code begins.
+    pub fn first_order(&self) -> usize {
+        let first = match self {
+            Self::Item(code) | Self::Plain { code, .. } | Self::Match { head: code, .. } => {
+                code.first()
+            }
+            Self::Wait { word, .. } | Self::Loop { keyword: word, .. } => Some(*word),
+            Self::If(branches) => branches.first().and_then(|first| first.head.first()),
+            Self::Block { body, .. } => return body.first().map_or(0, Self::first_order),
+        };
+        first.map_or(0, |token| token.order)
+    }
+
+    /// Adds the code that may run before its first cut, and perhaps some more.
+    pub fn add_opening(&self, all: &mut Vec<Code<'a>>) {
+        let (code, branches, body): (Code, &[_], &[_]) = match self {
+            Self::Plain { code, .. }
+            | Self::Loop {
+                kind: LoopKind::For(Rounds::Range { range: code, .. }),
+                ..
+            }
+            | Self::Wait {
+                until: Until::Time(code),
+                ..
+            } => (code, &[], &[]),
+            Self::Block { body, .. } => (&[], &[], body),
+            Self::If(branches) => (&[], branches, &[]),
+            Self::Match { head, arms } => (head, arms, &[]),
+            Self::Item(_) | Self::Wait { .. } | Self::Loop { .. } => return,
+        };
+        all.push(code);
+        all.extend(branches.iter().map(|branch| branch.head));
+        for statement in branches.iter().flat_map(|it| &it.body).chain(body) {
+            statement.add_opening(all);
+        }
     }
 }
 
@@ -259,11 +298,18 @@ pub enum LoopKind<'a> {
         condition: Code<'a>,
         binds: Vec<Name<'a>>,
     },
+    For(Rounds<'a>),
+}
+
+/// What a `for` that waits goes over.
+pub enum Rounds<'a> {
     /// The counter is `None` for `_`.
-    For {
+    Range {
         counter: Option<Name<'a>>,
         range: Code<'a>,
     },
+    /// The list has its `&`.
+    List { pattern: Code<'a>, list: Code<'a> },
 }
 
 pub struct Field<'a> {

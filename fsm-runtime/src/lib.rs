@@ -83,6 +83,9 @@ pub mod __private {
     pub use crate::engine::handle::{Fsm, Seen};
     pub use crate::engine::hints::{derivable, stay};
     pub use crate::engine::list::List;
+    pub use crate::engine::locals::{
+        Local, LocalIsLostAtWaitSoKeepItInAField, LostAtWaitSoKeepItInAField,
+    };
     pub use crate::engine::marks::Marks;
     pub use crate::engine::next::{Moved, Target, discard, goto_if, names, replace, unnamed};
     pub use crate::engine::parameter_names;
@@ -90,9 +93,7 @@ pub mod __private {
     pub use crate::engine::regions::{Change, Regions, occupant};
     pub use crate::engine::request::Request;
     pub use crate::engine::rules::Rules;
-    pub use crate::engine::script::{
-        Counter, LostAtWaitSoKeepItInAField, Rounds, Scripts, has_waited,
-    };
+    pub use crate::engine::script::{Counter, Rounds, Scripts, Slice, has_waited};
     pub use crate::engine::stack::{Frame, Stack};
     pub use crate::engine::targets::Targets;
     pub use crate::engine::time::{Dt, Time};

@@ -37,6 +37,8 @@ mod regions;
 mod requests;
 mod rust_syntax;
 mod saves;
+mod script_lists;
+mod script_rust;
 mod scripts;
 mod sizes;
 mod sources;

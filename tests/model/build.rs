@@ -1,7 +1,9 @@
-//! Writes one random machine for each seed, as source for the test to compile.
+//! Writes one random machine and one random script for each seed, as source for the tests to compile.
 
 #[path = "src/generate/mod.rs"]
 mod generate;
+#[path = "tests/plain_rust/generate.rs"]
+mod plain_rust;
 #[path = "src/render/mod.rs"]
 mod render;
 // Some of it is only for the interpreter.
@@ -21,6 +23,9 @@ fn main() -> io::Result<()> {
         parse_range(&text).expect("FSM_MODEL_SEEDS should be a range such as `100..300`")
     });
     let directory = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+
+    let scripts: String = seeds.clone().map(plain_rust::case).collect();
+    fs::write(directory.join("scripts.rs"), scripts)?;
 
     let mut modules = String::new();
     let mut cases = String::new();

@@ -8,6 +8,7 @@ mod hidden;
 mod interrupts;
 mod lints;
 mod saves;
+mod scripts;
 
 use crate::diagnostics::Diagnostics;
 use crate::model::Row;
@@ -22,6 +23,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, errors: &mut Diagnostics) {
     cycles::check(machine, errors);
     float_clock(plan, errors);
     saves::check(plan, errors);
+    scripts::check(plan, errors);
     if machine.is_whole {
         lints::check(plan, &hidden, errors);
     }

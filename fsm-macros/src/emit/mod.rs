@@ -31,18 +31,19 @@ use crate::plan::Plan;
 pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -> TokenStream {
     let p = &Printer::new(plan, runtime, has_errors);
     let (unresolved, enums) = (editor::unresolved_names(p), enums::all(p));
+    let (inner, aliases) = &p.among_user_code();
     let own_code = p.inherent_impl([
-        dispatch::handle_event(p),
-        hooks::methods(p),
-        script::methods(p),
+        dispatch::handle_event(inner),
+        hooks::methods(inner),
+        script::methods(inner),
         defaults::methods(p),
-        poll::fallible_method(p),
+        poll::fallible_method(inner),
     ]);
-    let rules = rules::rules(p);
+    let rules = rules::rules(inner);
     let (chart, stop, saves) = (rules::chart(p), rules::stop(p), save::impls(p));
     let inspect = inspect::impls(p);
     let helpers = p.inherent_impl([
-        accepts::method(p),
+        accepts::method(inner),
         accessors::methods(p),
         several::method(p),
         transition::pop_method(p),
@@ -53,6 +54,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         active::methods(p),
     ]);
     let behaviour = p.with_runtime([
+        aliases.clone(),
         own_code,
         rules,
         helpers,

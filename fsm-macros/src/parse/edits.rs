@@ -30,6 +30,7 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
         has_question_mark: false,
         unfinished: &mut machine.gaps.state_names,
         edits: &mut machine.edits,
+        has_inner_types: &mut machine.has_inner_types,
         errors,
     };
     for hook in machine.on_transition.iter().chain(&machine.on_unhandled) {
@@ -57,6 +58,7 @@ struct Finder<'a, 'f> {
     can_fail: bool,
     has_question_mark: bool,
     edits: &'f mut HashMap<usize, Edit>,
+    has_inner_types: &'f mut bool,
     errors: &'f mut Diagnostics,
 }
 
@@ -74,6 +76,12 @@ impl<'a> Finder<'a, '_> {
             self.question_marks(code);
         }
         self.calls(code);
+        let declares = |it: &Token| {
+            ["enum", "mod", "struct", "trait", "type", "use"]
+                .iter()
+                .any(|word| it.is(word))
+        };
+        *self.has_inner_types |= token::any_deep(code, &declares);
     }
 
     /// One line mends them all, so only the first is reported.

@@ -9,7 +9,6 @@ mod fields;
 mod generics;
 mod header;
 mod hooks;
-mod lost_locals;
 mod options;
 mod patterns;
 mod rows;

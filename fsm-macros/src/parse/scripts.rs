@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::lost_locals;
 use crate::diagnostics::{Diagnostics, Place};
 use crate::rust::extent::{Setting, is_block_like};
-use crate::rust::patterns::{arm_bindings, let_bindings};
+use crate::rust::patterns::{arm_bindings, let_bindings, statement_bindings};
 use crate::rust::statements::starts_item;
 use crate::rust::token::{self, Token};
 use crate::rust::{Cursor, is_range};
-use crate::syntax::{Block, Branch, Code, LoopKind, Script, Statement, Until};
+use crate::syntax::{Block, Branch, Code, LoopKind, Rounds, Script, Statement, Until};
 
 const WAIT_HELP: &str = "write `wait;`, `wait 0.5;` or `wait until body.on_ground;`";
 
@@ -20,12 +19,11 @@ pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> 
         is_broken: false,
     };
     let body = reader.statements(block);
-    let is_broken = reader.is_broken || lost_locals::report(&body, errors);
     Script {
         word,
         block,
         body,
-        is_broken,
+        is_broken: reader.is_broken,
     }
 }
 
@@ -179,12 +177,7 @@ impl<'a> Reader<'a, '_> {
                 None => self.refuse_waits(bare),
             }
         }
-        let is_let = bare.first().is_some_and(|first| first.is("let"));
-        let binds = if is_let {
-            let_bindings(Cursor::new(bare).until("="))
-        } else {
-            Vec::new()
-        };
+        let binds = statement_bindings(bare);
         Statement::Plain { code, binds }
     }
 
@@ -219,7 +212,9 @@ impl<'a> Reader<'a, '_> {
                         condition: rest,
                         binds: let_bindings(rest),
                     },
-                    "for" if body.iter().any(Statement::has_wait) => self.counted(head),
+                    "for" if body.iter().any(Statement::has_wait) => {
+                        LoopKind::For(self.rounds(head))
+                    }
                     _ => LoopKind::Always,
                 };
                 Some(Statement::Loop {
@@ -276,8 +271,8 @@ impl<'a> Reader<'a, '_> {
         arms
     }
 
-    /// `for i in a..b`, around a wait.
-    fn counted(&mut self, head: Code<'a>) -> LoopKind<'a> {
+    /// `for i in a..b` or `for item in &list`, around a wait.
+    fn rounds(&mut self, head: Code<'a>) -> Rounds<'a> {
         let mut input = Cursor::new(&head[1..]);
         let pattern = input.pattern();
         input.word("in");
@@ -290,11 +285,14 @@ impl<'a> Reader<'a, '_> {
             range = inner;
         }
         if !is_range(range) {
-            let help =
-                "count with `for i in 0..list.len()`: only a number can be kept across a wait";
+            if range.first().is_some_and(|first| first.is_punct('&')) {
+                let list = range;
+                return Rounds::List { pattern, list };
+            }
+            let help = "write `for item in &list`, or `for i in 0..list.len()`: an iterator can't be kept across a wait";
             self.refuse(
                 if range.is_empty() { head } else { range },
-                "a `for` that waits must go over a range `a..b` or `a..=b`",
+                "a `for` that waits must go over `a..b`, `a..=b` or `&list`",
                 help,
             );
         } else if !matches!(pattern, [only] if only.is("_") || only.name().is_some()) {
@@ -305,7 +303,7 @@ impl<'a> Reader<'a, '_> {
                 help,
             );
         }
-        LoopKind::For {
+        Rounds::Range {
             counter: pattern.first().and_then(Token::name),
             range,
         }

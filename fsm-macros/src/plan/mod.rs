@@ -21,7 +21,7 @@ pub use endings::Ending;
 pub use holds::Hold;
 pub use polls::{PollStep, Polls};
 pub use routes::{Branch, Routes};
-pub use script::{Binding, Instruction, Script, Segment, Wait};
+pub use script::{Check, Instruction, Mistake, Script, Segment, Wait};
 pub use slots::{LevelSlots, ScriptSlots, Slot, Slots};
 pub use steps::{Step, entering, exiting};
 pub use table::Table;
@@ -57,7 +57,7 @@ pub struct Plan<'m> {
 }
 
 pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
-    let scripts = script::all(&machine.tree);
+    let scripts = script::all(machine);
     let slots = Slots::new(machine, &scripts);
     let mut destinations = Destinations::new(machine);
     let events = events::passes(machine, &slots, &mut destinations);

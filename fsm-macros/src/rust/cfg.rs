@@ -2,8 +2,8 @@
 
 use quote::ToTokens;
 
-use super::text;
 use super::token::{self, Code};
+use super::{Cursor, text};
 
 /// What stands in the parentheses of the `#[name(..)]` that `code` starts with.
 fn arguments<'a>(code: Code<'a>, name: &str) -> Option<Code<'a>> {
@@ -22,6 +22,12 @@ pub fn condition(code: Code<'_>) -> Option<Code<'_>> {
         [condition @ .., comma] if comma.is_punct(',') => Some(condition),
         condition => Some(condition),
     }
+}
+
+/// The `#[cfg(..)]`s among the attributes that `code` starts with.
+pub fn attributes(code: Code<'_>) -> Vec<Code<'_>> {
+    let all = Cursor::new(code).attributes().chunks(2);
+    all.filter(|it| condition(it).is_some()).collect()
 }
 
 /// The condition and the attributes of the `#[cfg_attr(..)]` that `code` starts with.

@@ -1,7 +1,7 @@
 //! The calls of macros, and what is known of their arguments.
 
-use super::Cursor;
-use super::token::Token;
+use super::token::{self, Code, Name, Token};
+use super::{Cursor, mentions};
 
 /// Macros whose arguments are expressions. Any other may bind a name or quote it.
 const PLAIN_MACROS: [&str; 14] = [
@@ -24,6 +24,53 @@ const PLAIN_MACROS: [&str; 14] = [
 /// Whether the macro of this name surely runs its arguments as they are written.
 pub fn is_plain(name: &Token) -> bool {
     PLAIN_MACROS.iter().any(|plain| name.is(plain))
+}
+
+/// The name and the arguments of the macro that is this whole statement, if it may declare something.
+pub fn statement(code: Code<'_>) -> Option<(Name<'_>, Code<'_>)> {
+    let mut input = Cursor::new(code);
+    input.attributes();
+    let [path @ .., name, bang, group] = token::unwrap_fragment(input.until(";")) else {
+        return None;
+    };
+    let is_path = (path.iter()).all(|it| it.is_punct(':') || it.word().is_some())
+        && path.last().is_none_or(|last| last.is_punct(':'));
+    let is_opaque = is_path && bang.is_punct('!') && !is_plain(name);
+    name.name().zip(group.inner()).filter(|_| is_opaque)
+}
+
+/// The name and the rules of a `macro_rules!`.
+pub fn definition(item: Code<'_>) -> Option<(Name<'_>, Code<'_>)> {
+    let mut input = Cursor::new(token::unwrap_fragment(item));
+    input.attributes();
+    input.word("macro_rules")?;
+    input.operator("!")?;
+    input.name().zip(input.take_map(Token::inner))
+}
+
+/// The names in the rules of a `macro_rules!` that are none of its `$parameters`.
+pub fn free_names(rules: Code<'_>) -> impl Iterator<Item = String> {
+    fn add_parameters(code: Code, orders: &mut Vec<usize>) {
+        for token in code {
+            orders.extend(token.is_punct('$').then_some(token.order + 1));
+            add_parameters(token.inner().unwrap_or_default(), orders);
+        }
+    }
+    let mut parameters = Vec::new();
+    add_parameters(rules, &mut parameters);
+    let all = mentions::all(rules).into_iter();
+    all.filter(move |it| !parameters.contains(&it.token.order))
+        .map(|it| it.text)
+}
+
+/// Where the code calls the macro of this name.
+pub fn calls<'a>(code: Code<'a>, name: &str) -> Vec<&'a Token> {
+    let at = |at: usize| match code[at].inner() {
+        Some(inner) => calls(inner, name),
+        None if code[at].is(name) && token::starts_with(&code[at + 1..], "!") => vec![&code[at]],
+        None => Vec::new(),
+    };
+    (0..code.len()).flat_map(at).collect()
 }
 
 impl<'a> Cursor<'a> {

@@ -36,6 +36,17 @@ pub fn is_rest(pattern: Code) -> bool {
 
 /// The variables that a pattern binds. Those of a macro are unknown, and left out.
 pub fn bindings(pattern: Code<'_>) -> Vec<Name<'_>> {
+    bare_names(pattern, &|name| name.is_lowercase())
+}
+
+/// As [`bindings`], where a name in capitals can't be a constant.
+pub fn irrefutable_bindings(pattern: Code<'_>) -> Vec<Name<'_>> {
+    bare_names(pattern, &|name| {
+        !name.is_camel_case() && !name.token.is_cursor()
+    })
+}
+
+fn bare_names<'a>(pattern: Code<'a>, looks_like_variable: &dyn Fn(&Name) -> bool) -> Vec<Name<'a>> {
     let mut input = Cursor::new(pattern);
     let mut names = Vec::new();
     while let Some(token) = input.peek() {
@@ -57,10 +68,13 @@ pub fn bindings(pattern: Code<'_>) -> Vec<Name<'_>> {
         });
         let is_sure = input.sees("@") || matches!(input.taken(), [.., word, _] if word.is("ref"));
         let is_variable = |name: &Name| {
-            is_sure || name.is_lowercase() && !is_path_or_field && !follows_path_or_range
+            is_sure || looks_like_variable(name) && !is_path_or_field && !follows_path_or_range
         };
         names.extend(token.name().filter(is_variable));
-        names.extend(bindings(token.inner().unwrap_or_default()));
+        names.extend(bare_names(
+            token.inner().unwrap_or_default(),
+            looks_like_variable,
+        ));
     }
     names
 }
@@ -86,6 +100,31 @@ pub fn let_bindings(code: Code<'_>) -> Vec<Name<'_>> {
         }
     }
     names
+}
+
+/// The variables that a statement binds, if it is a `let`. It has no attributes and no `;`.
+pub fn statement_bindings(statement: Code<'_>) -> Vec<Name<'_>> {
+    let mut input = Cursor::new(statement);
+    if input.word("let").is_none() {
+        return Vec::new();
+    }
+    match statement {
+        [.., value, word, _] if word.is("else") && value.braces().is_none() => {
+            bindings(input.pattern())
+        }
+        _ => irrefutable_bindings(input.pattern()),
+    }
+}
+
+/// The patterns of a `let`, a condition or the head of a match arm.
+pub fn in_head(head: Code<'_>) -> Vec<Code<'_>> {
+    let mut input = Cursor::new(head);
+    input.attributes();
+    let mut patterns = Vec::from_iter(token::find(head, "=>").map(|_| input.pattern()));
+    while let [token] = input.take(1) {
+        patterns.extend(token.is("let").then(|| input.pattern()));
+    }
+    patterns
 }
 
 /// The variables that the head of a match arm binds, in its pattern and in its guard.

@@ -74,6 +74,13 @@ impl<'a, 'v> Search<'a, 'v> {
             );
             if declaration.word("let").is_none() {
                 self.expression(statement);
+                let arguments = super::macros::statement(statement).filter(|_| !self.enters_macros);
+                if arguments
+                    .is_some_and(|(_, all)| token::any_deep(all, &|it| self.is_variable(it)))
+                {
+                    // The macro may have declared another of its name.
+                    return;
+                }
                 continue;
             }
             let names = bindings(declaration.typed_pattern());
@@ -104,6 +111,14 @@ impl<'a, 'v> Search<'a, 'v> {
                 || input.skip_quotation()
             {
                 continue;
+            } else if input.word("as").is_some() {
+                input.skip_cast_type();
+            } else if token.is_punct('<')
+                && input
+                    .previous()
+                    .is_none_or(|last| !last.ends_operand() && !last.is_punct('>'))
+            {
+                input.skip_angles();
             } else if token.is("let") || token.is("for") {
                 input.take(1);
                 if self.is_among(&bindings(input.pattern())) {

@@ -21,9 +21,19 @@ pub fn question_marks(code: Code<'_>) -> impl Iterator<Item = &Token> {
         .map(|from| &from[0])
 }
 
+/// The `break`s and `continue`s without a label that surely leave these statements themselves.
+pub fn unlabelled_jumps(code: Code<'_>) -> impl Iterator<Item = &Token> {
+    let is_label = |next: &Token| next.is_punct('\'') || next.fragment().is_some();
+    let jumps = exits(code, Exit::Jump).into_iter();
+    jumps
+        .filter(move |from| !from.get(1).is_some_and(is_label))
+        .map(|from| &from[0])
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Exit {
     Return,
+    Jump,
     QuestionMark,
 }
 
@@ -31,6 +41,7 @@ impl Exit {
     fn is(self, token: &Token) -> bool {
         match self {
             Self::Return => token.is("return"),
+            Self::Jump => token.is("break") || token.is("continue"),
             Self::QuestionMark => token.is_punct('?'),
         }
     }
@@ -81,6 +92,10 @@ fn find_in_expression<'a>(code: Code<'a>, exit: Exit, found: &mut Vec<Code<'a>>)
             input.skip_closure_body();
         } else if input.skip_binder() || input.skip_quotation() {
             continue;
+        } else if exit == Exit::Jump && ["for", "loop", "while"].iter().any(|it| token.is(it)) {
+            if !input.skip_block_like(0) {
+                input.take(1);
+            }
         } else if input.word("async").or_else(|| input.word("try")).is_some() {
             input.word("move");
             input.block();

@@ -8,6 +8,7 @@ mod mutation;
 mod recovery;
 mod row_table;
 mod scanner;
+mod scripts;
 mod snapshots;
 mod syntax;
 mod warnings;

@@ -3,7 +3,7 @@
 use crate::diagnostics::Diagnostics;
 use crate::parse;
 use crate::rust::{has_call, is_constant, text};
-use crate::syntax::{Block, Edit, LoopKind, Machine, Statement, Trigger, Until};
+use crate::syntax::{Block, Edit, LoopKind, Machine, Rounds, Statement, Trigger, Until};
 
 fn parsed<T>(machine: &str, look: impl FnOnce(&Machine) -> T) -> (T, Vec<String>) {
     let tokens = super::tokens(machine);
@@ -137,7 +137,7 @@ fn outline(block: &Block) -> String {
             each.collect::<Vec<_>>().join(" ")
         }
         Statement::Loop {
-            kind: LoopKind::For { range, .. },
+            kind: LoopKind::For(Rounds::Range { range, .. }),
             body,
             ..
         } => format!("{} [{}]", text::line(range), outline(body)),
@@ -178,45 +178,6 @@ fn a_script_is_taken_apart_only_around_its_waits() {
             outline(&it.states[0].script.as_ref().unwrap().body)
         });
         assert_eq!(outline, expected);
-    }
-}
-
-#[test]
-fn a_local_is_reported_only_where_it_is_surely_lost() {
-    for script in [
-        "wait; f(x);",
-        "wait until x;",
-        "loop { f(x); wait; }",
-        "while x { wait; }",
-        "if a { wait; } f(S { x });",
-        "wait; let x = x + 1;",
-        "wait; { let x = 2; } println!(\"{}\", x);",
-        "wait; f(|y| y + x);",
-        "wait; if let Some(x) = x { }",
-        "if let Some(y) = a { wait; f(y); }",
-        "wait; f(0..x);",
-    ] {
-        let ((), errors) = parsed(&with_script(&format!("let x = 1; {script}")), |_| ());
-        assert!(
-            matches!(&errors[..], [only] if only.contains("keep it in a field")),
-            "{script}: {errors:?}"
-        );
-    }
-    for script in [
-        "wait x;",
-        "for i in 0..x { wait; f(i); }",
-        "for x in 0..3 { wait; f(x); }",
-        "wait; let x = 2; f(x);",
-        "wait; f(a.x, S { x: 1 }, x::y, x!(), |x| x);",
-        "wait; match a { Some(x) if x > 0 => f(x), _ => {} }",
-        "wait; if let Some(x) = a && x > 0 { f(x) }",
-        "wait; for x in a { f(x) }",
-        "wait; f(matches!(a, Some(x)));",
-        "wait; { fn f(x: u8) -> u8 { x } 'x: loop { break 'x } }",
-        "if a { wait; } else { f(x); }",
-        "wait; println!(\"{x}\", x = 1);",
-    ] {
-        sound(&with_script(&format!("let x = 1; {script}")), |_| ());
     }
 }
 

@@ -8,6 +8,7 @@ pub mod fallible;
 pub mod handle;
 pub mod hints;
 pub mod list;
+pub mod locals;
 pub mod marks;
 pub mod next;
 pub mod parameter_names;

@@ -36,11 +36,13 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> Scripts<SCRIPTS, COUNTERS> {
         self.at[script] = STOPPED;
     }
 
-    /// Always true, as the script has gone on.
+    /// Ends the script, unless it has stopped at a wait. Always true.
     #[inline(always)]
-    pub fn end(&mut self, script: usize, mut finished: Mark<'_>) -> bool {
-        self.at[script] = ENDED;
-        finished.set();
+    pub fn went_on(&mut self, script: usize, mut finished: Mark<'_>) -> bool {
+        if self.at[script] == STOPPED {
+            self.at[script] = ENDED;
+            finished.set();
+        }
         true
     }
 
@@ -74,9 +76,6 @@ pub fn has_waited<T: Time>(length: T, timer: &mut T) -> bool {
     }
     is_over
 }
-
-/// The type of a local that a `wait` has ended. Its name is what the compiler's error shows.
-pub enum LostAtWaitSoKeepItInAField {}
 
 /// A `for` loop over integers of any type, which the macro can't know. Bytes, so that it asks
 /// no alignment of the machine.
@@ -149,6 +148,39 @@ impl<T: Integer> Rounds<T> {
         T::narrow(self.counter.value())
     }
 }
+
+/// A loop over a list counts its items, and asks the list whether there are more.
+impl Rounds<usize> {
+    pub const BEFORE_LIST: Self = Self {
+        counter: Counter::new(-1, 0),
+        integer: PhantomData,
+    };
+
+    #[inline]
+    pub fn next_item(&mut self) {
+        self.counter = Counter::new(self.counter.value().saturating_add(1), 0);
+    }
+
+    #[inline]
+    pub fn index(&self) -> usize {
+        usize::try_from(self.counter.value()).unwrap_or(usize::MAX)
+    }
+}
+
+/// As methods, these find the slice behind any array, `Vec`, `Box` or reference.
+pub trait Slice {
+    #[inline(always)]
+    fn as_slice_to_wait_in(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn as_mut_slice_to_wait_in(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl<T> Slice for [T] {}
 
 #[diagnostic::on_unimplemented(
     message = "a `for` loop that waits counts in an integer type, not in `{Self}`"

@@ -11,3 +11,4 @@ pub mod patterns;
 pub mod poll;
 pub mod rules;
 pub mod script;
+mod script_checks;

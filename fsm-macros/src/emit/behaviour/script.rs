@@ -4,12 +4,12 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::behaviour::code::{Site, braced, near, parenthesised};
-use crate::emit::behaviour::hooks;
+use crate::emit::behaviour::{hooks, script_checks};
 use crate::emit::shared::editor;
 use crate::emit::{Printer, number};
-use crate::plan::{Binding, Instruction, Script, ScriptSlots, Segment, Slot, Wait};
+use crate::plan::{Instruction, Script, ScriptSlots, Segment, Slot, Wait};
 use crate::rust::token;
-use crate::syntax::{Code, Until};
+use crate::syntax::{Code, Rounds, Until};
 
 pub fn methods(p: &Printer) -> TokenStream {
     let method = |script: &Script| {
@@ -17,7 +17,7 @@ pub fn methods(p: &Printer) -> TokenStream {
         let slots = p.slots.level(level);
         let (own, finished) = slots.script.zip(slots.finished)?;
         let site = Site {
-            returned: Some(end(p, own, finished)),
+            returned: p.machine.can_fail().then(|| p.context.ok(quote!(()))),
             ..Site::new(p, level)
         };
         Some(
@@ -27,15 +27,10 @@ pub fn methods(p: &Printer) -> TokenStream {
                 own,
                 site,
             }
-            .method(),
+            .method(finished),
         )
     };
     p.plan.scripts.iter().filter_map(method).collect()
-}
-
-fn end(p: &Printer, own: ScriptSlots, finished: Slot) -> TokenStream {
-    let (slot, finished) = (p.slot(own.at), p.mark(finished));
-    p.context.ok(quote!(self.scripts.end(#slot, #finished)))
 }
 
 struct Coroutine<'p> {
@@ -46,28 +41,29 @@ struct Coroutine<'p> {
 }
 
 impl Coroutine<'_> {
-    fn method(&self) -> TokenStream {
+    /// The user's code stands in a closure, so that every kind of `return` is Rust's own, and ends the script.
+    fn method(&self, finished: Slot) -> TokenStream {
         let Self { p, script, .. } = self;
-        let (hook, slot, waiting) = (
-            script.hook,
-            p.slot(self.own.at),
-            p.context.ok(quote!(false)),
-        );
-        let fields = hooks::bind_fields(p, script.state, hook, Some(&waiting));
+        let (hook, slot, returned) = (script.hook, p.slot(self.own.at), &self.site.returned);
+        let fields = hooks::bind_fields(p, script.state, hook, returned.as_ref());
         let items = script.items.iter().map(|item| token::stream(item));
-        let loops = (0..script.loops).map(rounds);
+        let loops = script.loops.iter().enumerate().map(|(id, it)| {
+            let (cfgs, rounds) = (cfgs(&it.cfgs), rounds(id));
+            quote!(#cfgs let mut #rounds = __fsm::Rounds::NONE;)
+        });
         let arms = script.segments.iter().map(|segment| self.arm(segment));
-        let go_on_waiting = self.go_on_waiting();
+        let (go_on_waiting, waiting) = (self.go_on_waiting(), self.idle());
+        // Rust refuses a stray `break` or `continue` in a labelled block, where the loop would take it.
         let mut code = quote! {
             #(#items)*
-            #(let mut #loops = __fsm::Rounds::NONE;)*
+            #(#loops)*
             let mut __at = self.scripts.at[#slot];
             #go_on_waiting
             '__script: loop {
-                match __at { #(#arms)* _ => return #waiting }
+                '__no_loop: { match __at { #(#arms)* _ => #waiting } }
             }
         };
-        if !hook.compiles {
+        if !script.compiles() {
             let broken = editor::broken_block(code);
             code = quote!(#broken #waiting);
         }
@@ -76,41 +72,80 @@ impl Coroutine<'_> {
             hooks::lints(p, script.state),
         );
         let (context, result) = (&p.context.user.param, p.context.result(quote!(bool)));
-        let snapshot = p.take_snapshot();
+        let (snapshot, nothing) = (p.take_snapshot(), p.context.result(quote!(())));
         let block = hook.block.around(quote!(#snapshot #fields #code));
+        let run =
+            (p.context).unwrapped(quote!(__fsm::apart(#[inline(always)] || -> #nothing #block)));
+        let finished = p.mark(finished);
+        let went_on = (p.context).ok(quote!(!__is_idle && self.scripts.went_on(#slot, #finished)));
         quote! {
             #lints
             #[allow(unreachable_code, unused_labels)]
             #[inline(always)]
-            fn #name(&mut self, #context) -> #result #block
+            fn #name(&mut self, #context) -> #result {
+                let mut __is_idle = false;
+                #run;
+                #went_on
+            }
         }
     }
 
+    /// Returns from a poll in which the script can't go on.
+    fn idle(&self) -> TokenStream {
+        let returned = &self.site.returned;
+        quote!({ __is_idle = true; return #returned; })
+    }
+
     fn arm(&self, segment: &Segment) -> TokenStream {
-        let scope = segment.scope.iter().map(|binding| match binding {
-            Binding::Counter(name, id) => counter(*name, *id),
-            // So that a later use can't pick up an outer variable of that name.
-            Binding::Lost(name) => {
-                quote!(#[allow(unused_variables)] let #name: __fsm::LostAtWaitSoKeepItInAField;)
-            }
-        });
-        let scope: TokenStream = scope.collect();
-        let begin = match self.script.wait_at(segment.position) {
-            Some(wait) => self.resume(wait, segment.position, &scope),
+        let wait = self.script.wait_at(segment.position);
+        let begin = match wait {
+            Some(wait) => self.resume(wait, segment.position),
             None if segment.position == 0 => self.run(&[]),
-            None => scope,
+            None => TokenStream::new(),
         };
-        let mut code = Vec::new();
-        self.gather(&segment.instructions, &mut code);
-        let (fsm, mut body) = (
-            self.site.declare_fsm(&code),
+        let is_counted =
+            |id: &&usize| matches!(self.script.loops[**id].rounds, Rounds::Range { .. });
+        let loops = (segment.loops.iter()).filter(|id| segment.looks_up || is_counted(id));
+        let variables: TokenStream = loops.map(|id| self.loop_variables(*id)).collect();
+        // So that a use can't pick up an outer variable of that name.
+        let lost = segment.lost.iter().map(
+            |name| quote!(#[allow(unused_variables)] let #name: __fsm::LostAtWaitSoKeepItInAField;),
+        );
+        let condition = wait.and_then(|wait| self.condition(wait, segment.position));
+        let (fsm, instructions) = (
+            self.site.declare_fsm(&segment.code),
             self.instructions(&segment.instructions),
         );
-        if code.iter().any(|code| may_jump(code)) {
+        let mut body = quote!(#condition #instructions);
+        if segment.code.iter().any(|code| may_jump(code)) {
             body = enclosed(segment, body);
         }
-        let position = number(segment.position);
-        quote!(#position => { #begin #fsm #body })
+        let (cfgs, position) = (cfgs(&segment.cfgs), number(segment.position));
+        quote!(#cfgs #position => { #begin #variables #(#lost)* #fsm #body })
+    }
+
+    /// Declares what a `for` binds in this round, or leaves it if its list has no such item.
+    fn loop_variables(&self, id: usize) -> TokenStream {
+        let (rounds, it) = (rounds(id), &self.script.loops[id]);
+        match *it.rounds {
+            Rounds::Range { counter, .. } => (counter.iter())
+                .map(|name| quote!(#[allow(unused_variables)] let #name = #rounds.value();))
+                .collect(),
+            Rounds::List { pattern, list } => {
+                let span = near(list.last());
+                let item = match list.get(1).is_some_and(|word| word.is("mut")) {
+                    true => quote_spanned!(span=> as_mut_slice_to_wait_in().get_mut),
+                    false => quote_spanned!(span=> as_slice_to_wait_in().get),
+                };
+                let (list, end) = (self.site.expression(list), jump(it.after));
+                quote_spanned! {span=>
+                    let __list = #list;
+                    let __fsm::Some(__item) = ({ use __fsm::Slice as _; __list.#item(#rounds.index()) }) else { #end };
+                    #[allow(unused_variables, unused_mut)]
+                    let #(#pattern)* = __item;
+                }
+            }
+        }
     }
 
     /// Takes the counters out of the machine, which holds none while the script runs.
@@ -132,7 +167,7 @@ impl Coroutine<'_> {
 
     /// Returns from the method while a wait for time or for an update lasts. Most polls end here, before the loop.
     fn go_on_waiting(&self) -> Option<TokenStream> {
-        let (p, waiting) = (self.p, self.p.context.ok(quote!(false)));
+        let (p, waiting) = (self.p, self.idle());
         let arms = self
             .script
             .waits
@@ -150,7 +185,8 @@ impl Coroutine<'_> {
                         quote_spanned!(span=> __fsm::has_waited(#length, &mut #timer))
                     }
                 };
-                Some(quote_spanned!(span=> #position if !#is_over => return #waiting,))
+                let cfgs = cfgs(&wait.cfgs);
+                Some(quote_spanned!(span=> #cfgs #position if !#is_over => #waiting))
             });
         let arms: TokenStream = arms.collect();
         (!arms.is_empty()).then(|| quote!(match __at { #arms _ => {} }))
@@ -161,8 +197,8 @@ impl Coroutine<'_> {
         Some(self.p.clock(slot))
     }
 
-    /// Goes on after the wait, or returns from the method if its condition fails.
-    fn resume(&self, wait: &Wait, position: usize, scope: &TokenStream) -> TokenStream {
+    /// Goes on after the wait.
+    fn resume(&self, wait: &Wait, position: usize) -> TokenStream {
         let p = self.p;
         let (timer, zero, run) = (
             p.clock(self.own.timer),
@@ -171,28 +207,34 @@ impl Coroutine<'_> {
         );
         let span = near(Some(wait.word));
         match wait.until {
-            Until::Update => quote_spanned!(span=> #timer = #zero; #run #scope),
+            Until::Update => quote_spanned!(span=> #timer = #zero; #run),
             Until::Time(_) => {
                 let kept = self.kept_length(wait).into_iter();
-                quote_spanned!(span=> #(#kept = #zero;)* #run #scope)
+                quote_spanned!(span=> #(#kept = #zero;)* #run)
             }
-            Until::Holds(code) => {
+            Until::Holds(_) => {
                 let (slot, at) = (p.slot(self.own.at), number(position));
-                let condition = parenthesised(code, self.site.expression(code));
-                let (stop, went_on) = (
-                    self.stop_at(wait, position),
-                    p.context.ok(quote!(!__was_waiting)),
-                );
+                // The condition may jump away, so the wait is ended first, and taken up again if it fails.
                 quote_spanned! {span=>
-                    let __was_waiting = self.scripts.at[#slot] == #at;
-                    if __was_waiting { #run }
-                    #scope
-                    let __is_over: bool = #condition;
-                    if !__is_over { #stop return #went_on; }
-                    if __was_waiting { #timer = #zero; }
+                    let (__was_waiting, __timer) = (self.scripts.at[#slot] == #at, #timer);
+                    if __was_waiting { #run #timer = #zero; }
                 }
             }
         }
+    }
+
+    /// Returns from the method unless the condition of a `wait until` holds.
+    fn condition(&self, wait: &Wait, position: usize) -> Option<TokenStream> {
+        let Until::Holds(code) = wait.until else {
+            return None;
+        };
+        let condition = parenthesised(code, self.site.statements(code));
+        let (stop, returned) = (self.stop_at(wait, position), &self.site.returned);
+        let timer = self.p.clock(self.own.timer);
+        Some(quote_spanned! {near(Some(wait.word))=>
+            let __is_over: bool = #condition;
+            if !__is_over { #timer = __timer; #stop __is_idle = __was_waiting; return #returned; }
+        })
     }
 
     fn stop_at(&self, wait: &Wait, position: usize) -> TokenStream {
@@ -225,8 +267,8 @@ impl Coroutine<'_> {
             }
             _ => TokenStream::new(),
         };
-        let (stop, went_on) = (self.stop_at(wait, position), p.context.ok(quote!(true)));
-        quote_spanned!(span=> #begin #stop return #went_on;)
+        let (stop, returned) = (self.stop_at(wait, position), &self.site.returned);
+        quote_spanned!(span=> #begin #stop return #returned;)
     }
 
     fn instructions(&self, instructions: &[Instruction]) -> TokenStream {
@@ -273,46 +315,22 @@ impl Coroutine<'_> {
                 );
                 quote_spanned!(near(Some(keyword))=> if #condition #block)
             }
-            Instruction::StartRounds(id, range) => {
-                let (rounds, range) = (
-                    rounds(*id),
-                    parenthesised(range, self.site.statements(range)),
-                );
-                quote_spanned!(range.span()=> #rounds.start #range;)
-            }
-            Instruction::NextRound(id, name, body) => {
-                let (rounds, counter) = (rounds(*id), name.map(|name| counter(name, *id)));
+            Instruction::StartRounds(id) => match (self.script.loops[*id].rounds, rounds(*id)) {
+                (Rounds::Range { range, .. }, rounds) => {
+                    let range = parenthesised(range, self.site.statements(range));
+                    quote_spanned!(range.span()=> #rounds.start #range;)
+                }
+                (Rounds::List { .. }, rounds) => quote!(#rounds = __fsm::Rounds::BEFORE_LIST;),
+            },
+            Instruction::NextRound(id, body) => {
+                let (rounds, variables) = (rounds(*id), self.loop_variables(*id));
                 let body = self.instructions(body);
-                quote!(if #rounds.advance() { #counter #body })
-            }
-        }
-    }
-
-    /// Adds the user's code that these instructions run.
-    fn gather<'c>(&'c self, instructions: &'c [Instruction], all: &mut Vec<Code<'c>>) {
-        for instruction in instructions {
-            let (code, branches, body): (Code, &[_], &[_]) = match instruction {
-                Instruction::Run(code) | Instruction::StartRounds(_, code) => (code, &[], &[]),
-                Instruction::Wait(position) => {
-                    match self.script.wait_at(*position).map(|it| it.until) {
-                        Some(Until::Time(length)) => (length, &[], &[]),
-                        _ => continue,
-                    }
+                match self.script.loops[*id].rounds {
+                    Rounds::Range { .. } => quote!(if #rounds.advance() { #variables #body }),
+                    Rounds::List { .. } => quote!(#rounds.next_item(); #variables #body),
                 }
-                Instruction::Jump(_) | Instruction::End => continue,
-                Instruction::Block(_, body) | Instruction::NextRound(_, _, body) => {
-                    (&[], &[], body)
-                }
-                Instruction::If(branches) => (&[], branches, &[]),
-                Instruction::Match(head, arms) => (head, arms, &[]),
-                Instruction::While(_, condition, body) => (condition, &[], body),
-            };
-            all.push(code);
-            for (head, body) in branches {
-                all.push(head);
-                self.gather(body, all);
             }
-            self.gather(body, all);
+            Instruction::Check(check) => script_checks::statement(check, &self.site),
         }
     }
 }
@@ -335,7 +353,12 @@ fn enclosed(segment: &Segment, mut body: TokenStream) -> TokenStream {
         match enclosure.again.map(jump) {
             None => body = quote!(#label { #body } #after),
             Some(again) if std::mem::take(&mut is_innermost_loop) || label.is_some() => {
-                body = quote!(#label for __again in [false, true] { if __again { #again } #body } #after);
+                body = quote! {
+                    let mut __again = false;
+                    #[allow(clippy::never_loop)]
+                    #label loop { if __fsm::replace(&mut __again, true) { #again } #body }
+                    #after
+                };
             }
             Some(_) => {}
         }
@@ -356,7 +379,6 @@ fn rounds(id: usize) -> Ident {
     format_ident!("__rounds_{id}")
 }
 
-fn counter(name: token::Name, id: usize) -> TokenStream {
-    let rounds = rounds(id);
-    quote!(#[allow(unused_variables)] let #name = #rounds.value();)
+fn cfgs(attributes: &[Code]) -> TokenStream {
+    token::join(attributes.iter().map(|it| token::stream(it)))
 }

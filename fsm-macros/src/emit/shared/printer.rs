@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -34,13 +35,37 @@ pub struct Printer<'m> {
     /// The function that is being printed has a pattern such as `(A, Go) | (B, Go)`.
     pub has_unnested_patterns: Cell<bool>,
     /// Those that the code so far needs a method to test for.
-    pub tested_parents: RefCell<BTreeSet<StateId>>,
+    pub tested_parents: Rc<RefCell<BTreeSet<StateId>>>,
 }
 
 impl<'m> Printer<'m> {
     pub fn new(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -> Self {
-        let (machine, names) = (plan.machine, Names::new(plan.machine));
-        let variants = Variants::new(plan, &names);
+        Self::with_names(plan, Names::new(plan.machine), runtime, has_errors)
+    }
+
+    /// The printer for whatever stands among the user's code, and the imports that it needs.
+    /// If that code may hide the machine's types, as `use anim::State;` does, they go by other names.
+    pub fn among_user_code(&self) -> (Self, TokenStream) {
+        let (mut names, mut imports) = (Names::new(self.machine), TokenStream::new());
+        if self.machine.syntax.has_inner_types {
+            for name in [&mut names.state, &mut names.id, &mut names.event] {
+                let alias = format_ident!("__{name}");
+                imports.extend(quote!(use #name as #alias;));
+                *name = alias;
+            }
+        }
+        let mut printer = Self::with_names(self.plan, names, self.runtime.clone(), self.has_errors);
+        printer.tested_parents = Rc::clone(&self.tested_parents);
+        (printer, imports)
+    }
+
+    fn with_names(
+        plan: &'m Plan<'m>,
+        names: Names,
+        runtime: TokenStream,
+        has_errors: bool,
+    ) -> Self {
+        let (machine, variants) = (plan.machine, Variants::new(plan, &names));
         Self {
             plan,
             machine,
@@ -54,7 +79,7 @@ impl<'m> Printer<'m> {
             has_errors,
             uses_snapshot: Cell::new(false),
             has_unnested_patterns: Cell::new(false),
-            tested_parents: RefCell::default(),
+            tested_parents: Rc::default(),
         }
     }
 

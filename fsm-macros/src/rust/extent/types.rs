@@ -33,7 +33,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// In a cast `+` and `*` are arithmetic again once the type is complete.
-    pub(super) fn skip_cast_type(&mut self) {
+    pub fn skip_cast_type(&mut self) {
         const PREFIXES: [&str; 6] = ["const", "dyn", "extern", "impl", "mut", "unsafe"];
         while let Some(token) = self.peek() {
             let is_prefix = token.is_punct('*')

@@ -77,6 +77,12 @@ impl Token {
         self.tree.span()
     }
 
+    /// The order of the last token in it, or its own.
+    pub fn last_order(&self) -> usize {
+        let last = self.inner().and_then(<[Self]>::last);
+        last.map_or(self.order, Self::last_order)
+    }
+
     /// An identifier or keyword, as written.
     pub fn word(&self) -> Option<&str> {
         match &self.kind {

@@ -148,7 +148,8 @@ fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
     let arms = script.waits.iter().enumerate().map(|(at, wait)| {
         let length = length(wait).map_or(quote!(__fsm::None), |it| quote!(__fsm::Some(#it)));
         let (position, at) = (number(at + 1), number(at));
-        quote!(#position => __inspect::note_wait::<#time>(__snapshot, #state, #at, #timer, #length),)
+        let cfgs = wait.cfgs.iter().copied().flatten();
+        quote!(#(#cfgs)* #position => __inspect::note_wait::<#time>(__snapshot, #state, #at, #timer, #length),)
     });
     let (is_active, slot) = (p.now().has(script.state), p.slot(own.at));
     Some(quote!(if #is_active { match self.scripts.at[#slot] { #(#arms)* _ => {} } }))
