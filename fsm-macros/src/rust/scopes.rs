@@ -113,11 +113,7 @@ impl<'a, 'v> Search<'a, 'v> {
                 continue;
             } else if input.word("as").is_some() {
                 input.skip_cast_type();
-            } else if token.is_punct('<')
-                && input
-                    .previous()
-                    .is_none_or(|last| !last.ends_operand() && !last.is_punct('>'))
-            {
+            } else if input.sees("<") && input.previous().is_none_or(starts_types) {
                 input.skip_angles();
             } else if token.is("let") || token.is("for") {
                 input.take(1);
@@ -157,6 +153,11 @@ impl<'a, 'v> Search<'a, 'v> {
             }
         }
     }
+}
+
+/// Whether a `<` after this token opens a list of types, and is no comparison.
+fn starts_types(before: &Token) -> bool {
+    !before.ends_operand() && before.word().is_none() && !before.is_punct('>')
 }
 
 /// Where the variables of a `for`, or of a `let` in a condition, can be seen. `input` is after the pattern.
