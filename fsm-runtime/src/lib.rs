@@ -37,15 +37,12 @@ mod names;
 mod outcome;
 pub mod prelude;
 mod report;
+#[doc(hidden)]
+#[cfg_attr(feature = "inspect", path = "inspect/run.rs")]
+mod run;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 mod save;
-
-// Every call of a machine comes into the loop through this name.
-#[cfg(not(feature = "inspect"))]
-use engine::run;
-#[cfg(feature = "inspect")]
-use inspect::run;
 
 pub use names::ParseStateError;
 pub use outcome::Outcome;
@@ -76,10 +73,12 @@ pub mod __private {
     pub use crate::batch::send::{after_move, pair_up};
     pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
     pub use crate::engine::apart;
+    pub use crate::engine::call::due_in;
     pub use crate::engine::chart::Chart;
+    pub use crate::engine::clock::{Clock, Seconds};
     pub use crate::engine::deferred::{Deferred as DeferredEvents, Ticket};
     pub use crate::engine::expiry::Expiry;
-    pub use crate::engine::fallible::{Fallible, attempt};
+    pub use crate::engine::fallible::{Fallible, answer, noted};
     pub use crate::engine::handle::{Fsm, Seen};
     pub use crate::engine::hints::{derivable, stay};
     pub use crate::engine::list::List;
@@ -87,16 +86,18 @@ pub mod __private {
         Local, LocalIsLostAtWaitSoKeepItInAField, LostAtWaitSoKeepItInAField,
     };
     pub use crate::engine::marks::Marks;
+    pub use crate::engine::moment::Moment;
     pub use crate::engine::next::{Moved, Target, discard, goto_if, names, replace, unnamed};
     pub use crate::engine::parameter_names;
-    pub use crate::engine::poll::{Poll, Polled, rests};
+    pub use crate::engine::poll::{Polled, rests};
     pub use crate::engine::regions::{Change, Regions, occupant};
     pub use crate::engine::request::Request;
     pub use crate::engine::rules::Rules;
-    pub use crate::engine::script::{Counter, Rounds, Scripts, Slice, has_waited};
+    pub use crate::engine::script::{Counter, Rounds, Scripts, Slice};
     pub use crate::engine::stack::{Frame, Stack};
     pub use crate::engine::targets::Targets;
     pub use crate::engine::time::{Dt, Time};
+    pub use crate::engine::timers::Timers;
     pub use crate::engine::tree::{StateId, holds, is_active, parent_at, recall};
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};

@@ -29,15 +29,4 @@ impl<N, E> Outcome<N, E> {
             _ => None,
         }
     }
-
-    #[inline(always)]
-    pub(crate) fn map_next<T>(self, change: impl FnOnce(N) -> T) -> Outcome<T, E> {
-        match self {
-            Self::Goto(next) => Outcome::Goto(change(next)),
-            Self::Stay => Outcome::Stay,
-            Self::Unhandled(event) => Outcome::Unhandled(event),
-            Self::Deferred => Outcome::Deferred,
-            Self::Refused => Outcome::Refused,
-        }
-    }
 }

@@ -25,7 +25,7 @@ use core::hash::Hash;
 use core::str::FromStr;
 
 use crate::engine::chart::Chart;
-use crate::engine::fallible::{Fallible, attempt};
+use crate::engine::fallible::{Fallible, answer};
 use crate::engine::next::Next;
 use crate::engine::rules::Rules;
 use crate::engine::tree::{StateId, holds};
@@ -164,17 +164,20 @@ where
 {
     #[inline]
     fn send(&mut self, event: E, context: &mut C) -> Result<Outcome<Self::Id, E>, X> {
-        attempt(context, |call| run::send(self, event, call))
+        let call = &mut Fallible::new(context);
+        answer(run::send(self, event, call), call)
     }
 
     #[inline]
     fn tick(&mut self, dt: Self::Time, context: &mut C) -> Result<Report, X> {
-        attempt(context, |call| run::tick(self, dt, call))
+        let call = &mut Fallible::new(context);
+        answer(run::tick(self, dt, call), call)
     }
 
     #[inline]
     fn settle(&mut self, context: &mut C) -> Result<Report, X> {
-        attempt(context, |call| run::settle(self, call))
+        let call = &mut Fallible::new(context);
+        answer(run::settle(self, call), call)
     }
 }
 

@@ -14,10 +14,6 @@ const BAD_DT: u8 = 4;
 
 impl Report {
     pub(crate) const NOTHING: Self = Self::of(0);
-    pub(crate) const OF_BAD_DT: Self = Self {
-        transitions: 0,
-        flags: BAD_DT,
-    };
 
     /// How many transitions the call took.
     #[inline]
@@ -26,8 +22,8 @@ impl Report {
         self.transitions
     }
 
-    /// Whether the call took all the steps that the `limit` option allows.
-    /// Any work that is left waits for the next call.
+    /// Whether the call took all the steps that the `limit` option allows at one moment, or found
+    /// more than 65,536 moments. It then skipped to the present.
     #[inline]
     #[must_use]
     pub const fn hit_limit(&self) -> bool {
@@ -60,6 +56,11 @@ impl Report {
     #[inline(always)]
     pub(crate) fn note_limit(&mut self) {
         self.flags |= HIT_LIMIT;
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_bad_dt(&mut self) {
+        self.flags |= BAD_DT;
     }
 
     #[inline(always)]

@@ -7,9 +7,10 @@ use std::ops::Range;
 use super::destination::{DestinationId, Destinations};
 use super::endings::Ending;
 use super::events::Sharing;
-use super::slots::{ScriptSlots, Slot};
+use super::moments::{Begins, Birth};
+use super::slots::Slot;
 use crate::model::{Alternative, Condition, Lane, Leaves, Level, Row, Scope, StateId, Tree};
-use crate::syntax::Code;
+use crate::syntax::{Code, Op};
 
 /// One `match`, so at most one of its arms runs.
 pub struct Pass<'m> {
@@ -50,13 +51,16 @@ pub struct Arm<'m> {
     pub is_note: bool,
     /// The bit that its firing sets.
     pub uses_up: Option<Slot>,
-    pub hands_on: bool,
+    pub begins: Begins,
+    /// The tests of further arms with the same pattern, which tell the loop of its timer and of work that waits.
+    pub listings: Vec<Vec<Test<'m>>>,
     /// For an interrupt, which of [`Polls::holds`](super::Polls::holds) it sets while it rests.
     pub holds: Option<usize>,
     pub sharing: Sharing,
 }
 
 /// What must be so, beyond its pattern, for an arm to run. They are tried in order.
+#[derive(Clone)]
 pub enum Test<'m> {
     /// The event is not one that another region deferred.
     Offered(StateId),
@@ -67,8 +71,14 @@ pub enum Test<'m> {
     Outside(Leaves),
     Unfired(Slot),
     Finished(Slot),
-    /// Always holds, and notes what the script of the finished state has left over.
-    LeftOver(ScriptSlots),
+    /// Its own state had been entered by this moment.
+    Begun(Birth),
+    /// Always holds, and reads a time that is kept, unless it has been `drawn`.
+    Draw {
+        code: Code<'m>,
+        drawn: Slot,
+        kept: Slot,
+    },
     Due {
         clock: Slot,
         length: Length<'m>,
@@ -100,23 +110,41 @@ pub enum Test<'m> {
         /// The bit and the length of a time that is read once in each stretch.
         drawn: Option<(Slot, Slot)>,
     },
+    /// The rest are only for listings.
+    Marked(Slot),
+    Unmarked(Slot),
+    /// Never holds, and lists the timer.
+    List {
+        clock: Slot,
+        length: Length<'m>,
+        held: Option<Slot>,
+        seen: Option<Slot>,
+    },
+    /// The loop has asked for work too.
+    WantsWork,
+    HasRunOut {
+        clock: Slot,
+        length: Length<'m>,
+    },
+    /// The stack allows this.
+    Allows(Op),
+    /// Never holds, and notes that the next poll has something to do.
+    Work,
 }
 
+#[derive(Clone, Copy)]
 pub enum Length<'m> {
     EachPoll(Code<'m>),
-    Once {
-        code: Code<'m>,
-        drawn: Slot,
-        kept: Slot,
-    },
+    Kept(Slot),
 }
 
 impl<'m> Arm<'m> {
-    /// The arms of a row, without their tests.
+    /// The arms of a row, without their tests. Two alternatives share one only if they `are_alike`.
     pub(super) fn all_of(
         row: &'m Row<'m>,
         tree: &Tree,
         destinations: &mut Destinations,
+        are_alike: impl Fn(&Alternative, &Alternative) -> bool,
     ) -> Vec<Self> {
         let mut arms: Vec<Self> = Vec::new();
         // A leaf is listed once, or a failing guard would run once for each listing.
@@ -143,7 +171,10 @@ impl<'m> Arm<'m> {
                 false => 0,
             };
             let fits = |arm: &&mut Self| {
-                arm.level == level && can_share(arm.cases[0].0, alternative, tree)
+                let first = arm.cases[0].0;
+                arm.level == level
+                    && can_share(first, alternative, tree)
+                    && are_alike(first, alternative)
             };
             match arms[earliest..].iter_mut().find(fits) {
                 Some(arm) => arm.cases.push((alternative, leaves)),
@@ -176,7 +207,8 @@ impl<'m> Arm<'m> {
             destinations: Vec::new(),
             is_note: false,
             uses_up: None,
-            hands_on: false,
+            begins: Begins::InPresent,
+            listings: Vec::new(),
             holds: None,
             sharing: Sharing::default(),
         }

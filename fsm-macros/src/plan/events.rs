@@ -31,7 +31,7 @@ pub fn passes<'m>(
 ) -> Vec<Pass<'m>> {
     let tree = &machine.tree;
     let rows = machine.rows.iter().filter(|row| !row.is_polled());
-    let mut passes = in_passes(rows.map(|row| Arm::all_of(row, tree, destinations)));
+    let mut passes = in_passes(rows.map(|row| Arm::all_of(row, tree, destinations, |_, _| true)));
     if passes.len() > 1 {
         find_later_takers(&mut passes, tree);
         find_earlier_takers(&mut passes, tree, destinations);

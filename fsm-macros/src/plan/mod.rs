@@ -7,6 +7,7 @@ mod destination;
 mod endings;
 mod events;
 mod holds;
+mod moments;
 mod polls;
 mod routes;
 mod script;
@@ -19,18 +20,22 @@ pub use arm::{Arm, Length, Pass, Test};
 pub use destination::{Destination, DestinationId, Destinations, Part, Shift, To, mask};
 pub use endings::Ending;
 pub use holds::Hold;
+pub use moments::{Begins, Birth};
 pub use polls::{PollStep, Polls};
 pub use routes::{Branch, Routes};
 pub use script::{Check, Instruction, Mistake, Script, Segment, Wait};
 pub use slots::{LevelSlots, ScriptSlots, Slot, Slots};
 pub use steps::{Step, entering, exiting};
 pub use table::Table;
-pub use walks::{Action, Walk, Walks};
+pub use walks::{Action, Running, Walk, Walks};
 
 use std::collections::BTreeSet;
 
 use crate::model::Machine;
 use crate::syntax::HookKind;
+
+/// The default step limit, for each leaf that can be active at once.
+pub const STEPS_PER_LEAF: u32 = 32;
 
 pub struct Plan<'m> {
     pub machine: &'m Machine<'m>,
@@ -51,7 +56,11 @@ pub struct Plan<'m> {
     pub start: Vec<Step>,
     pub update: Vec<Step>,
     pub stop: Vec<Step>,
+    /// The clocks that `push` stops, each with the leaves that it runs in.
+    pub running: Vec<Running>,
     pub table: Option<Table>,
+    /// The most steps of one moment.
+    pub limit: u32,
     /// Some hook is told the leaf that a transition comes from.
     pub tells_from: bool,
 }
@@ -73,7 +82,7 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
         false => Vec::new(),
     };
     let update = steps::update(&mut walker);
-    polls.add_endings(&scripts, &update, &walker);
+    polls.add_endings(&scripts, &machine.tree);
     let stop = steps::stop(&mut walker);
     let enters = machine
         .tree
@@ -82,9 +91,12 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
         .filter_map(|it| it.hook(HookKind::Enter));
     Plan {
         machine,
+        limit: (machine.options().limit)
+            .unwrap_or(STEPS_PER_LEAF * machine.tree.lanes.len() as u32),
         table: table::of(machine, &events, &destinations),
         tells_from: (enters.chain(&machine.on_transition)).any(|hook| !hook.params.is_empty()),
         shared_destinations: routes::shared(&events, &machine.tree),
+        running: walker.running(),
         walks: walker.finish(),
         slots,
         scripts,

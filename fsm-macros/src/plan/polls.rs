@@ -3,17 +3,16 @@
 use super::arm::{Arm, Length, Pass, Test, runs};
 use super::destination::Destinations;
 use super::holds::Hold;
-use super::slots::{RowSlots, Slots, hands_on};
+use super::moments::Moments;
+use super::slots::{RowSlots, Slot, Slots};
 use crate::model::{Leaves, Machine, Row, Tree};
-use crate::rust;
+
 use crate::syntax::{Code, Trigger};
 
 pub struct Polls<'m> {
     pub steps: Vec<PollStep<'m>>,
     /// The ways in which resting interrupts hold later ones back.
     pub holds: Vec<Hold>,
-    /// The endings do the update.
-    pub updates: bool,
 }
 
 pub enum PollStep<'m> {
@@ -36,17 +35,17 @@ impl<'m> Polls<'m> {
             .filter(|row| row.is_polled() && row.body.defer.is_none())
             .collect();
         let interrupts: Vec<_> = rows.iter().filter(|row| row.is_interrupt()).collect();
+        let moments = Moments::new(machine, slots);
         let mut polls = Self {
             steps: Vec::new(),
             holds: Vec::new(),
-            updates: false,
         };
         // A request may come between any two priorities.
         for group in rows.chunk_by(|a, b| !slots.requests || a.priority() == b.priority()) {
             polls.add_request(group[0].priority(), slots);
             let mut planned = Vec::new();
             for row in group {
-                let mut arms = Arm::all_of(row, tree, destinations);
+                let mut arms = Arm::all_of(row, tree, destinations, |a, b| moments.are_alike(a, b));
                 match row.trigger {
                     Trigger::None => {
                         let later = &interrupts[interrupts.partition_point(|it| it.id <= row.id)..];
@@ -54,6 +53,7 @@ impl<'m> Polls<'m> {
                     }
                     _ => arms = with_triggers(arms, slots, tree),
                 }
+                arms.iter_mut().for_each(|arm| moments.plan(arm));
                 planned.push(arms);
             }
             for (lanes, rows) in runs(planned) {
@@ -150,16 +150,9 @@ fn plan_stretch<'m>(
     let ((running, clock), fired) = own.stretch.zip(own.fired)?;
     arm.add_conditions(tree);
     arm.tests.extend(arm.row.guard.map(Test::Guard));
-    arm.tests.extend([
-        Test::InStretch { running, clock },
-        Test::Unfired(fired),
-        Test::Due {
-            clock,
-            length: length_of(length, own),
-            seen: None,
-        },
-        Test::UseUpStretch(fired),
-    ]);
+    (arm.tests).extend([Test::InStretch { running, clock }, Test::Unfired(fired)]);
+    arm.tests.extend(is_due(clock, length, own));
+    arm.tests.push(Test::UseUpStretch(fired));
     Some(Test::EndStretch {
         running,
         fired,
@@ -167,40 +160,33 @@ fn plan_stretch<'m>(
     })
 }
 
-fn length_of(code: Code<'_>, own: RowSlots) -> Length<'_> {
-    match own.drawn {
-        Some((drawn, kept)) => Length::Once { code, drawn, kept },
-        None => Length::EachPoll(code),
-    }
+fn is_due(clock: Slot, code: Code<'_>, own: RowSlots) -> impl Iterator<Item = Test<'_>> {
+    let draw = (own.drawn).map(|(drawn, kept)| Test::Draw { code, drawn, kept });
+    let length = (own.drawn).map_or(Length::EachPoll(code), |(_, kept)| Length::Kept(kept));
+    let seen = own.seen;
+    draw.into_iter().chain([Test::Due {
+        clock,
+        length,
+        seen,
+    }])
 }
 
 fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Option<Test<'m>> {
     let (row, shared) = (arm.row, slots.level(arm.level));
     let own = slots.row(row.id, arm.level);
     arm.uses_up = own.fired;
-    arm.hands_on = (arm.cases.iter()).any(|(alternative, _)| hands_on(row, alternative, tree));
     arm.tests.extend(own.fired.map(Test::Unfired));
-    let length = row.trigger.time().map(|code| length_of(code, own));
+
     let join = &arm.cases[0].0.join;
-    match length.zip(shared.clock) {
-        Some((length, clock)) => arm.tests.push(Test::Due {
-            clock,
-            length,
-            seen: own.seen,
-        }),
+    match row.trigger.time().zip(shared.clock) {
+        Some((length, clock)) => arm.tests.extend(is_due(clock, length, own)),
         None => {
-            (arm.tests).extend(
-                shared
-                    .finished
-                    .filter(|_| !join.skips_own)
-                    .map(Test::Finished),
-            );
-            (arm.tests).extend(shared.script.filter(|_| arm.hands_on).map(Test::LeftOver));
+            let finished = shared.finished.filter(|_| !join.skips_own);
+            arm.tests.extend(finished.map(Test::Finished));
         }
     }
     arm.tests.extend(own.held.map(Test::NoteDue));
-    let runs_code = matches!(row.trigger, Trigger::After(code) if !rust::is_constant(code));
-    if own.held.is_some() || own.drawn.is_some() || runs_code {
+    if own.held.is_some() || own.seen.is_some() || own.drawn.is_some() {
         test_leaves_last(arm, tree);
     }
     arm.add_conditions(tree);

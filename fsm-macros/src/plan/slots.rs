@@ -33,6 +33,8 @@ pub struct Slots {
     pub since: BTreeMap<StateId, Slot>,
     pub counts: Counts,
     pub time: Option<Time>,
+    /// It has something that can run out.
+    pub has_moments: bool,
     /// Whether the first `enter` hooks have run.
     pub started: bool,
     /// The capacity of the queue of raised events.
@@ -75,6 +77,11 @@ pub struct LevelSlots {
     /// Some state of the level is always active, and each has the clock. So any transition may start it.
     pub is_always_clocked: bool,
     pub finished: Option<Slot>,
+    /// The state finished at the moment that the call is at. No call ends with it set.
+    pub finished_now: Option<Slot>,
+    /// A state with polled rows and no clock was entered after the moment that the call is at.
+    /// No call ends with it set.
+    pub ahead: Option<Slot>,
     pub script: Option<ScriptSlots>,
     /// All its bits, those of its rows and scripts included.
     pub marks: Range<usize>,
@@ -86,7 +93,7 @@ pub struct LevelSlots {
 #[derive(Clone, Copy, PartialEq)]
 pub struct ScriptSlots {
     pub at: Slot,
-    /// How long it has been in a timed wait, or what the last one left over.
+    /// How long it has been in a timed wait.
     pub timer: Slot,
     /// Of a timed wait whose length is not a constant.
     pub length: Option<Slot>,
@@ -102,7 +109,7 @@ pub struct ScriptSlots {
 pub struct RowSlots {
     /// The bit of a row that fires once per visit, or per stretch.
     pub fired: Option<Slot>,
-    /// The bit of a row that has been due, and so hands on nothing.
+    /// The bit of a timer that can outlast its moment, which says that it has been due.
     pub held: Option<Slot>,
     /// The clock at the last poll, of a timer that can become due long after its time.
     pub seen: Option<Slot>,
@@ -118,6 +125,8 @@ struct Tenants<'m> {
     states: Vec<StateId>,
     rows: Vec<&'m Row<'m>>,
     finishes: bool,
+    /// The own states of the polled rows that must know whether those have begun.
+    polled: Vec<StateId>,
 }
 
 impl Slots {
@@ -140,6 +149,9 @@ impl Slots {
             is_clocked: clocked_states(machine),
             ..Self::default()
         };
+        slots.has_moments = slots.deferrals_expire
+            || (machine.rows.iter()).any(|row| row.trigger.time().is_some())
+            || scripts.iter().any(Script::has_timers);
         slots.add_lanes(tree);
         for (level, tenants) in tenants(machine) {
             slots.add_level(level, &tenants, machine, scripts);
@@ -220,6 +232,11 @@ impl Slots {
                 .then(|| self.take(format!("{stem}_finished"), |counts| &mut counts.marks)),
             ..LevelSlots::default()
         };
+        let lacks_clock = tenants.polled.iter().any(|state| !self.is_clocked[*state]);
+        slots.finished_now = (self.has_moments && tenants.finishes)
+            .then(|| self.take(format!("{stem}_finished_now"), |counts| &mut counts.marks));
+        slots.ahead = (self.has_moments && lacks_clock)
+            .then(|| self.take(format!("{stem}_ahead"), |counts| &mut counts.marks));
         let scripts: Vec<_> = (scripts.iter())
             .filter(|script| tree.level(script.state) == level)
             .collect();
@@ -274,6 +291,7 @@ impl Slots {
             let owners = (alternatives.iter())
                 .map(|it| it.state.map_or(&it.leaves, |state| &tree[state].leaves));
             let owners: Leaves = owners.collect();
+            let needs = Needs::of(row, &alternatives, machine, self.queues_events());
             let owner = alternatives[0].name.map_or("any", |name| name.text);
             let mut take = |purpose: &str, is_time: bool| {
                 let (free, first, count) = match is_time {
@@ -288,7 +306,7 @@ impl Slots {
                 shared.times.extend((is_new && is_time).then_some(slot));
                 slot
             };
-            let needs = Needs::of(row, &alternatives, machine);
+
             let slots = RowSlots {
                 fired: needs.fired.then(|| take("fired", false)),
                 held: needs.held.then(|| take("held", false)),
@@ -363,34 +381,40 @@ struct Needs {
 }
 
 impl Needs {
-    fn of(row: &Row, alternatives: &[&Alternative], machine: &Machine) -> Self {
+    fn of(row: &Row, alternatives: &[&Alternative], machine: &Machine, has_queue: bool) -> Self {
         let tree = &machine.tree;
         let any = |test: &dyn Fn(&Alternative) -> bool| alternatives.iter().any(|it| test(it));
-        let hands_on = any(&|alternative| hands_on(row, alternative, tree));
+
         let has_conditions = any(&|it| it.state.is_some() && !it.conditions.is_empty())
             || any(&|it| !it.outside_conditions(tree).is_empty());
         let may_shrink = !row.keeps_its_time()
-            && matches!(row.trigger, Trigger::After(length) if !rust::is_constant(length));
+            && row
+                .trigger
+                .time()
+                .is_some_and(|length| !rust::is_constant(length));
+        let seen = match row.trigger {
+            Trigger::For(_) => may_shrink || machine.can_fail(),
+            _ => row.is_timer() && (may_shrink || any(&|it| it.can_miss(tree))),
+        };
+        // Other steps may use up the limit while its state stays active.
+        let can_starve = has_queue
+            || tree.has_regions
+            || any(&|it| it.state.is_some_and(|state| !tree[state].is_leaf()));
+        let can_be_held =
+            row.guard.is_some() || has_conditions || row.can_stay() && !row.targets.is_empty();
         Self {
             fired: row.targets.is_empty()
                 || matches!(row.trigger, Trigger::For(_))
                 || any(&|alternative| row.can_keep(alternative, tree)),
-            held: hands_on
-                && (row.guard.is_some() || row.can_stay() || has_conditions || machine.can_fail()),
-            seen: hands_on && row.is_timer() && (may_shrink || any(&|it| it.can_miss(tree))),
+            held: row.is_timer() && !seen && (can_be_held || can_starve || machine.can_fail()),
+            seen,
         }
     }
 }
 
-/// Whether the row may have an overshoot for the states that it enters.
-pub fn hands_on(row: &Row, alternative: &Alternative, tree: &Tree) -> bool {
-    let has_script = |state: StateId| tree[state].script.is_some();
-    let ends_script = || match alternative.state {
-        Some(state) => has_script(state),
-        None => tree.states_of(&alternative.leaves).any(has_script),
-    };
-    !row.targets.is_empty()
-        && (row.is_timer() || matches!(row.trigger, Trigger::Done(_)) && ends_script())
+/// Whether a polled row sits out the moments before its own state began.
+pub fn waits_for_state(row: &Row, source: &Alternative) -> bool {
+    source.state.is_some() || !matches!(row.trigger, Trigger::None)
 }
 
 /// A lane is named after the first region that starts in it.
@@ -445,6 +469,19 @@ fn tenants<'m>(machine: &'m Machine<'m>) -> BTreeMap<Level, Tenants<'m>> {
     }
     all.entry(Level::of_leaves(0)).or_default().finishes |=
         machine.on_hooks().any(|hook| hook.calls.finish);
+    for row in machine.rows.iter().filter(|row| row.is_polled()) {
+        for source in row
+            .alternatives
+            .iter()
+            .filter(|it| waits_for_state(row, it))
+        {
+            let polled = &mut all.entry(source.level(tree)).or_default().polled;
+            match source.state {
+                Some(state) => polled.push(state),
+                None => polled.extend(tree.states_of(&source.leaves.and(&tree.lanes[0]))),
+            }
+        }
+    }
     for row in machine.rows.iter().filter(|row| row.uses_own_state()) {
         let has_trigger = !matches!(row.trigger, Trigger::Event(..) | Trigger::None);
         for alternative in &row.alternatives {

@@ -1,11 +1,11 @@
 //! What happens to each state along the path to a leaf, and in which order.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::script::Script;
 use super::slots::{ScriptSlots, Slot, Slots};
 use super::steps::Step;
-use crate::model::{Lane, Machine, Scope, StateId, Tree};
+use crate::model::{Lane, Leaves, Machine, Scope, StateId, Tree};
 use crate::syntax::{HookKind, Trigger};
 
 /// Something that happens to one state.
@@ -16,7 +16,7 @@ pub enum Action {
     Remember(StateId),
     /// Restarts the time `since` the state.
     NoteLeft(Slot),
-    /// Gives a clock the overshoot.
+    /// Starts a clock where the transition begins.
     Start(Slot),
     Advance(Slot),
     AdvanceScript(ScriptSlots),
@@ -42,13 +42,22 @@ type Path = (Vec<StateId>, Vec<(StateId, Action)>);
 
 pub type Walks = Vec<Walk>;
 
+/// A clock that runs while the leaf of a lane is one of these.
+pub struct Running {
+    pub clock: Slot,
+    /// If it is a script's timer, which runs only until the script ends.
+    pub script: Option<Slot>,
+    pub lane: Lane,
+    pub leaves: Leaves,
+}
+
 pub(super) struct Walker<'p> {
     pub machine: &'p Machine<'p>,
     pub tree: &'p Tree<'p>,
     pub slots: &'p Slots,
     /// For each state, what an update does before its hook.
     advances: Vec<Vec<Action>>,
-    has_overshoots: bool,
+
     walks: Walks,
     known: HashMap<(&'static str, Lane, Scope), usize>,
 }
@@ -60,7 +69,6 @@ impl<'p> Walker<'p> {
             tree: &machine.tree,
             slots,
             advances: advances(machine, slots, scripts),
-            has_overshoots: !scripts.is_empty() || machine.rows.iter().any(|row| row.is_timer()),
             walks: Vec::new(),
             known: HashMap::new(),
         }
@@ -70,12 +78,35 @@ impl<'p> Walker<'p> {
         self.walks
     }
 
+    pub fn running(&self) -> Vec<Running> {
+        let mut running = BTreeMap::new();
+        for (state, actions) in self.advances.iter().enumerate() {
+            let (state, tree) = (&self.tree[state], self.tree);
+            for action in actions {
+                let (clock, script) = match *action {
+                    Action::Advance(clock) => (clock, None),
+                    Action::AdvanceScript(script) => (script.timer, Some(script.at)),
+                    _ => continue,
+                };
+                let (lane, leaves) = (state.lane(), Leaves::default());
+                let entry = (running.entry(clock.index)).or_insert(Running {
+                    clock,
+                    script,
+                    lane,
+                    leaves,
+                });
+                entry.leaves.add(&state.leaves.and(&tree.lanes[lane]));
+            }
+        }
+        running.into_values().collect()
+    }
+
     /// What happens to one state.
     pub fn actions(&self, kind: HookKind, state: StateId) -> Vec<Action> {
         let (tree, slots) = (self.tree, self.slots);
         let hook = tree[state].hook(kind).map(|_| Action::Hook(kind, state));
         let mut actions = match kind {
-            HookKind::Enter if self.has_overshoots => {
+            HookKind::Enter => {
                 let level = slots.level(tree.level(state));
                 let clock = level
                     .clock
@@ -141,12 +172,6 @@ impl<'p> Walker<'p> {
         walk.spares_parents = actions.any(|(state, _)| !tree[*state].is_leaf());
         walk.uses += 1;
         (!walk.paths.is_empty()).then_some(Step::WalkMoving(index))
-    }
-
-    /// For all the active states of a machine without regions, where the leaf is known.
-    pub fn path_steps(&self, kind: HookKind, leaf: StateId) -> Vec<Step> {
-        let actions = self.path(kind, leaf, None).into_iter();
-        actions.map(|(_, action)| Step::Act(0, action)).collect()
     }
 
     /// What happens to a leaf, and to those of its parents that are in its lane and inside `within`.

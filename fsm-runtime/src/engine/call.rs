@@ -1,20 +1,146 @@
-//! The settle-and-update loop that every machine shares, and the calls that are nothing more.
+//! The settle-and-update loop that every machine shares.
+//!
+//! [`Call`] is the loop. `tick` and `send` each have one shortcut, for a machine with nothing waiting:
+//! they take the loop's first turn inline, and hand over to it if that leaves more to do.
+//!
+//! Unoptimised, a function with a large machine's rows inlined has a large frame. So those that
+//! are called from several places are inlined only in a release.
 
 use core::marker::PhantomData;
+use core::mem::take;
 
+use super::clock::Clock;
+use super::moment::Moment;
 use super::next::{Moved, Next};
-use super::poll::{Poll, Polled};
+use super::poll::Polled;
 use super::rules::Rules;
-use super::time::Time;
+use super::time::{Dt, Time};
+use super::timers::{Purpose, Timers};
+use super::witness::{Source, Witness};
 use crate::{Outcome, Report};
 
-/// Handles waiting events and polls, until nothing more happens.
+/// So that a huge `dt` can't stall a frame.
+const MOST_MOMENTS: u32 = 65_536;
+
+/// Settles, then gives all of `dt` to the states that are active by then.
+#[inline(always)]
+pub fn tick<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+    witness: Witness,
+) -> Report {
+    if !dt.is_valid() || !is_up_to_date(machine, context) {
+        return whole_tick(machine, dt, context, witness);
+    }
+    let mut moment = Moment::present();
+    let polled = poll(machine, &mut moment, context, witness);
+    if is_settled(&polled, machine, &moment) && !moment.has_refusal && !M::has_failed(context) {
+        machine.update(Dt(dt), context);
+        return Report::NOTHING;
+    }
+    rest_of_tick(machine, dt, context, witness, polled, moment)
+}
+
+#[inline(never)]
+fn whole_tick<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+    witness: Witness,
+) -> Report {
+    let mut call = Call::new(machine, context, witness);
+    call.settle(Polling::Always, None);
+    call.update(dt)
+}
+
+#[inline(never)]
+fn rest_of_tick<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+    witness: Witness,
+    polled: Polled<M::Next>,
+    moment: Moment<M::Time>,
+) -> Report {
+    let mut call = Call::new(machine, context, witness);
+    call.moment = moment;
+    call.settle(Polling::Always, Some(polled));
+    call.update(dt)
+}
+
+/// Goes through the waiting moments and the present, until nothing more happens.
 #[inline]
-pub fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
-    machine.retry();
-    let mut call = Call::begin(machine, context);
-    call.settle();
-    call.report
+pub fn settle<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    context: &mut C,
+    witness: Witness,
+) -> Report {
+    let mut call = Call::new(machine, context, witness);
+    call.settle(Polling::Always, None);
+    call.report()
+}
+
+/// Dispatches `event`, after whatever was waiting and before the events that it causes.
+#[inline(always)]
+pub fn send<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    event: E,
+    context: &mut C,
+    witness: Witness,
+) -> Outcome<M::Id, E> {
+    let (mut leaf, mut steps) = (None, 0);
+    if !is_up_to_date(machine, context) {
+        (leaf, steps) = catch_up(machine, context, witness);
+    }
+    let moment = &mut Moment::present();
+    let outcome = dispatch(machine, event, Source::Sent, moment, context, witness);
+    let outcome = match outcome {
+        Outcome::Goto(next) => {
+            let moved = machine.follow(next, moment, context);
+            witness.moved(machine);
+            leaf = Some(moved.to);
+            Outcome::Goto(moved.to)
+        }
+        Outcome::Stay => Outcome::Stay,
+        Outcome::Unhandled(event) => Outcome::Unhandled(event),
+        Outcome::Deferred => Outcome::Deferred,
+        Outcome::Refused => Outcome::Refused,
+    };
+    if machine.has_waiting_event() {
+        leaf = handle_events(machine, steps, context, witness).or(leaf);
+    }
+    match (outcome, leaf) {
+        (Outcome::Goto(_) | Outcome::Stay, Some(leaf)) => Outcome::Goto(leaf),
+        (outcome, _) => outcome,
+    }
+}
+
+/// Says where the last transition led, if there was one, and how many steps the present has had.
+#[cold]
+#[inline(never)]
+fn catch_up<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    context: &mut C,
+    witness: Witness,
+) -> (Option<M::Id>, u32) {
+    let mut call = Call::new(machine, context, witness);
+    call.settle(Polling::AfterMoments, None);
+    (call.leaf, call.steps)
+}
+
+/// Says where the last transition led, if there was one.
+#[inline(never)]
+fn handle_events<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    steps: u32,
+    context: &mut C,
+    witness: Witness,
+) -> Option<M::Id> {
+    let mut call = Call::new(machine, context, witness);
+    call.steps = steps;
+    call.take_steps(false, None);
+    call.leaf
 }
 
 /// Takes the transition to `next`, then handles the events that are waiting.
@@ -23,17 +149,20 @@ pub fn apply<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     next: M::Next,
     context: &mut C,
+    witness: Witness,
 ) -> Report {
-    let mut call = Call::begin(machine, context);
-    if !call.has_failed() {
+    start(machine, context);
+    let mut call = Call::new(machine, context, witness);
+    if !M::has_failed(call.context) {
         let is_allowed = call.machine.allows(&next);
-        call.report.note_refusal(next.has_refusal() || !is_allowed);
-        if is_allowed {
-            call.transition(next);
+        call.moment.has_refusal = next.has_refusal() || !is_allowed;
+        match is_allowed {
+            true => call.transition(next),
+            false => witness.refused(),
         }
     }
-    call.settle_events();
-    call.report
+    call.take_steps(false, None);
+    call.report()
 }
 
 /// Runs the first `enter` hooks, unless they have run.
@@ -44,191 +173,304 @@ pub fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
     }
 }
 
-/// One call into a machine, with its budget of steps.
-pub(super) struct Call<'a, M: Rules<C, E>, C: ?Sized, E> {
-    pub machine: &'a mut M,
-    pub context: &'a mut C,
-    pub steps: u32,
-    pub report: Report,
+/// The time until there is something for `settle` to do, if that depends on time alone.
+#[inline]
+pub fn due_in<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Option<M::Time> {
+    let mut timers = Timers::new(Purpose::NextWork);
+    machine.timers(&mut timers, context);
+    if !machine.has_started() || machine.has_waiting_event() {
+        timers.work();
+    }
+    timers.soonest.map(Time::at_least)
+}
+
+/// Whether the machine has started, and has neither an event nor a moment waiting.
+#[inline(always)]
+fn is_up_to_date<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> bool {
+    machine.has_started()
+        && !machine.has_waiting_event()
+        && !machine.has_deferred_event()
+        && next_moment(machine, context).is_none()
+}
+
+/// How long ago the earliest moment was that is still waiting.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn next_moment<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    context: &mut C,
+) -> Option<<M::Time as Time>::Clock> {
+    let mut timers = Timers::new(Purpose::NextMoment);
+    machine.timers(&mut timers, context);
+    timers.lag
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn poll<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) -> Polled<M::Next> {
+    (moment.is_timely, moment.was_poll_timely) = (false, false);
+    moment.has_finished = false;
+    let before = witness.polling(machine, moment);
+    let polled = machine.poll(moment, context);
+    witness.polled(machine, moment, before, &polled);
+    polled
+}
+
+/// Whether a poll has found nothing to do, and has left nothing for another.
+#[inline(always)]
+fn is_settled<M: Rules<C, E>, C: ?Sized, E>(
+    polled: &Polled<M::Next>,
+    machine: &M,
+    moment: &Moment<M::Time>,
+) -> bool {
+    matches!(polled, Polled::Idle) && !moment.has_finished && !machine.has_waiting_event()
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn dispatch<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    event: E,
+    source: Source,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) -> Outcome<M::Next, E> {
+    witness.event(machine, &event, source);
+    let outcome = machine.dispatch(event, moment, context);
+    witness.outcome(&outcome);
+    outcome
+}
+
+/// Whether a call polls in the present.
+#[derive(Clone, Copy, PartialEq)]
+enum Polling {
+    Always,
+    AfterMoments,
+}
+
+/// One call into a machine.
+struct Call<'a, M: Rules<C, E>, C: ?Sized, E> {
+    machine: &'a mut M,
+    context: &'a mut C,
+    witness: Witness,
+    moment: Moment<M::Time>,
+    /// Those of this moment.
+    steps: u32,
+    report: Report,
     /// Where the last transition led.
-    pub to: Option<M::Id>,
-    events: PhantomData<E>,
+    leaf: Option<M::Id>,
+    events: PhantomData<fn(E)>,
 }
 
 impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     #[inline(always)]
-    pub fn new(machine: &'a mut M, context: &'a mut C) -> Self {
+    fn new(machine: &'a mut M, context: &'a mut C, witness: Witness) -> Self {
         Self {
             machine,
             context,
+            witness,
+            moment: Moment::present(),
             steps: 0,
             report: Report::NOTHING,
-            to: None,
+            leaf: None,
             events: PhantomData,
         }
     }
 
-    /// Goes on with a call that has taken some steps.
+    /// Handles what `update` raised, then goes through the moments, and then the present.
+    /// A tick that was up to date has `polled` once already.
+    fn settle(&mut self, polling: Polling, mut polled: Option<Polled<M::Next>>) {
+        let mut polls = polling == Polling::Always;
+        if polled.is_none() {
+            start(self.machine, self.context);
+            self.moment.is_behind = true;
+            self.take_steps(false, None);
+        }
+        let mut moments = 0;
+        loop {
+            let mut is_polled = false;
+            if polled.is_none() {
+                let before = moments;
+                is_polled = self.go_through_moments(&mut moments);
+                polls |= moments > before;
+                self.machine.retry();
+            }
+            let polls = polls && (!is_polled || self.machine.has_waiting_event());
+            if !self.take_steps(polls, polled.take()) {
+                break;
+            }
+        }
+        if self.is_cut_short() {
+            (self.machine).timers(&mut Timers::new(Purpose::UseUp), self.context);
+        }
+    }
+
+    /// Ends in the present, and says whether the last moment was the present too.
     #[inline(always)]
-    pub fn after(steps: u32, report: Report, machine: &'a mut M, context: &'a mut C) -> Self {
-        Self {
-            steps,
-            report,
-            ..Self::new(machine, context)
+    fn go_through_moments(&mut self, moments: &mut u32) -> bool {
+        let (before, mut is_settled) = (*moments, false);
+        while let Some(lag) = self.next_moment() {
+            *moments += 1;
+            if *moments > MOST_MOMENTS {
+                self.report.note_limit();
+            }
+            is_settled = false;
+            if self.is_cut_short() {
+                break;
+            }
+            self.go_to(lag, true);
+            is_settled = !self.take_steps(true, None) && !self.moment.is_behind;
+            is_settled &= !self.is_cut_short();
+        }
+        if !is_settled {
+            self.go_to(Clock::ZERO, *moments > before);
+        }
+        is_settled
+    }
+
+    #[inline(always)]
+    fn go_to(&mut self, lag: <M::Time as Time>::Clock, has_own_steps: bool) {
+        // Rows that push and pop in turn must not get new steps each time that they go back.
+        if has_own_steps && !take(&mut self.moment.has_popped) {
+            self.steps = 0;
+        }
+        self.moment.go_to(lag);
+        self.witness.moment(self.machine, &self.moment);
+        self.machine.arrive(&self.moment);
+    }
+
+    /// Handles the waiting events, and if it `polls` takes what it finds, until nothing more happens.
+    /// True if it broke off, since a `pop` brought back an earlier moment.
+    fn take_steps(&mut self, polls: bool, mut polled: Option<Polled<M::Next>>) -> bool {
+        loop {
+            if let Some(polled) = polled.take() {
+                if is_settled(&polled, self.machine, &self.moment) {
+                    return false;
+                }
+                self.take_polled(polled);
+            }
+            if polls && self.moment.has_popped && self.must_go_back() {
+                return true;
+            }
+            if self.steps >= M::LIMIT {
+                self.report.note_limit();
+                self.witness.hit_limit();
+                return false;
+            }
+            if self.machine.has_waiting_event() {
+                self.handle_waiting_event();
+            } else if polls && !M::has_failed(self.context) {
+                let (moment, witness) = (&mut self.moment, self.witness);
+                polled = Some(poll(self.machine, moment, self.context, witness));
+            } else {
+                return false;
+            }
+        }
+    }
+
+    #[cold]
+    fn must_go_back(&mut self) -> bool {
+        let lag = self.next_moment().filter(|_| !self.is_cut_short());
+        self.moment.has_popped = lag.is_some_and(|lag| lag > self.moment.lag);
+        self.moment.has_popped
+    }
+
+    /// Handles the oldest raised event, or else the oldest released one.
+    #[inline(always)]
+    fn handle_waiting_event(&mut self) {
+        let (event, source, ticket) = if let Some(event) = self.machine.take_raised() {
+            (event, Source::Raised, None)
+        } else if let Some((event, ticket)) = self.machine.take_released(&self.moment) {
+            (event, Source::Released, Some(ticket))
+        } else {
+            return;
+        };
+        let (moment, witness) = (&mut self.moment, self.witness);
+        let outcome = dispatch(self.machine, event, source, moment, self.context, witness);
+        // Deferring again is free, or a long queue would eat the budget.
+        let is_free = ticket.is_some() && matches!(outcome, Outcome::Deferred);
+        self.steps += u32::from(!is_free);
+        match outcome {
+            Outcome::Goto(next) => {
+                self.moment.has_refusal |= next.has_refusal();
+                self.follow(next);
+            }
+            Outcome::Refused => self.moment.has_refusal = true,
+            Outcome::Stay | Outcome::Deferred | Outcome::Unhandled(_) => {}
+        }
+        if let Some(ticket) = &ticket {
+            self.machine.redeem(ticket);
         }
     }
 
     #[inline(always)]
-    pub fn begin(machine: &'a mut M, context: &'a mut C) -> Self {
-        start(machine, context);
-        Self::new(machine, context)
-    }
-
-    #[inline(always)]
-    pub fn has_failed(&self) -> bool {
-        M::FAILS && M::has_failed(self.context)
-    }
-
-    #[inline(always)]
-    fn can_step(&mut self) -> bool {
-        if self.steps >= M::LIMIT {
-            self.report.note_limit();
-            return false;
-        }
-        !self.has_failed()
-    }
-
-    #[inline(always)]
-    pub fn settle(&mut self) {
-        while self.can_step() && (M::QUEUES && self.waiting_event() || M::POLLS && self.poll()) {}
-    }
-
-    #[inline(always)]
-    pub fn settle_events(&mut self) {
-        if M::QUEUES && self.machine.has_waiting_event() {
-            while self.can_step() && self.waiting_event() {}
-        }
-    }
-
-    /// Ends a tick.
-    #[inline(always)]
-    pub fn update(self, dt: M::Time) -> Report {
-        if !self.has_failed() {
-            self.machine.update(dt, self.context);
-        }
-        self.report
-    }
-
-    /// Handles the oldest raised event, or else the oldest released one. False if there is none.
-    #[inline(always)]
-    fn waiting_event(&mut self) -> bool {
-        if !self.machine.has_waiting_event() {
-            return false;
-        }
-        let handled = handle_waiting_event(self.machine, self.context);
-        self.steps += u32::from(handled.is_step);
-        self.report.note_refusal(handled.was_refused);
-        self.report.add(Report::of(handled.transitions as u32));
-        if let Some(to) = handled.to {
-            self.to = Some(to);
-        }
-        true
-    }
-
-    /// Polls once. False if that took no step and left no event.
-    #[inline(always)]
-    fn poll(&mut self) -> bool {
-        let mut poll = Poll::NEW;
-        let polled = self.machine.poll(&mut poll, self.context);
-        self.report.note_refusal(poll.refused);
-        self.follow_poll(polled, poll.handed_on)
-    }
-
-    /// Takes the step that a poll found. False if there is none, and the poll left no event.
-    #[inline(always)]
-    pub fn follow_poll(&mut self, polled: Polled<M::Next>, overshoot: M::Time) -> bool {
+    fn take_polled(&mut self, polled: Polled<M::Next>) {
         match polled {
-            Polled::Idle | Polled::Updated => return M::QUEUES && self.machine.has_waiting_event(),
+            Polled::Idle => {
+                self.moment.is_timely = self.moment.was_poll_timely;
+                return;
+            }
             Polled::Script => {}
             Polled::Row(next) => {
+                self.witness.dropping_request(self.machine);
                 self.machine.drop_request();
-                let moved = Self::follow(self.machine, next, overshoot, self.context);
-                self.count(moved);
+                self.follow(next);
             }
-            Polled::Request(next) => {
-                self.transition(next);
-            }
+            Polled::Request(next) => self.transition(next),
         }
         self.steps += 1;
-        true
     }
 
-    /// Takes any target, without its route.
-    #[inline(always)]
-    pub fn transition(&mut self, next: M::Next) -> M::Id {
-        let moved = self.machine.transition(next, Time::ZERO, self.context);
-        self.count(moved);
-        moved.to
-    }
-
-    /// Out of line, so that the hooks aren't copied into every loop.
+    /// Takes a row's target by its route. It is out of line, so that the hooks are copied once.
     #[inline(never)]
-    fn follow(machine: &mut M, next: M::Next, overshoot: M::Time, context: &mut C) -> Moved<M::Id> {
-        machine.follow(next, overshoot, context)
+    fn follow(&mut self, next: M::Next) {
+        let moved = self.machine.follow(next, &mut self.moment, self.context);
+        self.count(moved);
+    }
+
+    /// Takes any target.
+    #[inline(always)]
+    fn transition(&mut self, next: M::Next) {
+        let moved = (self.machine).transition(next, &mut self.moment, self.context);
+        self.count(moved);
     }
 
     #[inline(always)]
     fn count(&mut self, moved: Moved<M::Id>) {
+        self.witness.moved(self.machine);
         self.report.add(Report::of(moved.transitions));
-        self.to = Some(moved.to);
+        self.leaf = Some(moved.to);
     }
-}
 
-/// What became of an event that was waiting.
-struct Handled<Id> {
-    to: Option<Id>,
-    /// There are at most 64 lanes, and this way it all fits in a register.
-    transitions: u8,
-    is_step: bool,
-    was_refused: bool,
-}
-
-/// Out of line, so that the user's code isn't copied into every loop.
-#[inline(never)]
-fn handle_waiting_event<M: Rules<C, E>, C: ?Sized, E>(
-    machine: &mut M,
-    context: &mut C,
-) -> Handled<M::Id> {
-    let mut handled = Handled {
-        to: None,
-        transitions: 0,
-        is_step: true,
-        was_refused: false,
-    };
-    // It has. Told so, the optimiser drops the call with which `handle_event` would start it.
-    if M::STARTS && !machine.has_started() {
-        return handled;
+    #[inline(never)]
+    fn next_moment(&mut self) -> Option<<M::Time as Time>::Clock> {
+        next_moment(self.machine, self.context)
     }
-    let (event, ticket) = if let Some(event) = machine.take_raised() {
-        (event, None)
-    } else if let Some((event, ticket)) = machine.take_released() {
-        (event, Some(ticket))
-    } else {
-        return handled;
-    };
-    match machine.dispatch(event, context) {
-        Outcome::Goto(next) => {
-            handled.was_refused = next.has_refusal();
-            let moved = machine.follow(next, Time::ZERO, context);
-            (handled.to, handled.transitions) = (Some(moved.to), moved.transitions as u8);
+
+    #[inline(always)]
+    fn is_cut_short(&self) -> bool {
+        self.report.hit_limit() || M::has_failed(self.context)
+    }
+
+    /// Ends a tick.
+    #[inline(always)]
+    fn update(mut self, mut dt: M::Time) -> Report {
+        if !dt.is_valid() {
+            self.report.note_bad_dt();
+            dt = Time::ZERO;
         }
-        Outcome::Refused => handled.was_refused = true,
-        // Deferring again is free, or a long queue would eat the budget.
-        Outcome::Deferred => handled.is_step = ticket.is_none(),
-        Outcome::Stay | Outcome::Unhandled(_) => {}
+        if !M::has_failed(self.context) {
+            self.machine.update(Dt(dt), self.context);
+        }
+        self.report()
     }
-    if let Some(ticket) = &ticket {
-        machine.redeem(ticket);
+
+    #[inline(always)]
+    fn report(mut self) -> Report {
+        self.report.note_refusal(self.moment.has_refusal);
+        self.report
     }
-    handled
 }

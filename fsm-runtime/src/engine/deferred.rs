@@ -2,8 +2,8 @@
 
 use super::expiry::{Ageing, Expiry};
 use super::list::List;
-use super::places::Places;
-use super::time::{Dt, Time};
+use super::marks::Marks;
+use super::time::Time;
 use crate::Outcome;
 
 /// Up to `N` kept events, oldest first. `BYTES` has a bit for each.
@@ -13,9 +13,9 @@ use crate::Outcome;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Deferred<E, A, R, const N: usize, const BYTES: usize> {
     pub(crate) kept: List<Kept<E, A, R>, N>,
-    occupied: Places<BYTES>,
+    occupied: Marks<BYTES>,
     /// Those that are to be offered again.
-    pub released: Places<BYTES>,
+    pub released: Marks<BYTES>,
     /// The region of the event that is about to be offered, as `handle_event` has no parameter for it.
     offered: R,
 }
@@ -30,9 +30,9 @@ pub struct Kept<E, A, R> {
 }
 
 /// What a released event gets back if it is deferred again.
-pub struct Ticket<T> {
+pub struct Ticket<T: Time> {
     place: usize,
-    age: T,
+    age: T::Clock,
     /// How many events stayed in the queue.
     others: usize,
 }
@@ -53,8 +53,8 @@ impl<Id: Copy> Owner for Option<Id> {
 impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BYTES> {
     pub const EMPTY: Self = Self {
         kept: List::EMPTY,
-        occupied: Places::NONE,
-        released: Places::NONE,
+        occupied: Marks::NONE,
+        released: Marks::NONE,
         offered: R::WHOLE_MACHINE,
     };
 
@@ -85,14 +85,14 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
     #[inline]
     pub fn release(&mut self, depth: u16) {
         for (place, kept) in self.kept.iter_mut().enumerate() {
-            self.released.set(place, kept.depth >= depth);
+            self.released.put(place, kept.depth >= depth);
             kept.depth = kept.depth.min(depth);
         }
     }
 
     /// Takes out the oldest released event, to be offered.
     #[inline(always)]
-    pub fn take_released<T>(&mut self) -> Option<(E, Ticket<T>)>
+    pub fn take_released<T: Time>(&mut self) -> Option<(E, Ticket<T>)>
     where
         A: Ageing<T>,
     {
@@ -105,7 +105,7 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
             self.remove(place)
         } else {
             // Mostly it is the only one.
-            (self.occupied, self.released) = (Places::NONE, Places::NONE);
+            (self.occupied, self.released) = (Marks::NONE, Marks::NONE);
             self.kept.0[0].take()
         }?;
         self.offered = kept.region;
@@ -115,7 +115,7 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
 
     /// Ends an offer. Several regions may each have kept a copy of the event.
     #[inline(always)]
-    pub fn redeem<T: Copy>(&mut self, ticket: &Ticket<T>)
+    pub fn redeem<T: Time>(&mut self, ticket: &Ticket<T>)
     where
         A: Ageing<T>,
     {
@@ -136,6 +136,11 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
     }
 
     #[inline(always)]
+    pub fn has_any(&self) -> bool {
+        self.kept.has_items()
+    }
+
+    #[inline(always)]
     fn len(&self) -> usize {
         self.occupied.first(false)
     }
@@ -143,73 +148,41 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
     #[inline(always)]
     pub(crate) fn put(&mut self, place: usize, kept: Kept<E, A, R>) {
         self.kept.0[place] = Some(kept);
-        self.occupied.set(place, true);
+        self.occupied.put(place, true);
     }
 
     #[inline]
-    fn remove(&mut self, place: usize) -> Option<Kept<E, A, R>> {
+    pub(super) fn remove(&mut self, place: usize) -> Option<Kept<E, A, R>> {
         let last = self.len() - 1;
         if place < last {
             self.shift(place, last);
         }
-        self.occupied.set(last, false);
-        self.released.set(last, false);
+        self.occupied.put(last, false);
+        self.released.put(last, false);
         self.kept.0[last].take()
     }
 
     /// Moves an event to another place, and those between by one.
     fn shift(&mut self, mut from: usize, to: usize) {
-        let is_released = self.released.has(from);
+        let is_released = self.released.get(from);
         while from != to {
             let next = if from < to { from + 1 } else { from - 1 };
             self.kept.0.swap(from, next);
-            self.released.set(from, self.released.has(next));
+            self.released.put(from, self.released.get(next));
             from = next;
         }
-        self.released.set(to, is_released);
+        self.released.put(to, is_released);
     }
 }
 
 impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize> Deferred<E, Expiry<T>, R, N, BYTES> {
-    /// Ages the events of the active path, and drops those whose time is up.
-    #[inline(always)]
-    pub fn age(&mut self, dt: impl Dt<T>, depth: u16) {
-        if self.kept.has_items() {
-            self.age_some(dt.length(), depth);
-        }
-    }
-
-    fn age_some(&mut self, dt: T, depth: u16) {
-        let (mut place, mut has_expired) = (0, false);
-        while let Some(Some(kept)) = self.kept.0.get_mut(place) {
-            if kept.depth == depth {
-                dt.advance(&mut kept.expiry.age);
-                has_expired |= kept.expiry.has_run_out();
-            }
-            place += 1;
-        }
-        if has_expired {
-            self.drop_expired(depth);
-        }
-    }
-
-    #[inline(never)]
-    fn drop_expired(&mut self, depth: u16) {
-        for place in (0..self.len()).rev() {
-            let kept = self.kept.0[place].as_ref();
-            if kept.is_some_and(|kept| kept.depth == depth && kept.expiry.has_run_out()) {
-                self.remove(place);
-            }
-        }
-    }
-
     /// Releases the events of the active path that were deferred with `retry`.
     #[inline(always)]
     pub fn retry(&mut self, depth: u16) {
         let mut place = 0;
         while let Some(Some(kept)) = self.kept.0.get(place) {
             if kept.expiry.retries() && kept.depth == depth {
-                self.released.set(place, true);
+                self.released.put(place, true);
             }
             place += 1;
         }

@@ -1,11 +1,15 @@
 //! When a deferred event is dropped.
 
-use super::time::Time;
+use super::clock::Clock;
+use super::deferred::{Deferred, Kept, Owner};
+use super::moment::Moment;
+use super::time::{Dt, Time};
+use super::timers::Timers;
 
 /// How long an event has been kept, and how long it may be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Expiry<T> {
-    pub(crate) age: T,
+pub struct Expiry<T: Time> {
+    pub(crate) age: T::Clock,
     pub(crate) limit: Limit<T>,
 }
 
@@ -18,22 +22,22 @@ pub(crate) enum Limit<T> {
 
 impl<T: Time> Expiry<T> {
     pub const NEVER: Self = Self {
-        age: T::ZERO,
+        age: Clock::ZERO,
         limit: Limit::Never { retries: false },
     };
 
     #[inline]
-    pub fn after(limit: T) -> Self {
-        Self::new(T::ZERO, limit.as_limit(), false)
+    pub fn after(limit: T, moment: &Moment<T>) -> Self {
+        Self::new(moment.start(), limit.as_limit(), false)
     }
 
     #[inline]
-    pub fn retrying(limit: T) -> Self {
-        Self::new(T::ZERO, limit.as_limit(), true)
+    pub fn retrying(limit: T, moment: &Moment<T>) -> Self {
+        Self::new(moment.start(), limit.as_limit(), true)
     }
 
     #[inline]
-    pub(crate) fn new(age: T, limit: Option<T>, retries: bool) -> Self {
+    pub(crate) fn new(age: T::Clock, limit: Option<T>, retries: bool) -> Self {
         let limit = match limit {
             Some(limit) => Limit::After { limit, retries },
             None => Limit::Never { retries },
@@ -41,17 +45,12 @@ impl<T: Time> Expiry<T> {
         Self { age, limit }
     }
 
-    #[cfg(feature = "serde")]
+    #[inline(always)]
     pub(crate) fn limit(&self) -> Option<T> {
         match self.limit {
             Limit::After { limit, .. } => Some(limit),
             Limit::Never { .. } => None,
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn has_run_out(&self) -> bool {
-        matches!(self.limit, Limit::After { limit, .. } if self.age.has_reached(limit))
     }
 
     #[inline]
@@ -62,29 +61,89 @@ impl<T: Time> Expiry<T> {
 }
 
 /// An [`Expiry`], or `()` in a machine without `defer(t)`.
-pub trait Ageing<T> {
-    fn age(&self) -> T;
-    fn set_age(&mut self, age: T);
+pub trait Ageing<T: Time> {
+    fn age(&self) -> T::Clock;
+    fn set_age(&mut self, age: T::Clock);
 }
 
 impl<T: Time> Ageing<T> for () {
     #[inline(always)]
-    fn age(&self) -> T {
-        T::ZERO
+    fn age(&self) -> T::Clock {
+        Clock::ZERO
     }
 
     #[inline(always)]
-    fn set_age(&mut self, _: T) {}
+    fn set_age(&mut self, _: T::Clock) {}
 }
 
 impl<T: Time> Ageing<T> for Expiry<T> {
     #[inline(always)]
-    fn age(&self) -> T {
+    fn age(&self) -> T::Clock {
         self.age
     }
 
     #[inline(always)]
-    fn set_age(&mut self, age: T) {
+    fn set_age(&mut self, age: T::Clock) {
         self.age = age;
+    }
+}
+
+impl<E, T: Time, R> Kept<E, Expiry<T>, R> {
+    /// Its limit, if it is of the active path. One of zero lasts until some time has passed.
+    #[inline(always)]
+    fn running_limit(&self, depth: u16) -> Option<T::Clock> {
+        let limit = self.expiry.limit().filter(|_| self.depth == depth)?;
+        Some(limit.widen()).filter(|limit| *limit > Clock::ZERO || self.expiry.age > Clock::ZERO)
+    }
+
+    #[inline(always)]
+    pub(crate) fn had_run_out(&self, lag: T::Clock, depth: u16) -> bool {
+        (self.running_limit(depth)).is_some_and(|limit| self.expiry.age.had_reached(limit, lag))
+    }
+}
+
+/// In each of these, `depth` is the number of suspended paths. Only the events of the active one age.
+impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize> Deferred<E, Expiry<T>, R, N, BYTES> {
+    #[inline(always)]
+    pub fn each_age(&mut self, depth: u16, change: impl Fn(&mut T::Clock)) {
+        for kept in self.kept.iter_mut().filter(|kept| kept.depth == depth) {
+            change(&mut kept.expiry.age);
+        }
+    }
+
+    #[inline(always)]
+    pub fn age(&mut self, dt: Dt<T>, depth: u16) {
+        if self.kept.has_items() {
+            self.each_age(depth, |age| dt.advance(age));
+        }
+    }
+
+    #[inline(always)]
+    pub fn list_limits(&self, timers: &mut Timers<T>, depth: u16) {
+        for kept in self.kept.iter() {
+            if let Some(limit) = kept.running_limit(depth) {
+                timers.add(kept.expiry.age, limit);
+            }
+        }
+    }
+
+    pub fn drop_expired(&mut self, moment: &Moment<T>, depth: u16) {
+        for place in (0..N).rev() {
+            let kept = self.kept.0[place].as_ref();
+            if kept.is_some_and(|kept| kept.had_run_out(moment.lag, depth)) {
+                self.remove(place);
+            }
+        }
+    }
+
+    /// Keeps a step from being offered an event that ran out before the step begins. It isn't
+    /// dropped yet, since an earlier moment may still take it.
+    #[inline]
+    pub fn withhold_expired(&mut self, moment: &Moment<T>, depth: u16) {
+        for (place, kept) in self.kept.iter().enumerate() {
+            if kept.had_run_out(moment.start(), depth) {
+                self.released.put(place, false);
+            }
+        }
     }
 }

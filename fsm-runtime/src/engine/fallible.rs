@@ -2,16 +2,15 @@
 
 /// The context that the loop is given for such a machine: the user's, and the call's first error.
 pub struct Fallible<'a, C: ?Sized, X> {
-    context: &'a mut C,
+    pub context: &'a mut C,
     error: Option<X>,
 }
 
-impl<C: ?Sized, X> Fallible<'_, C, X> {
-    /// Runs a piece of the user's code, and keeps its error unless there is one already.
+impl<'a, C: ?Sized, X> Fallible<'a, C, X> {
     #[inline]
-    pub fn run<T>(&mut self, code: impl FnOnce(&mut C) -> Result<T, X>) -> Option<T> {
-        let result = code(self.context);
-        result.map_err(|error| self.error.get_or_insert(error)).ok()
+    pub fn new(context: &'a mut C) -> Self {
+        let error = None;
+        Self { context, error }
     }
 
     #[inline]
@@ -20,14 +19,14 @@ impl<C: ?Sized, X> Fallible<'_, C, X> {
     }
 }
 
-/// Makes one call, and gives its first error in place of its answer.
+/// Keeps the error of a piece of the user's code, unless the call has one already.
 #[inline]
-pub fn attempt<C: ?Sized, X, T>(
-    context: &mut C,
-    call: impl FnOnce(&mut Fallible<'_, C, X>) -> T,
-) -> Result<T, X> {
-    let error = None;
-    let mut fallible = Fallible { context, error };
-    let answer = call(&mut fallible);
-    fallible.error.map_or(Ok(answer), Err)
+pub fn noted<C: ?Sized, X, T>(result: Result<T, X>, call: &mut Fallible<'_, C, X>) -> Option<T> {
+    result.map_err(|error| call.error.get_or_insert(error)).ok()
+}
+
+/// Ends a call, and gives its first error in place of its answer.
+#[inline]
+pub fn answer<C: ?Sized, X, T>(answer: T, call: &mut Fallible<'_, C, X>) -> Result<T, X> {
+    call.error.take().map_or(Ok(answer), Err)
 }

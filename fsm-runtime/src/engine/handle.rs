@@ -1,7 +1,7 @@
 //! The `fsm` variable of the user's code.
 
 use super::list::List;
-use super::marks::Mark;
+
 use super::time::Time;
 use super::tree::{StateId, is_active};
 
@@ -9,7 +9,7 @@ use super::tree::{StateId, is_active};
 ///
 /// A part that the code doesn't call is `()`. The bounds stand on the methods
 /// so that an editor offers them all before any is written.
-pub struct Fsm<Clock, Finished, Raised, States>(pub Clock, pub Finished, pub Raised, pub States);
+pub struct Fsm<Clock, Finished, Raised, States>(pub Clock, pub States, pub Finished, pub Raised);
 
 impl<Clock, Finished, Raised, States> Fsm<Clock, Finished, Raised, States> {
     /// The time spent in this state.
@@ -27,7 +27,7 @@ impl<Clock, Finished, Raised, States> Fsm<Clock, Finished, Raised, States> {
     where
         Finished: Finish,
     {
-        self.1.finish();
+        self.2.finish();
     }
 
     /// Queues an event for this machine.
@@ -40,7 +40,7 @@ impl<Clock, Finished, Raised, States> Fsm<Clock, Finished, Raised, States> {
     where
         Raised: Raise,
     {
-        self.2.raise(event);
+        self.3.raise(event);
     }
 
     /// Whether the state is active.
@@ -49,7 +49,7 @@ impl<Clock, Finished, Raised, States> Fsm<Clock, Finished, Raised, States> {
     where
         States: Observe,
     {
-        self.3.is(state)
+        self.1.is(state)
     }
 
     /// The time since the state was last left: zero while it is active or suspended, and the
@@ -59,7 +59,7 @@ impl<Clock, Finished, Raised, States> Fsm<Clock, Finished, Raised, States> {
     where
         States: Observe,
     {
-        self.3.since(state)
+        self.1.since(state)
     }
 }
 
@@ -111,13 +111,6 @@ impl<Id: StateId, T: Copy, const LANES: usize, const ASKED: usize> Observe
 )]
 pub trait Finish {
     fn finish(&mut self);
-}
-
-impl Finish for Mark<'_> {
-    #[inline]
-    fn finish(&mut self) {
-        self.set();
-    }
 }
 
 #[diagnostic::on_unimplemented(

@@ -1,6 +1,6 @@
-//! The bits that last for one visit to a state: finished, fired, held back.
+//! Small sets of bits: what has finished or fired in a visit, and the places of a queue.
 
-/// `8 * BYTES` bits, lane by lane, each from its outermost state to its leaf.
+/// `8 * BYTES` bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Marks<const BYTES: usize>(pub(crate) [u8; BYTES]);
 
@@ -15,6 +15,30 @@ impl<const BYTES: usize> Marks<BYTES> {
     #[inline(always)]
     pub fn set(&mut self, bit: usize) {
         self.0[bit / 8] |= 1 << (bit % 8);
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, bit: usize, is_set: bool) {
+        let (byte, mask) = (&mut self.0[bit / 8], 1 << (bit % 8));
+        *byte = if is_set { *byte | mask } else { *byte & !mask };
+    }
+
+    #[inline(always)]
+    pub fn has_any(&self) -> bool {
+        self.0 != [0; BYTES]
+    }
+
+    /// The first bit that is set, or that isn't. It is `8 * BYTES` if there is none.
+    #[inline(always)]
+    pub fn first(&self, is_set: bool) -> usize {
+        let mut at = 0;
+        loop {
+            let byte = if is_set { self.0[at] } else { !self.0[at] };
+            if byte != 0 || at + 1 == BYTES {
+                return 8 * at + byte.trailing_zeros() as usize;
+            }
+            at += 1;
+        }
     }
 
     #[inline(always)]
@@ -62,10 +86,15 @@ pub struct Mark<'a> {
 }
 
 impl Mark<'_> {
+    #[inline(always)]
+    pub fn is_set(&self) -> bool {
+        *self.byte & self.mask != 0
+    }
+
     /// Sets the bit and returns whether it was set before.
     #[inline(always)]
     pub fn set(&mut self) -> bool {
-        let was_set = *self.byte & self.mask != 0;
+        let was_set = self.is_set();
         *self.byte |= self.mask;
         was_set
     }

@@ -1,9 +1,11 @@
-//! What the rows of one poll tell each other and the loop.
+//! What the rows and scripts of a poll ask of the [`Moment`], and what the poll finds.
+//!
+//! The methods that only take a note return a constant, so that they fit in a guard.
 
+use super::clock::Clock;
 use super::marks::{Mark, Marks};
-use super::time::{Ordinary, Time};
-#[cfg(feature = "inspect")]
-use crate::inspect::generated::Probe;
+use super::moment::Moment;
+use super::time::Time;
 
 /// What a poll found to do. Not an `Option`, or a `?` in a row would compile, and skip the later rows.
 #[repr(u8)] // As for `Outcome`.
@@ -13,8 +15,6 @@ pub enum Polled<Next> {
     Request(Next),
     /// A script has gone on.
     Script,
-    /// There was nothing to do but the update, which is done.
-    Updated,
 }
 
 /// Passes on whether an interrupt rests. That is asked only once its guard holds, which is seldom,
@@ -25,90 +25,70 @@ pub fn rests(is_resting: bool) -> bool {
     is_resting
 }
 
-/// The scratch state of one pass over the polled rows.
-///
-/// The methods that only take a note return a constant, so that they fit in a guard.
-pub struct Poll<T> {
-    /// If nothing is due, the poll may go straight on to update by `dt`, as it knows the leaf.
-    pub updates: bool,
-    pub dt: Ordinary<T>,
-    pub(crate) refused: bool,
-    /// What the row at hand will hand on if it fires.
-    overshoot: T,
-    /// What the row that fired hands on.
-    pub(crate) handed_on: T,
-    /// The condition of the `for` row at hand holds.
-    is_in_stretch: bool,
-    #[cfg(feature = "inspect")]
-    pub probe: Probe<T>,
-}
-
-impl<T: Time> Poll<T> {
-    pub(crate) const NEW: Self = Self {
-        updates: false,
-        dt: Ordinary(T::ZERO),
-        refused: false,
-        overshoot: T::ZERO,
-        handed_on: T::ZERO,
-        is_in_stretch: false,
-        #[cfg(feature = "inspect")]
-        probe: Probe::OFF,
-    };
-
-    /// Whether `clock` has reached `length`.
+impl<T: Time> Moment<T> {
+    /// Whether `clock` had reached `length` by this moment.
     #[inline(always)]
-    pub fn due(&mut self, clock: T, length: T) -> bool {
+    pub fn due(&mut self, clock: T::Clock, length: T) -> bool {
         #[cfg(feature = "inspect")]
-        self.probe.saw_timer(clock, length);
-        let is_due = clock.has_reached(length);
-        if is_due {
-            self.overshoot = clock.past(length);
-        }
-        is_due
+        self.probe.saw_timer(self.elapsed(clock), length);
+        let length = length.as_length().widen();
+        self.is_timer_fresh = length > Clock::ZERO;
+        clock.had_reached(length, self.lag)
     }
 
     /// As `due`, for a timer that can become due long after its time, because its length shrinks
-    /// or its pattern comes to fit. If the clock as it was last `seen` would have done, all that
-    /// is past the length was spent waiting.
+    /// or its pattern comes to fit. Then the clock as it was last `seen` would have done.
     #[inline(always)]
-    pub fn newly_due(&mut self, clock: T, length: T, seen: &mut T) -> bool {
-        let before = *seen;
-        *seen = clock;
+    pub fn newly_due(&mut self, clock: T::Clock, length: T, seen: &mut T::Clock) -> bool {
+        let before = core::mem::replace(seen, self.then(clock));
         let is_due = self.due(clock, length);
-        if is_due && before != T::ZERO && before.has_reached(length) {
-            self.overshoot = T::ZERO;
+        if is_due {
+            let length = length.as_length().widen();
+            self.is_timer_fresh = !before.had_reached(length, Clock::ZERO);
+            // Rounding must not leave a timer that was due looking as if it had not been.
+            if !seen.had_reached(length, Clock::ZERO) {
+                *seen = length;
+            }
         }
         is_due
     }
 
     /// Notes the clock of a timer whose pattern doesn't fit.
     #[inline(always)]
-    pub fn miss(&self, clock: T, seen: &mut T) -> bool {
-        *seen = clock;
+    pub fn miss(&self, clock: T::Clock, seen: &mut T::Clock) -> bool {
+        *seen = self.then(clock);
         false
     }
 
-    /// Notes what the script of a finished state has left over.
+    /// Notes that a timer which can be held back is due. If it was before, its moment is over.
     #[inline(always)]
-    pub fn left_over(&mut self, overshoot: T) -> bool {
-        self.overshoot = overshoot;
+    pub fn note_due(&mut self, mut was_due: Mark<'_>) -> bool {
+        self.is_timer_fresh &= !was_due.set();
         true
     }
 
-    /// Notes that a row which can be held back is due. If it was before, it has no overshoot.
+    /// Whether a script's state had been entered by this moment. If so, the script begins here.
     #[inline(always)]
-    pub fn note_due(&mut self, mut was_due: Mark<'_>) -> bool {
-        if was_due.set() {
-            self.overshoot = T::ZERO;
+    pub fn begin_script(&mut self, timer: &mut T::Clock) -> bool {
+        self.has_waited(T::ZERO, timer)
+    }
+
+    /// Whether a timed wait is over. If so, the script goes on from this moment.
+    #[inline(always)]
+    pub fn has_waited(&mut self, length: T, timer: &mut T::Clock) -> bool {
+        let is_over = timer.had_reached(length.as_length().widen(), self.lag);
+        if is_over {
+            self.begin(true);
+            *timer = self.lag;
         }
-        true
+        is_over
     }
 
     /// Notes that the condition of a `for` row holds, which may begin a stretch.
     #[inline(always)]
-    pub fn in_stretch(&mut self, clock: &mut T, mut is_running: Mark<'_>) -> bool {
+    pub fn in_stretch(&mut self, clock: &mut T::Clock, mut is_running: Mark<'_>) -> bool {
         if !is_running.set() {
-            *clock = T::ZERO;
+            *clock = Clock::ZERO;
         }
         self.is_in_stretch = true;
         true
@@ -137,16 +117,13 @@ impl<T: Time> Poll<T> {
         false
     }
 
-    /// Gives the row's overshoot to the states that `next` enters.
-    #[inline(always)]
-    pub fn timed<Next>(&mut self, next: Next) -> Polled<Next> {
-        self.handed_on = self.overshoot;
-        Polled::Row(next)
-    }
-
     /// Records a target that the machine doesn't allow.
     #[inline(always)]
     pub fn refuse(&mut self) {
-        (self.refused, self.updates) = (true, false);
+        #[cfg(feature = "inspect")]
+        {
+            self.probe.saw_refusal = true;
+        }
+        self.has_refusal = true;
     }
 }

@@ -15,6 +15,11 @@ impl<State> Request<State> {
         }
     }
 
+    #[inline]
+    pub fn is_waiting(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// The request, if its turn comes before rows of this priority.
     #[inline]
     pub fn take_before(&mut self, priority: i32) -> Option<State> {

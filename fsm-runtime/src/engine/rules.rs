@@ -2,42 +2,36 @@
 
 use super::chart::Chart;
 use super::deferred::Ticket;
+use super::moment::Moment;
 use super::next::Moved;
-use super::poll::{Poll, Polled};
+use super::poll::Polled;
 use super::time::Dt;
+use super::timers::Timers;
+use super::witness::Inspected;
 use crate::Outcome;
-#[cfg(feature = "inspect")]
-use crate::inspect::generated::Inspected;
-
-/// Without the inspector, nothing more is asked of a machine.
-#[cfg(not(feature = "inspect"))]
-pub trait Inspected<E> {}
-#[cfg(not(feature = "inspect"))]
-impl<M, E> Inspected<E> for M {}
 
 /// A machine with the context `C` and the events `E`.
 ///
 /// These two are parameters, not associated types, so that they may borrow and
 /// may be more private than the machine. A default body stands for a feature
-/// that the machine doesn't use. The constants spare an unoptimised build the calls to those.
+/// that the machine doesn't use.
 pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
-    /// The most steps that one call may take.
+    /// The most steps that one moment may take.
     const LIMIT: u32 = 32;
-    const STARTS: bool = false;
-    const QUEUES: bool = false;
-    const POLLS: bool = false;
-    /// `poll` does the update, if it may.
-    const UPDATES_IN_POLL: bool = false;
-    const FAILS: bool = false;
 
     /// Runs the rows that take `event`.
-    fn dispatch(&mut self, event: E, context: &mut C) -> Outcome<Self::Next, E>;
+    fn dispatch(
+        &mut self,
+        event: E,
+        moment: &mut Moment<Self::Time>,
+        context: &mut C,
+    ) -> Outcome<Self::Next, E>;
 
-    /// Exits, enters and announces. The clocks of the entered states start at `overshoot`.
+    /// Exits, enters and announces.
     fn transition(
         &mut self,
         next: Self::Next,
-        overshoot: Self::Time,
+        moment: &mut Moment<Self::Time>,
         context: &mut C,
     ) -> Moved<Self::Id>;
 
@@ -46,11 +40,33 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     fn follow(
         &mut self,
         next: Self::Next,
-        overshoot: Self::Time,
+        moment: &mut Moment<Self::Time>,
         context: &mut C,
     ) -> Moved<Self::Id> {
-        self.transition(next, overshoot, context)
+        self.transition(next, moment, context)
     }
+
+    /// Runs the first `enter` hooks.
+    #[inline]
+    fn begin(&mut self, _context: &mut C) {}
+
+    /// Tries the polled rows and any request, and then the scripts.
+    #[inline(always)]
+    fn poll(&mut self, _moment: &mut Moment<Self::Time>, _context: &mut C) -> Polled<Self::Next> {
+        Polled::Idle
+    }
+
+    /// Moves the clocks on, and runs the `update` hooks of the active states.
+    #[inline(always)]
+    fn update(&mut self, _dt: Dt<Self::Time>, _context: &mut C) {}
+
+    /// Lists the timers that are running.
+    #[inline(always)]
+    fn timers(&mut self, _timers: &mut Timers<Self::Time>, _context: &mut C) {}
+
+    /// Drops the deferred events whose time is up, and forgets what held for the last moment only.
+    #[inline(always)]
+    fn arrive(&mut self, _moment: &Moment<Self::Time>) {}
 
     /// Whether a target that comes from outside can be taken.
     #[inline]
@@ -64,26 +80,17 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
         true
     }
 
-    /// Runs the first `enter` hooks.
-    #[inline]
-    fn begin(&mut self, _context: &mut C) {}
-
-    /// Tries the polled rows and any request, and then the scripts.
-    #[inline(always)]
-    fn poll(&mut self, _poll: &mut Poll<Self::Time>, _context: &mut C) -> Polled<Self::Next> {
-        Polled::Idle
-    }
-
     #[inline]
     fn drop_request(&mut self) {}
-
-    /// Moves the clocks on, and runs the `update` hooks of the active states.
-    #[inline(always)]
-    fn update(&mut self, _dt: impl Dt<Self::Time>, _context: &mut C) {}
 
     /// Whether an event has been raised or released.
     #[inline(always)]
     fn has_waiting_event(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn has_deferred_event(&self) -> bool {
         false
     }
 
@@ -94,7 +101,7 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
 
     /// The oldest deferred event that has been released.
     #[inline]
-    fn take_released(&mut self) -> Option<(E, Ticket<Self::Time>)> {
+    fn take_released(&mut self, _moment: &Moment<Self::Time>) -> Option<(E, Ticket<Self::Time>)> {
         None
     }
 
@@ -107,7 +114,7 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     fn retry(&mut self) {}
 
     /// Whether the user's code has given an error in this call.
-    #[inline]
+    #[inline(always)]
     fn has_failed(_context: &C) -> bool {
         false
     }

@@ -4,8 +4,9 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ops::{Range, RangeInclusive};
 
-use super::marks::Mark;
-use super::time::{Dt, Time};
+use super::clock::Clock;
+use super::moment::Finisher;
+use super::time::Time;
 
 /// A script's position is 0 before it begins, then the number of its wait, or one of these two.
 pub const ENDED: u16 = u16::MAX;
@@ -38,43 +39,24 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> Scripts<SCRIPTS, COUNTERS> {
 
     /// Ends the script, unless it has stopped at a wait. Always true.
     #[inline(always)]
-    pub fn went_on(&mut self, script: usize, mut finished: Mark<'_>) -> bool {
+    pub fn went_on<T: Time, const BYTES: usize>(
+        &mut self,
+        script: usize,
+        timer: &mut T::Clock,
+        mut state: Finisher<'_, T, BYTES>,
+    ) -> bool {
         if self.at[script] == STOPPED {
-            self.at[script] = ENDED;
-            finished.set();
+            (self.at[script], *timer) = (ENDED, Clock::ZERO);
+            state.finish();
         }
         true
     }
 
-    /// Moves the script's timer on. What it had left over at its end lasts until then.
+    /// Whether the script's timer runs.
     #[inline(always)]
-    pub fn advance<T: Time>(&self, script: usize, timer: &mut T, dt: impl Dt<T>) {
-        if self.at[script] < STOPPED {
-            dt.advance(timer);
-        } else {
-            *timer = T::ZERO;
-        }
+    pub fn is_live(&self, script: usize) -> bool {
+        self.at[script] < STOPPED
     }
-
-    /// The overshoot for a `done` row.
-    #[inline(always)]
-    pub fn left_over<T: Time>(&self, script: usize, timer: T) -> T {
-        if self.at[script] == ENDED {
-            timer
-        } else {
-            T::ZERO
-        }
-    }
-}
-
-/// Whether a timed wait is over. If so, its overshoot is left on the timer.
-#[inline(always)]
-pub fn has_waited<T: Time>(length: T, timer: &mut T) -> bool {
-    let is_over = timer.has_reached(length);
-    if is_over {
-        *timer = timer.past(length);
-    }
-    is_over
 }
 
 /// A `for` loop over integers of any type, which the macro can't know. Bytes, so that it asks

@@ -11,9 +11,10 @@ use crate::engine::chart::Chart;
 use crate::engine::deferred::Deferred;
 use crate::engine::expiry::Expiry;
 use crate::engine::list::List;
+use crate::engine::moment::Moment;
 use crate::engine::next::Next;
 use crate::engine::request::Request;
-use crate::engine::time::{Dt, Time};
+use crate::engine::time::Time;
 use crate::engine::tree::StateId;
 
 /// What the loop needs of a machine with the events `E` in order to report on it. Numbers are
@@ -33,9 +34,9 @@ pub trait Inspected<E>: Chart + Probed {
         None
     }
 
-    /// Notes the deferred events that an update by `dt` will drop.
+    /// Notes the deferred events that are dropped at this moment.
     #[inline(always)]
-    fn note_expiring(&self, _dt: Self::Time) {}
+    fn note_expiring(&self, _moment: &Moment<Self::Time>) {}
 
     #[inline(always)]
     fn has_request(&self) -> bool {
@@ -47,6 +48,7 @@ pub trait Inspected<E>: Chart + Probed {
 /// idle inspector costs a tick the same however many rows there are.
 pub struct Probe<T = ()> {
     pub(crate) is_on: bool,
+    pub(crate) saw_refusal: bool,
     /// The clock and the length of the last timer that was tested.
     timer: (T, T),
 }
@@ -56,6 +58,7 @@ impl Probe {
     pub fn of_event() -> Self {
         Self {
             is_on: may_be_on(),
+            saw_refusal: false,
             timer: ((), ()),
         }
     }
@@ -64,6 +67,7 @@ impl Probe {
 impl<T: Time> Probe<T> {
     pub(crate) const OFF: Self = Self {
         is_on: false,
+        saw_refusal: false,
         timer: (T::ZERO, T::ZERO),
     };
 }
@@ -185,14 +189,19 @@ pub fn note_clock<M: Chart<Time: Number>>(
 }
 
 #[inline(always)]
-pub fn note_wait<T: Number>(
+pub fn note_wait<T: Number + Time>(
     snapshot: &mut Snapshot<'_>,
     state: u16,
     wait: u16,
-    timer: T,
+    timer: T::Clock,
     length: Option<T>,
 ) {
-    snapshot.wait(state, wait, timer.as_number(), length.map(T::as_number));
+    snapshot.wait(
+        state,
+        wait,
+        T::read(timer).as_number(),
+        length.map(T::as_number),
+    );
 }
 
 pub fn raised<E, const N: usize>(queue: &List<E, N>) -> impl Iterator<Item = &E> {
@@ -205,17 +214,15 @@ pub fn deferred<E, A, R, const N: usize, const BYTES: usize>(
     queue.kept.iter().map(|kept| &kept.event)
 }
 
-/// The events that ageing the queue by `dt` will drop.
-pub fn expiring<E, T: Time, R, const N: usize, const BYTES: usize>(
-    queue: &Deferred<E, Expiry<T>, R, N, BYTES>,
-    dt: T,
+/// The events that are dropped at this moment.
+pub fn expiring<'a, E, T: Time, R, const N: usize, const BYTES: usize>(
+    queue: &'a Deferred<E, Expiry<T>, R, N, BYTES>,
+    moment: &Moment<T>,
     depth: u16,
-) -> impl Iterator<Item = &E> {
-    queue.kept.iter().filter_map(move |kept| {
-        let mut trial = kept.expiry;
-        dt.advance(&mut trial.age);
-        (kept.depth == depth && trial.has_run_out()).then_some(&kept.event)
-    })
+) -> impl Iterator<Item = &'a E> {
+    let lag = moment.lag;
+    let expired = (queue.kept.iter()).filter(move |kept| kept.had_run_out(lag, depth));
+    expired.map(|kept| &kept.event)
 }
 
 #[inline(always)]
@@ -255,16 +262,12 @@ impl<T: Answer, X> Answer for Result<T, X> {
 
 /// A call of `handle_event` by the user, which doesn't go through the loop.
 #[inline(always)]
-pub fn handle_event<M: Inspected<E>, E, A: Answer>(
-    machine: &mut M,
-    event: E,
-    dispatch: impl FnOnce(&mut M, E) -> A,
-) -> A {
-    let call = begin(machine, Cause::HandleEvent);
-    if call.is_some() {
-        M::note_event(&event, Origin::Sent);
-    }
-    let answer = dispatch(machine, event);
+pub fn begin_event<M: Inspected<E>, E>(machine: &mut M, event: &E) -> Option<Call> {
+    begin(machine, Cause::HandleEvent).inspect(|_| M::note_event(event, Origin::Sent))
+}
+
+#[inline(always)]
+pub fn end_event<A: Answer>(machine: &mut impl Probed, call: Option<Call>, answer: A) -> A {
     if call.is_some() {
         answer.note();
     }

@@ -6,8 +6,7 @@
 #[doc(hidden)]
 pub(crate) mod generated;
 #[doc(hidden)]
-pub(crate) mod run;
-mod watched;
+pub(crate) mod witness;
 
 pub use fsm_inspect::{flush, log, record, serve, trace};
 

@@ -1,12 +1,12 @@
 //! The loop's entry points, for a runtime with the inspector. While that is off, each only tests a
-//! flag. While it is on, each opens a call, and runs the same loop on a [`Watched`] machine.
+//! flag. While it is on, each opens a call, and runs the same loop before a [`Witness`].
 
-use fsm_inspect::probe::{self, Call, Cause, Incident, Order, Origin, may_be_on};
+use fsm_inspect::probe::{self, Call, Cause, Incident, Order, may_be_on};
 
-use super::watched::Watched;
+use crate::engine::call;
 use crate::engine::rules::Rules;
-use crate::engine::run;
 use crate::engine::time::Time;
+use crate::engine::witness::Witness;
 use crate::{Outcome, Report};
 
 #[inline(always)]
@@ -15,7 +15,7 @@ pub fn tick<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, dt: M::Time, context:
         unlikely();
         return watched_tick(machine, dt, context);
     }
-    run::tick(machine, dt, context)
+    call::tick(machine, dt, context, Witness::NOBODY)
 }
 
 /// Marks a branch as rare. On `watched_tick` itself, that would have it optimised for size.
@@ -35,14 +35,14 @@ fn watched_tick<M: Rules<C, E>, C: ?Sized, E>(
         Cause::Tick,
         dt,
         #[inline(always)]
-        |machine, context| noted(run::tick(machine, dt, context)),
+        |machine, context| call::tick(machine, dt, context, Witness::OF_GAME),
     )
 }
 
 #[inline]
 pub fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
     if !may_be_on() {
-        return run::settle(machine, context);
+        return call::settle(machine, context, Witness::NOBODY);
     }
     obey(machine, context);
     watch(
@@ -50,7 +50,7 @@ pub fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) ->
         context,
         Cause::Settle,
         Time::ZERO,
-        |machine, context| noted(run::settle(machine, context)),
+        |machine, context| call::settle(machine, context, Witness::OF_GAME),
     )
 }
 
@@ -64,7 +64,7 @@ pub fn send<M: Rules<C, E>, C: ?Sized, E>(
         obey(machine, context);
         return watched_send(machine, event, context, Cause::Send);
     }
-    run::send(machine, event, context)
+    call::send(machine, event, context, Witness::NOBODY)
 }
 
 #[cold]
@@ -75,16 +75,12 @@ fn watched_send<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     cause: Cause,
 ) -> Outcome<M::Id, E> {
+    let witness = match cause {
+        Cause::PageSend => Witness::OF_PAGE,
+        _ => Witness::OF_GAME,
+    };
     watch(machine, context, cause, Time::ZERO, |machine, context| {
-        if cause == Cause::PageSend {
-            machine.sender = Origin::Page;
-        }
-        let outcome = run::send(machine, event, context);
-        // `send` has no report, but only the limit or an error leaves events waiting.
-        if machine.has_waiting_event() && !M::has_failed(context) {
-            probe::incident(Incident::StepLimit);
-        }
-        outcome
+        call::send(machine, event, context, witness)
     })
 }
 
@@ -97,7 +93,7 @@ pub fn apply<M: Rules<C, E>, C: ?Sized, E>(
     if may_be_on() {
         return watched_apply(machine, next, context, Cause::Apply);
     }
-    run::apply(machine, next, context)
+    call::apply(machine, next, context, Witness::NOBODY)
 }
 
 #[cold]
@@ -108,21 +104,21 @@ fn watched_apply<M: Rules<C, E>, C: ?Sized, E>(
     cause: Cause,
 ) -> Report {
     watch(machine, context, cause, Time::ZERO, |machine, context| {
-        noted(run::apply(machine, next, context))
+        call::apply(machine, next, context, Witness::OF_GAME)
     })
 }
 
 #[inline]
 pub fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
     if !may_be_on() {
-        return run::start(machine, context);
+        return call::start(machine, context);
     }
     watch(
         machine,
         context,
         Cause::Start,
         Time::ZERO,
-        |machine, context| run::start(machine, context),
+        |machine, context| call::start(machine, context),
     );
 }
 
@@ -157,10 +153,10 @@ fn watch<M: Rules<C, E>, C: ?Sized, E, T>(
     context: &mut C,
     cause: Cause,
     dt: M::Time,
-    work: impl FnOnce(&mut Watched<'_, M>, &mut C) -> T,
+    work: impl FnOnce(&mut M, &mut C) -> T,
 ) -> T {
     let call = Call::begin(machine, cause, M::as_number(dt));
-    let answer = work(&mut Watched::new(machine), context);
+    let answer = work(machine, context);
     if let Some(call) = call {
         if M::has_failed(context) {
             probe::incident(Incident::Failed);
@@ -168,12 +164,4 @@ fn watch<M: Rules<C, E>, C: ?Sized, E, T>(
         call.end(machine);
     }
     answer
-}
-
-#[inline(always)]
-fn noted(report: Report) -> Report {
-    if report.hit_limit() {
-        probe::incident(Incident::StepLimit);
-    }
-    report
 }

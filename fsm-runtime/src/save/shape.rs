@@ -12,6 +12,7 @@ use super::time::SavedTime;
 use super::write::Fields;
 use crate::engine::deferred::Kept;
 use crate::engine::stack::Frame;
+use crate::engine::time::Time;
 use crate::engine::tree::StateId;
 
 /// The types that a machine is made of. A part that it doesn't have is `()`.
@@ -24,12 +25,12 @@ pub trait Shape: Sized {
     type Expiry: SavedExpiry<Self::Time>;
     type Lanes: Lanes<Self>;
     type Parents: Slots<Option<Self::Parent>>;
-    type Clocks: Slots<Self::Time>;
+    type Clocks: Slots<<Self::Time as Time>::Clock>;
     type Marks: Slots<u8>;
     type Scripts: SavedScripts;
     type Stack: Slots<Option<FrameOf<Self>>>;
     type History: Slots<Option<Self::Id>>;
-    type Since: Slots<Self::Time>;
+    type Since: Slots<<Self::Time as Time>::Clock>;
     type Raised: Slots<Option<Self::Event>>;
     type Deferred: SavedDeferrals<KeptOf<Self>>;
     type Request: Slots<Option<(Self::State, i32)>>;

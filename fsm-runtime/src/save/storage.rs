@@ -11,6 +11,7 @@ use crate::engine::regions::Regions;
 use crate::engine::request::Request;
 use crate::engine::script::{Counter, Scripts};
 use crate::engine::stack::Stack;
+use crate::engine::time::Time;
 use crate::engine::tree::StateId;
 
 /// An array that a machine stores, or `()` in place of an empty one.
@@ -234,22 +235,22 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> SavedDeferrals<Kept<E, 
     const NONE: Self = Self::EMPTY;
 
     fn get(&self, nth: usize) -> Option<(&Kept<E, A, R>, bool)> {
-        Some((self.kept.0.get(nth)?.as_ref()?, self.released.has(nth)))
+        Some((self.kept.0.get(nth)?.as_ref()?, self.released.get(nth)))
     }
 
     fn set(&mut self, nth: usize, kept: Kept<E, A, R>, is_released: bool) {
         self.put(nth, kept);
-        self.released.set(nth, is_released);
+        self.released.put(nth, is_released);
     }
 }
 
 /// What is kept with a deferred event: an [`Expiry`], or `()` in a machine without `defer(t)`.
-pub trait SavedExpiry<T> {
+pub trait SavedExpiry<T: Time> {
     fn from_saved(expiry: Expiry<T>) -> Self;
     fn to_saved(&self) -> Option<Expiry<T>>;
 }
 
-impl<T> SavedExpiry<T> for () {
+impl<T: Time> SavedExpiry<T> for () {
     fn from_saved(_: Expiry<T>) -> Self {}
 
     fn to_saved(&self) -> Option<Expiry<T>> {
@@ -257,7 +258,7 @@ impl<T> SavedExpiry<T> for () {
     }
 }
 
-impl<T: Copy> SavedExpiry<T> for Expiry<T> {
+impl<T: Time> SavedExpiry<T> for Expiry<T> {
     fn from_saved(expiry: Self) -> Self {
         expiry
     }

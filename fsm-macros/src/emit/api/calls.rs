@@ -89,6 +89,7 @@ fn drivers(p: &Printer) -> TokenStream {
         quote!(__fsm::apply(self, #forced, #arg)),
     ]
     .map(|call| context.attempt(call));
+    let due_in = context.without_failing(quote!(__fsm::due_in(self, #arg)));
     let request = p.slots.requests.then(|| {
         quote! {
             /// Asks for a transition to `state` in the next poll, where it ranks with the rows by `priority`.
@@ -114,6 +115,10 @@ fn drivers(p: &Printer) -> TokenStream {
         /// Takes every transition that is due. No time passes.
         #[inline]
         pub fn settle(&mut self, #param) -> #report { #settle }
+
+        /// The time until a timer runs out: zero if `settle` has work, and `None` if no timer is running.
+        #[inline]
+        pub fn due_in(&mut self, #param) -> __fsm::Option<#time> { #due_in }
 
         /// Takes the transition that `handle_event` returned.
         #[inline]
@@ -156,7 +161,7 @@ fn leaf_queries(p: &Printer) -> TokenStream {
     // A row that couldn't be read may be the one that brings it.
     let stand_in = (!p.machine.is_whole).then(|| quote!(__fsm::unreachable!()));
     let elapsed = clock
-        .map(|slot| quote!(self.clocks[#slot]))
+        .map(|slot| p.reading(quote!(self.clocks[#slot])))
         .or(stand_in)
         .map(|clock| {
             quote! {

@@ -5,12 +5,13 @@ use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near, parenthesised};
+use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::{Scrutinee, by_owner};
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::active::Active;
 use crate::emit::shared::{attrs, editor};
 use crate::model::{Condition, Lane, Leaves, Row, Target};
-use crate::plan::{Arm, Length, Pass, Slot, Test, mask};
+use crate::plan::{Arm, Birth, Length, Pass, Slot, Test, mask};
 use crate::rust::{self, token};
 use crate::syntax::{Code, Op};
 
@@ -171,20 +172,53 @@ impl<'p> Heads<'p> {
             }
             Test::Condition(condition) => self.condition(condition),
             Test::Outside(leaves) => not(self.active().is_in(arm.lane(), leaves)),
-            Test::Unfired(slot) => not(p.is_marked(*slot)),
-            Test::Finished(slot) => p.is_marked(*slot),
-            Test::LeftOver(script) => {
-                let (slot, timer) = (p.slot(script.at), p.clock(script.timer));
-                quote!(__poll.left_over(self.scripts.left_over(#slot, #timer)))
+            Test::Unfired(slot) | Test::Unmarked(slot) => not(p.is_marked(*slot)),
+            Test::Finished(slot) | Test::Marked(slot) => p.is_marked(*slot),
+            Test::Begun(Birth::Clock(clock)) => {
+                let clock = p.clock(*clock);
+                quote!(__moment.has_begun(#clock))
             }
+            Test::Begun(Birth::Ahead(slot)) => {
+                let is_ahead = p.is_marked(*slot);
+                quote!(__moment.has_begun_unless(#is_ahead))
+            }
+            Test::Draw { code, drawn, kept } => {
+                let (is_drawn, drawn, keep) =
+                    (p.is_marked(*drawn), p.mark(*drawn), p.keep_length(*kept));
+                let read = typed_time(p, code, self.head_code(arm, code));
+                quote!((#is_drawn || { #read #keep #drawn.set(); true }))
+            }
+            Test::List {
+                clock,
+                length,
+                held,
+                seen,
+            } => {
+                let (clock, length) = (p.clock(*clock), self.length(arm, *length));
+                match (
+                    held.map(|slot| p.mark(slot)),
+                    seen.map(|slot| p.clock(slot)),
+                ) {
+                    (_, Some(seen)) => quote!(__timers.seen_row(#clock, #length, &mut #seen)),
+                    (Some(held), None) => quote!(__timers.held_row(#clock, #length, #held)),
+                    (None, None) => quote!(__timers.row(#clock, #length)),
+                }
+            }
+            Test::HasRunOut { clock, length } => {
+                let (clock, length) = (p.clock(*clock), self.length(arm, *length));
+                quote!(__timers.due(#clock, #length))
+            }
+            Test::WantsWork => quote!(__timers.wants_work()),
+            Test::Allows(op) => change::stack_allows(*op).unwrap_or(quote!(true)),
+            Test::Work => quote!(__timers.work()),
             Test::Due {
                 clock,
                 length,
                 seen,
-            } => self.due(arm, *clock, length, *seen),
+            } => self.due(arm, *clock, *length, *seen),
             Test::NoteDue(held) => {
                 let held = p.mark(*held);
-                quote!(__poll.note_due(#held))
+                quote!(__moment.note_due(#held))
             }
             Test::NotHeld(holds) => {
                 let holds = holds.iter().map(|at| hold(*at));
@@ -200,11 +234,11 @@ impl<'p> Heads<'p> {
             }
             Test::InStretch { running, clock } => {
                 let (running, clock) = (p.mark(*running), p.clock(*clock));
-                quote!(__poll.in_stretch(&mut #clock, #running))
+                quote!(__moment.in_stretch(&mut #clock, #running))
             }
             Test::UseUpStretch(fired) => {
                 let fired = p.mark(*fired);
-                quote!(__poll.use_up_stretch(#fired))
+                quote!(__moment.use_up_stretch(#fired))
             }
             Test::NotResting => {
                 let is_resting = self.is_resting(arm.row);
@@ -212,7 +246,7 @@ impl<'p> Heads<'p> {
             }
             Test::Miss { clock, seen } => {
                 let (clock, seen) = (p.clock(*clock), p.clock(*seen));
-                quote!(__poll.miss(#clock, &mut #seen))
+                quote!(__moment.miss(#clock, &mut #seen))
             }
             Test::EndStretch {
                 running,
@@ -221,11 +255,11 @@ impl<'p> Heads<'p> {
             } => {
                 let is_running = p.is_marked(*running);
                 let (running, fired) = (p.slot(*running), p.slot(*fired));
-                let end = quote!(__poll.end_stretch(&mut self.marks, #running, #fired));
+                let end = quote!(__moment.end_stretch(&mut self.marks, #running, #fired));
                 let Some((drawn, kept)) = drawn else {
                     return end;
                 };
-                let (drawn, kept, zero) = (p.mark(*drawn), p.clock(*kept), p.zero_time());
+                let (drawn, kept, zero) = (p.mark(*drawn), p.clock(*kept), p.zero_clock());
                 quote!({
                     #end;
                     if !#is_running {
@@ -287,26 +321,16 @@ impl<'p> Heads<'p> {
         quote!(!#fits)
     }
 
-    fn due(&self, arm: &Arm, clock: Slot, length: &Length, seen: Option<Slot>) -> TokenStream {
-        let (p, row) = (self.p, arm.row);
-        let (written, length) = match length {
-            Length::EachPoll(code) => (code, self.head_code(arm, code)),
-            Length::Once { code, drawn, kept } => {
-                let (is_drawn, drawn, kept) = (p.is_marked(*drawn), p.mark(*drawn), p.clock(*kept));
-                let read = typed_time(p, code, self.head_code(arm, code));
-                (
-                    code,
-                    quote!({
-                        if !#is_drawn {
-                            #read
-                            #kept = __fsm::Time::as_length(__time);
-                            #drawn.set();
-                        }
-                        #kept
-                    }),
-                )
-            }
-        };
+    fn length(&self, arm: &Arm, length: Length) -> TokenStream {
+        match length {
+            Length::EachPoll(code) => self.head_code(arm, code),
+            Length::Kept(slot) => self.p.kept_length(slot),
+        }
+    }
+
+    fn due(&self, arm: &Arm, clock: Slot, length: Length, seen: Option<Slot>) -> TokenStream {
+        let (p, row, length) = (self.p, arm.row, self.length(arm, length));
+        let written = row.trigger.time().unwrap_or_default();
         let (clock, keyword) = (p.clock(clock), near(row.head.get(row.source.len())));
         let (method, rest) = match seen.map(|seen| p.clock(seen)) {
             Some(seen) => {
@@ -319,7 +343,7 @@ impl<'p> Heads<'p> {
             Ident::new(method, keyword),
             parenthesised(written, quote!(#clock, #rest)),
         );
-        quote_spanned!(keyword=> __poll.#method #arguments)
+        quote_spanned!(keyword=> __moment.#method #arguments)
     }
 }
 
@@ -329,7 +353,7 @@ pub fn typed_time(p: &Printer, written: Code, code: TokenStream) -> TokenStream 
         token.set_span(near(written.first()));
         token
     });
-    quote_spanned!(near(written.last())=> let __time: #(#time)* = #code;)
+    quote_spanned!(near(written.last())=> #[allow(unused_parens)] let __time: #(#time)* = #code;)
 }
 
 /// The variable that a resting interrupt sets, to hold later ones back.

@@ -11,7 +11,7 @@ use crate::emit::types::{defaults, next};
 use crate::model::{Row, StateId};
 use crate::plan::{Arm, DestinationId};
 use crate::rust::token;
-use crate::syntax::{self, Op, Piece};
+use crate::syntax::{self, Piece};
 
 /// Prints the body of one arm.
 pub struct Body<'p> {
@@ -166,11 +166,7 @@ impl<'p> Body<'p> {
         };
         let destination = &p.plan.destinations[id];
         let value = self.value(written, id);
-        let is_allowed = match destination.target.op {
-            Op::Push => Some(quote!(self.stack.can_push())),
-            Op::Pop => Some(quote!(self.stack.can_pop())),
-            Op::Goto | Op::Reset => None,
-        };
+        let is_allowed = change::stack_allows(destination.target.op);
         if self.row.is_polled() {
             return self.end_poll(next::alone(p, value), is_allowed);
         }
@@ -197,12 +193,7 @@ impl<'p> Body<'p> {
     }
 
     fn end_poll(&self, next: TokenStream, is_allowed: Option<TokenStream>) -> TokenStream {
-        let fired = |next: TokenStream| {
-            self.p.context.ok(match self.arm.hands_on {
-                true => quote!(__poll.timed(#next)),
-                false => quote!(__fsm::Polled::Row(#next)),
-            })
-        };
+        let fired = |next: TokenStream| self.p.context.ok(quote!(__fsm::Polled::Row(#next)));
         let (used_up, kept) = (self.use_up(), fired(quote!(__next)));
         match (is_allowed, used_up.is_some()) {
             (Some(is_allowed), _) => quote!({
@@ -211,7 +202,7 @@ impl<'p> Body<'p> {
                     #used_up
                     return #kept;
                 }
-                __poll.refuse();
+                __moment.refuse();
             }),
             (None, true) => quote!({
                 let __next = #next;

@@ -57,13 +57,24 @@ impl<'p> Site<'p> {
         let (p, slots) = (self.p, self.p.slots.level(self.level));
         let may_write = |is_called: bool| (is_called || calls.unknown) && !self.is_read_only;
         let parts = [
-            (slots.clock.filter(|_| calls.elapsed || calls.unknown)).map(|slot| p.clock(slot)),
-            (slots.finished.filter(|_| may_write(calls.finish))).map(|slot| p.mark(slot)),
+            (slots.clock.filter(|_| calls.elapsed || calls.unknown))
+                .map(|slot| self.read("elapsed", p.clock(slot))),
+            p.finisher(slots).filter(|_| may_write(calls.finish)),
             (p.slots.raised.filter(|_| may_write(calls.raise))).map(|_| quote!(&mut self.raised)),
             calls.observes.then(|| self.seen(code)),
         ];
-        let parts = parts.map(|part| part.unwrap_or(quote!(())));
-        quote!(__fsm::Fsm(#(#parts),*))
+        let [clock, finisher, raised, seen] = parts.map(|part| part.unwrap_or(quote!(())));
+        // The finisher holds on to the moment, which the times are read from.
+        quote!(__fsm::Fsm(#clock, #seen, #finisher, #raised))
+    }
+
+    /// What a clock showed at the moment, by this method of it. Code that only reads runs in the present.
+    fn read(&self, method: &str, clock: TokenStream) -> TokenStream {
+        let method = quote::format_ident!("{method}");
+        match self.is_read_only {
+            true => self.p.reading(clock),
+            false => quote!(__moment.#method(#clock)),
+        }
     }
 
     /// What answers `fsm.is` and `fsm.since`.
@@ -73,27 +84,25 @@ impl<'p> Site<'p> {
             .iter()
             .flat_map(|code| p.machine.since_in(code))
             .collect();
-        let leaves = active.array();
+        let (leaves, time) = (active.array(), p.time_type());
+        let zero = quote!(<#time as __fsm::Time>::ZERO);
         let has_since = |code: &Code| token::any_deep(code, &|word| word.is("since"));
         if asked.is_empty() && p.has_errors && code.iter().any(has_since) {
             // Its state is unknown, but it still gives a time.
-            let (id, zero) = (p.id(0), p.zero_time());
+            let id = p.id(0);
             return quote!(__fsm::Seen(#leaves, [(#id, #zero)]));
         } else if asked.is_empty() {
             return quote!(__fsm::Seen::leaves(#leaves));
         }
         let times = asked.into_iter().filter_map(|state| {
-            let (id, slot, zero) = (
-                p.id(state),
-                p.slot(*p.slots.since.get(&state)?),
-                p.zero_time(),
-            );
+            let (id, slot) = (p.id(state), p.slot(*p.slots.since.get(&state)?));
+            let since = self.read("since", quote!(self.since[#slot]));
             let (is_active, in_frame) = (active.has(state), p.in_frame().has(state));
             let is_suspended = p
                 .slots
                 .stack
                 .map(|_| quote!(|| self.stack.holds(|__frame| #in_frame)));
-            Some(quote!((#id, if #is_active #is_suspended { #zero } else { self.since[#slot] })))
+            Some(quote!((#id, if #is_active #is_suspended { #zero } else { #since })))
         });
         quote!(__fsm::Seen(#leaves, [#(#times),*]))
     }

@@ -2,7 +2,7 @@
 //! several regions take passes through a further one for each.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, arrow, lanes_literal, typed_time};
@@ -36,12 +36,6 @@ pub fn handle_event(p: &Printer) -> TokenStream {
         })
         .collect();
 
-    let start = p.slots.started.then(|| {
-        let start = p
-            .context
-            .call_from_user(&quote::format_ident!("start"), &[]);
-        quote!(if !self.started { #start; })
-    });
     let owner = (p.tree.has_regions && p.slots.deferred.is_some())
         .then(|| quote!(let __owner = self.deferred.take_owner();));
     let turn = takes_turns.then(|| quote!(let mut __turn = __fsm::Turn::NEW;));
@@ -66,21 +60,73 @@ pub fn handle_event(p: &Printer) -> TokenStream {
         .then(|| quote!(, clippy::needless_question_mark));
     let unnested = p.allow_unnested();
     let own = quote!(#[allow(unreachable_patterns #after_return #labels #question #unnested)] #[inline(always)]);
-    let declared = inspect::declare_dispatcher(p, public, own, &outcome);
+    let rows = quote!(#owner #snapshot #turn #deferral #passes);
+    if !has_rows_apart(p) {
+        return quote!(#public #own pub fn handle_event(&mut self, __event: #event, #param) -> #outcome { #rows } #unhandled);
+    }
+    let (moment, body, context) = (
+        p.moment_param(),
+        inspect::handle_event(p, around_rows(p)),
+        &p.context.public.param,
+    );
     quote! {
-        #declared(&mut self, __event: #event, #param) -> #outcome {
-            #owner #start #snapshot #turn #deferral
-            #passes
-        }
+        #public
+        #[inline]
+        pub fn handle_event(&mut self, __event: #event, #context) -> #outcome { #body }
+
+        #own fn __handle_event(&mut self, __event: #event, #moment, #param) -> #outcome { #rows }
 
         #unhandled
     }
 }
 
+/// Whether `handle_event` has more to do than the loop wants of it, or the rows need the loop's moment.
+fn has_rows_apart(p: &Printer) -> bool {
+    let rows = p.machine.rows.iter().filter(|row| !row.is_polled());
+    let mut calls =
+        (rows.map(|row| row.calls)).chain(p.machine.on_unhandled.iter().map(|it| it.calls));
+    p.machine.is_inspected
+        || p.slots.started
+        || p.slots.deferrals_expire
+        || calls.any(|it| p.needs_moment(it))
+}
+
+fn around_rows(p: &Printer) -> TokenStream {
+    let context = &p.context.public.arg;
+    let rows = quote!(self.__handle_event(__event, &mut __fsm::Moment::present(), #context));
+    match (p.slots.started, p.machine.can_fail()) {
+        (false, _) => rows,
+        (true, false) => quote!({ self.start(#context); #rows }),
+        (true, true) => {
+            quote!(match self.start(#context) { __fsm::Ok(()) => #rows, __fsm::Err(__error) => __fsm::Err(__error) })
+        }
+    }
+}
+
+/// How the loop runs the rows.
+pub fn call(p: &Printer) -> TokenStream {
+    let call = match has_rows_apart(p) {
+        true => (p.context).call(
+            &format_ident!("__handle_event"),
+            &[quote!(__event), quote!(__moment)],
+        ),
+        false => (p.context).call(&format_ident!("handle_event"), &[quote!(__event)]),
+    };
+    let or_stay = p
+        .machine
+        .can_fail()
+        .then(|| quote!(.unwrap_or(__fsm::Stay)));
+    quote!(#call #or_stay)
+}
+
 /// Passes an outcome on, after `on unhandled` if that is what it is.
 fn unhandled_method(p: &Printer, result: &TokenStream) -> Option<TokenStream> {
-    let arguments = [quote!(__event)];
-    let arguments = &arguments[..p.machine.on_unhandled.as_ref()?.params.len().min(1)];
+    let hook = p.machine.on_unhandled.as_ref()?;
+    let arguments = &hooks::arguments(p, hook, &[quote!(__event)]);
+    let moment = p
+        .needs_moment(hook.calls)
+        .then(|| p.moment_param())
+        .into_iter();
     let (event, next, param) = (&p.types.event, p.next_type(), &p.context.user.param);
     let (call, outcome) = (
         p.context.call_from_user(&hooks::on_unhandled(), arguments),
@@ -88,7 +134,7 @@ fn unhandled_method(p: &Printer, result: &TokenStream) -> Option<TokenStream> {
     );
     Some(quote! {
         #[inline(always)]
-        fn __conclude(&mut self, __outcome: __fsm::Outcome<#next, #event>, #param) -> #result {
+        fn __conclude(&mut self, __outcome: __fsm::Outcome<#next, #event>, #(#moment,)* #param) -> #result {
             if let __fsm::Unhandled(__event) = &__outcome { #call; }
             #outcome
         }
@@ -173,11 +219,12 @@ impl<'p> Dispatch<'p> {
     }
 
     fn concluded(&self, outcome: TokenStream) -> TokenStream {
-        let conclude = quote::format_ident!("__conclude");
-        match self.p.machine.on_unhandled {
-            Some(_) => self.p.context.call_from_user(&conclude, &[outcome]),
-            None => outcome,
-        }
+        let Some(hook) = &self.p.machine.on_unhandled else {
+            return outcome;
+        };
+        let moment = hooks::arguments(self.p, hook, &[]);
+        let arguments = [vec![outcome], moment].concat();
+        (self.p.context).call_from_user(&format_ident!("__conclude"), &arguments)
     }
 
     /// Ends `handle_event` with this outcome.
@@ -285,8 +332,8 @@ fn expiry(heads: &Heads, arm: &Arm, defer: Defer) -> TokenStream {
     };
     let read = typed_time(heads.p, limit, heads.site(arm).expression(limit));
     match defer.retries {
-        true => quote!({ #read __fsm::Expiry::retrying(__time) }),
-        false => quote!({ #read __fsm::Expiry::after(__time) }),
+        true => quote!({ #read __fsm::Expiry::retrying(__time, __moment) }),
+        false => quote!({ #read __fsm::Expiry::after(__time, __moment) }),
     }
 }
 

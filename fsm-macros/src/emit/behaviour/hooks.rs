@@ -40,6 +40,13 @@ pub fn methods(p: &Printer) -> TokenStream {
     methods
 }
 
+/// Those of `offered` that the hook's method takes, and the moment if it needs that.
+pub fn arguments(p: &Printer, hook: &Hook, offered: &[TokenStream]) -> Vec<TokenStream> {
+    let moment = p.needs_moment(hook.calls).then(|| quote!(__moment));
+    let taken = offered.iter().take(hook.params.len());
+    taken.cloned().chain(moment).collect()
+}
+
 pub fn on_transition() -> Ident {
     format_ident!("__on_transition")
 }
@@ -99,6 +106,7 @@ fn method(
     }
     let (snapshot, context) = (p.take_snapshot(), &p.context.user.param);
     let block = hook.block.around(quote!(#snapshot #fields #fsm #code));
+    let params = params.chain(p.needs_moment(hook.calls).then(|| p.moment_param()));
     quote!(#lints #[inline] fn #name(&mut self, #(#params,)* #context) #result #block)
 }
 

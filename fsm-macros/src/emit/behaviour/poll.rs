@@ -1,4 +1,4 @@
-//! `poll`: the rows without an event, as arms of a `match` on the state, and after them the scripts and the update.
+//! `poll`: the rows without an event, as arms of a `match` on the state, and after them the scripts.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -7,12 +7,11 @@ use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, arrow, hold};
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::moving::change;
-use crate::emit::behaviour::moving::steps::Steps;
-use crate::emit::behaviour::rules;
+
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::pieces::{self, Match};
 use crate::emit::types::next;
-use crate::plan::{Arm, Ending, Hold, Pass, PollStep};
+use crate::plan::{Arm, Begins, Ending, Hold, Pass, PollStep};
 
 pub fn is_needed(p: &Printer) -> bool {
     !p.plan.polls.steps.is_empty()
@@ -23,17 +22,17 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
     if !is_needed(p) {
         return None;
     }
-    let (time, next, context) = (p.time_type(), p.next_type(), &p.context);
+    let (moment, next, context) = (p.moment_param(), p.next_type(), &p.context);
     if !p.machine.can_fail() {
         return Some(with_rows(p, &quote!(poll), &context.rules_user_param));
     }
     let (param, call) = (
         &context.rules.param,
-        context.call(&format_ident!("__poll"), &[quote!(__poll)]),
+        context.call(&format_ident!("__poll"), &[quote!(__moment)]),
     );
     Some(quote! {
         #[inline(always)]
-        fn poll(&mut self, __poll: &mut __fsm::Poll<#time>, #param) -> __fsm::Polled<#next> {
+        fn poll(&mut self, #moment, #param) -> __fsm::Polled<#next> {
             #call.unwrap_or(__fsm::Polled::Idle)
         }
     })
@@ -57,14 +56,14 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
         [all] => all.clone(),
         pieces => pieces.iter().map(|piece| apart(p, piece)).collect(),
     };
-    let dt = polls.updates.then(|| quote!(let __dt = __poll.dt;));
+
     let mut arms = polls.passes().flat_map(|pass| &pass.arms);
     let has_statements = arms.any(|arm| !arm.row.body.is_lone_target());
     let after_return = has_statements.then(|| quote!(, unreachable_code, unused_labels));
     let unnested = p.allow_unnested();
     let (holds, snapshot) = ((0..polls.holds.len()).map(hold), p.take_snapshot());
-    let (time, next, idle) = (
-        p.time_type(),
+    let (moment, next, idle) = (
+        p.moment_param(),
         p.next_type(),
         p.context.ok(quote!(__fsm::Polled::Idle)),
     );
@@ -72,8 +71,8 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
     quote! {
         #[allow(unreachable_patterns #after_return #unnested)]
         #[inline(always)]
-        fn #name(&mut self, __poll: &mut __fsm::Poll<#time>, #context) -> #polled {
-            #snapshot #dt
+        fn #name(&mut self, #moment, #context) -> #polled {
+            #snapshot
             #(let mut #holds = false;)*
             #steps
             #idle
@@ -90,7 +89,7 @@ fn request(p: &Printer, priority: i32, holds: &[Hold]) -> TokenStream {
     let requested = p.context.ok(quote!(__fsm::Polled::Request(__next)));
     let mut take = match change::can_refuse_leaves(p) {
         true => {
-            quote!(let __next = #next; if self.__allows(&__next) { return #requested; } __poll.refuse();)
+            quote!(let __next = #next; if self.__allows(&__next) { return #requested; } __moment.refuse();)
         }
         false => quote!(let __next = #next; return #requested;),
     };
@@ -141,7 +140,12 @@ fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
     let mut body = if arm.is_note {
         quote!({})
     } else {
-        probes::before(p, arm.row, "Taken", Body::new(p, arm).attempt())
+        probes::before(
+            p,
+            arm.row,
+            "Taken",
+            begun(p, arm, Body::new(p, arm).attempt()),
+        )
     };
     if let Some(is_holding) = arm.holds.map(hold) {
         let is_resting = heads.is_resting(arm.row);
@@ -151,23 +155,34 @@ fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
     quote!(#attrs #(#sources)|* #guard #arrow #body,)
 }
 
-fn ending(heads: &Heads, pass: &Pass, ending: &Ending) -> TokenStream {
-    let (p, leaves) = (heads.p, heads.leaves(pass.lanes[0], &ending.leaves));
-    let script = ending.script.map(|state| {
-        let call = (p.context).call_from_user(&p.names.method("script", state), &[]);
-        let (note, went_on) = (
-            probes::script(p, state),
-            p.context.ok(quote!(__fsm::Polled::Script)),
-        );
-        quote!(if #call { #note return #went_on; })
-    });
-    let update = ending.update.as_ref().map(|steps| {
-        let printer = Steps {
-            is_among_rows: true,
-            ..Steps::of_update(p)
-        };
-        let (steps, waiting) = (printer.print(steps), rules::waiting_tests(p));
-        quote!(if __poll.updates #(&& !#waiting)* { #steps return __fsm::Polled::Updated; })
-    });
-    quote!(#leaves => { #script #update })
+/// The body, after the statement that says when its step begins.
+fn begun(p: &Printer, arm: &Arm, body: TokenStream) -> TokenStream {
+    let begin = match &arm.begins {
+        Begins::InPresent => return body,
+        Begins::WithTimer => quote!(__moment.begin_timer();),
+        Begins::After { finished, follows } => {
+            let finished = finished.iter().map(|slot| p.is_marked(*slot));
+            let causes: Vec<_> = finished
+                .chain(follows.then(|| quote!(__moment.is_stirred())))
+                .collect();
+            if causes.is_empty() {
+                return body;
+            }
+            quote!(__moment.begin(#(#causes)||*);)
+        }
+    };
+    match arm.row.can_stay() {
+        true => quote!({ #begin #body; __moment.end_row(); }),
+        false => quote!({ #begin #body; }),
+    }
+}
+
+fn ending(heads: &Heads, pass: &Pass, Ending { leaves, script }: &Ending) -> TokenStream {
+    let (p, leaves) = (heads.p, heads.leaves(pass.lanes[0], leaves));
+    let call = (p.context).call_from_user(&p.names.method("script", *script), &[quote!(__moment)]);
+    let (note, went_on) = (
+        probes::script(p, *script),
+        p.context.ok(quote!(__fsm::Polled::Script)),
+    );
+    quote!(#leaves => if #call { #note return #went_on; },)
 }

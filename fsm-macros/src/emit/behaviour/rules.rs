@@ -6,8 +6,9 @@ use quote::quote;
 use crate::emit::Printer;
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::behaviour::moving::{change, follow, transition};
-use crate::emit::behaviour::poll;
+use crate::emit::behaviour::{dispatch, moments, poll, timers};
 use crate::emit::describe::{graph, inspect};
+use crate::plan::STEPS_PER_LEAF;
 
 pub fn rules(p: &Printer) -> TokenStream {
     let (event, next, context) = (&p.types.event, p.next_type(), &p.context);
@@ -16,30 +17,14 @@ pub fn rules(p: &Printer) -> TokenStream {
         .types
         .machine
         .impl_header(Some(quote!(__fsm::Rules<#ty, #event>)), &context.generics);
-    let limit = p
-        .machine
-        .options()
-        .limit
-        .map(Literal::u32_unsuffixed)
+    let limit = (p.plan.limit != STEPS_PER_LEAF)
+        .then(|| Literal::u32_unsuffixed(p.plan.limit))
         .into_iter();
-    let features = [
-        (quote!(STARTS), p.slots.started),
-        (quote!(QUEUES), p.slots.queues_events()),
-        (quote!(POLLS), poll::is_needed(p)),
-        (quote!(UPDATES_IN_POLL), p.plan.polls.updates),
-        (quote!(FAILS), p.machine.can_fail()),
-    ];
-    let features = features
-        .into_iter()
-        .filter_map(|(name, is_used)| is_used.then_some(name));
-    let mut dispatch = context.call(&inspect::dispatcher(p), &[quote!(__event)]);
-    dispatch.extend(
-        p.machine
-            .can_fail()
-            .then(|| quote!(.unwrap_or(__fsm::Stay))),
-    );
+    let (moment, dispatch) = (p.moment_param(), dispatch::call(p));
     let methods = [
         poll::method(p),
+        timers::method(p),
+        moments::arrive(p),
         follow::method(p),
         Some(transition::general(p)),
         begin(p),
@@ -50,10 +35,10 @@ pub fn rules(p: &Printer) -> TokenStream {
     quote! {
         #header {
             #(const LIMIT: u32 = #limit;)*
-            #(const #features: bool = true;)*
+
 
             #[inline(always)]
-            fn dispatch(&mut self, __event: #event, #param) -> __fsm::Outcome<#next, #event> {
+            fn dispatch(&mut self, __event: #event, #moment, #param) -> __fsm::Outcome<#next, #event> {
                 #dispatch
             }
 
@@ -69,7 +54,7 @@ fn begin(p: &Printer) -> Option<TokenStream> {
     };
     let (param, steps) = (
         &p.context.rules.param,
-        Steps::of_hooks(p, ends).print(&p.plan.start),
+        p.in_present(Steps::of_hooks(p, ends).print(&p.plan.start)),
     );
     p.slots.started.then(|| {
         quote! {
@@ -89,14 +74,14 @@ fn begin(p: &Printer) -> Option<TokenStream> {
 
 fn update(p: &Printer) -> Option<TokenStream> {
     let (time, param) = (p.time_type(), &p.context.rules.param);
-    let body = Steps::of_update(p).print(&p.plan.update);
+    let body = p.in_present(Steps::of_update(p).print(&p.plan.update));
     (!body.is_empty()).then(
-        || quote!(#[inline(always)] fn update(&mut self, __dt: impl __fsm::Dt<#time>, #param) { #body }),
+        || quote!(#[inline(always)] fn update(&mut self, __dt: __fsm::Dt<#time>, #param) { #body }),
     )
 }
 
 /// One for each queue, which holds if it has an event to handle.
-pub fn waiting_tests(p: &Printer) -> Vec<TokenStream> {
+fn waiting_tests(p: &Printer) -> Vec<TokenStream> {
     let tests = [
         p.slots.raised.map(|_| quote!(self.raised.has_items())),
         p.slots
@@ -117,10 +102,18 @@ fn queues(p: &Printer) -> Option<TokenStream> {
             }
         }
     });
+    let withhold =
+        (slots.deferrals_expire).then(|| quote!(self.deferred.withhold_expired(__moment, #depth);));
     let deferred = slots.deferred.map(|_| {
         quote! {
             #[inline(always)]
-            fn take_released(&mut self) -> __fsm::Option<(#event, __fsm::Ticket<#time>)> {
+            fn has_deferred_event(&self) -> bool {
+                self.deferred.has_any()
+            }
+
+            #[inline(always)]
+            fn take_released(&mut self, __moment: &__fsm::Moment<#time>) -> __fsm::Option<(#event, __fsm::Ticket<#time>)> {
+                #withhold
                 self.deferred.take_released()
             }
 
@@ -254,7 +247,12 @@ fn clock_method(p: &Printer) -> Option<TokenStream> {
             .or_default()
             .push(p.id(state));
     }
-    let clock = |level| p.slots.level(level).clock.map(|slot| p.clock(slot));
+    let clock = |level| {
+        p.slots
+            .level(level)
+            .clock
+            .map(|slot| p.reading(p.clock(slot)))
+    };
     let (first, _) = by_level.first_key_value()?;
     let body = if by_level.len() == 1 && !p.slots.is_clocked.contains(&false) {
         let clock = clock(*first);
@@ -287,7 +285,7 @@ pub fn stop(p: &Printer) -> TokenStream {
         from: None,
         to: p.id(p.tree.initial_leaf(0)),
     };
-    let mut steps = Steps::of_hooks(p, ends).print(&p.plan.stop);
+    let mut steps = p.in_present(Steps::of_hooks(p, ends).print(&p.plan.stop));
     if p.slots.started && !steps.is_empty() {
         steps = quote!(if self.started { #steps });
     }

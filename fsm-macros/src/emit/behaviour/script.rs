@@ -7,7 +7,7 @@ use crate::emit::behaviour::code::{Site, braced, near, parenthesised};
 use crate::emit::behaviour::{hooks, script_checks};
 use crate::emit::shared::editor;
 use crate::emit::{Printer, number};
-use crate::plan::{Instruction, Script, ScriptSlots, Segment, Slot, Wait};
+use crate::plan::{Instruction, Script, ScriptSlots, Segment, Wait};
 use crate::rust::token;
 use crate::syntax::{Code, Rounds, Until};
 
@@ -15,7 +15,7 @@ pub fn methods(p: &Printer) -> TokenStream {
     let method = |script: &Script| {
         let level = p.tree.level(script.state);
         let slots = p.slots.level(level);
-        let (own, finished) = slots.script.zip(slots.finished)?;
+        let (own, finisher) = slots.script.zip(p.finisher(slots))?;
         let site = Site {
             returned: p.machine.can_fail().then(|| p.context.ok(quote!(()))),
             ..Site::new(p, level)
@@ -27,7 +27,7 @@ pub fn methods(p: &Printer) -> TokenStream {
                 own,
                 site,
             }
-            .method(finished),
+            .method(&finisher),
         )
     };
     p.plan.scripts.iter().filter_map(method).collect()
@@ -42,7 +42,7 @@ struct Coroutine<'p> {
 
 impl Coroutine<'_> {
     /// The user's code stands in a closure, so that every kind of `return` is Rust's own, and ends the script.
-    fn method(&self, finished: Slot) -> TokenStream {
+    fn method(&self, finisher: &TokenStream) -> TokenStream {
         let Self { p, script, .. } = self;
         let (hook, slot, returned) = (script.hook, p.slot(self.own.at), &self.site.returned);
         let fields = hooks::bind_fields(p, script.state, hook, returned.as_ref());
@@ -76,13 +76,14 @@ impl Coroutine<'_> {
         let block = hook.block.around(quote!(#snapshot #fields #code));
         let run =
             (p.context).unwrapped(quote!(__fsm::apart(#[inline(always)] || -> #nothing #block)));
-        let finished = p.mark(finished);
-        let went_on = (p.context).ok(quote!(!__is_idle && self.scripts.went_on(#slot, #finished)));
+        let (timer, moment) = (p.clock(self.own.timer), p.moment_param());
+        let went_on = (p.context)
+            .ok(quote!(!__is_idle && self.scripts.went_on(#slot, &mut #timer, #finisher)));
         quote! {
             #lints
             #[allow(unreachable_code, unused_labels)]
             #[inline(always)]
-            fn #name(&mut self, #context) -> #result {
+            fn #name(&mut self, #moment, #context) -> #result {
                 let mut __is_idle = false;
                 #run;
                 #went_on
@@ -166,7 +167,7 @@ impl Coroutine<'_> {
     }
 
     /// Returns from the method while a wait for time or for an update lasts. Most polls end here, before the loop.
-    fn go_on_waiting(&self) -> Option<TokenStream> {
+    fn go_on_waiting(&self) -> TokenStream {
         let (p, waiting) = (self.p, self.idle());
         let arms = self
             .script
@@ -182,19 +183,19 @@ impl Coroutine<'_> {
                         let length = self.kept_length(wait);
                         let length = length.unwrap_or_else(|| self.site.expression(code));
                         let timer = p.clock(self.own.timer);
-                        quote_spanned!(span=> __fsm::has_waited(#length, &mut #timer))
+                        quote_spanned!(span=> __moment.has_waited(#length, &mut #timer))
                     }
                 };
                 let cfgs = cfgs(&wait.cfgs);
                 Some(quote_spanned!(span=> #cfgs #position if !#is_over => #waiting))
             });
-        let arms: TokenStream = arms.collect();
-        (!arms.is_empty()).then(|| quote!(match __at { #arms _ => {} }))
+        let timer = p.clock(self.own.timer);
+        quote!(match __at { 0 if !__moment.begin_script(&mut #timer) => #waiting #(#arms)* _ => {} })
     }
 
     fn kept_length(&self, wait: &Wait) -> Option<TokenStream> {
         let slot = self.own.length.filter(|_| wait.keeps_length())?;
-        Some(self.p.clock(slot))
+        Some(self.p.kept_length(slot))
     }
 
     /// Goes on after the wait.
@@ -202,14 +203,15 @@ impl Coroutine<'_> {
         let p = self.p;
         let (timer, zero, run) = (
             p.clock(self.own.timer),
-            p.zero_time(),
+            p.zero_clock(),
             self.run(&wait.loops),
         );
         let span = near(Some(wait.word));
         match wait.until {
             Until::Update => quote_spanned!(span=> #timer = #zero; #run),
             Until::Time(_) => {
-                let kept = self.kept_length(wait).into_iter();
+                let kept = self.own.length.filter(|_| wait.keeps_length());
+                let kept = kept.into_iter().map(|slot| p.clock(slot));
                 quote_spanned!(span=> #(#kept = #zero;)* #run)
             }
             Until::Holds(_) => {
@@ -261,9 +263,12 @@ impl Coroutine<'_> {
                 quote_spanned!(span=> #updated.clear();)
             }
             (Until::Time(code), _, Some(length)) if wait.keeps_length() => {
-                let (length, time, code) =
-                    (p.clock(length), p.time_type(), self.site.statements(code));
-                quote_spanned!(span=> let __length: #time = #code; #length = __fsm::Time::as_length(__length);)
+                let (keep, time, code) = (
+                    p.keep_length(length),
+                    p.time_type(),
+                    self.site.statements(code),
+                );
+                quote_spanned!(span=> let __time: #time = #code; #keep)
             }
             _ => TokenStream::new(),
         };
@@ -379,6 +384,6 @@ fn rounds(id: usize) -> Ident {
     format_ident!("__rounds_{id}")
 }
 
-fn cfgs(attributes: &[Code]) -> TokenStream {
+pub fn cfgs(attributes: &[Code]) -> TokenStream {
     token::join(attributes.iter().map(|it| token::stream(it)))
 }

@@ -125,6 +125,19 @@ impl Context {
         (context, written)
     }
 
+    /// The parameter of a method of the runtime's trait that runs the user's code but can't fail,
+    /// and the statement that gives the context the user's name for it.
+    pub fn for_reading_rules(&self) -> (&TokenStream, Option<TokenStream>) {
+        let name = &self.user.arg;
+        match self.error {
+            Some(_) => (
+                &self.rules.param,
+                (!name.is_empty()).then(|| quote!(let #name = &mut *__call.context;)),
+            ),
+            None => (&self.rules_user_param, None),
+        }
+    }
+
     /// The type of a call that runs the user's code and gives `ty`.
     pub fn result(&self, ty: TokenStream) -> TokenStream {
         match &self.error {
@@ -160,22 +173,31 @@ impl Context {
 
     /// Calls one from the machine's own code. With an `error` line, the value is `None` after a failure.
     pub fn call(&self, method: &Ident, arguments: &[TokenStream]) -> TokenStream {
-        let context = &self.public.arg;
-        let call = quote!(self.#method(#(#arguments,)* #context));
-        match (&self.error, context.is_empty()) {
-            (None, _) => call,
-            (Some(_), true) => quote!(__call.run(|_| #call)),
-            (Some(_), false) => quote!(__call.run(|#context| #call)),
+        if self.error.is_none() {
+            let context = &self.public.arg;
+            return quote!(self.#method(#(#arguments,)* #context));
         }
+        let context = (!self.public.arg.is_empty()).then(|| quote!(__call.context));
+        quote!(__fsm::noted(self.#method(#(#arguments,)* #context), __call))
     }
 
     /// The body of a public method, around code that uses the `inner` or the `rules` argument.
     pub fn attempt(&self, code: TokenStream) -> TokenStream {
+        match self.error {
+            Some(_) => self.without_failing(quote!(__fsm::answer({ #code }, __call))),
+            None => code,
+        }
+    }
+
+    /// The same for a method that gives no error.
+    pub fn without_failing(&self, code: TokenStream) -> TokenStream {
         let context = &self.public.arg;
         match (&self.error, context.is_empty()) {
             (None, _) => code,
-            (Some(_), true) => quote!(__fsm::attempt(&mut (), |__call| { #code })),
-            (Some(_), false) => quote!(__fsm::attempt(#context, |__call| { #code })),
+            (Some(_), true) => {
+                quote!(let __unit = &mut (); let __call = &mut __fsm::Fallible::new(__unit); #code)
+            }
+            (Some(_), false) => quote!(let __call = &mut __fsm::Fallible::new(#context); #code),
         }
     }
 }

@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
+use crate::calls::Calls;
 use crate::emit::number;
 use crate::emit::shared::active::Active;
 use crate::emit::shared::attrs;
@@ -15,7 +16,7 @@ use crate::emit::shared::generics::Types;
 use crate::emit::shared::names::Names;
 use crate::emit::types::next::Variants;
 use crate::model::{Lane, Leaves, Machine, StateId, Tree};
-use crate::plan::{Plan, Slot, Slots};
+use crate::plan::{LevelSlots, Plan, Slot, Slots};
 use crate::rust::token;
 use crate::syntax::{Code, Time};
 
@@ -239,13 +240,71 @@ impl<'m> Printer<'m> {
         }
     }
 
-    pub fn zero_time(&self) -> TokenStream {
+    /// `private` is the path of the runtime's hidden module.
+    pub fn clock_type(&self, private: &TokenStream) -> TokenStream {
         match self.slots.time_type() {
-            // `quote!` would have the compiler parse each literal.
-            Time::F32 | Time::F64 => Literal::f64_unsuffixed(0.0).into_token_stream(),
-            Time::U32 | Time::U64 => number(0).into_token_stream(),
-            Time::Duration => quote!(::core::time::Duration::ZERO),
+            Time::F32 => quote!(#private::Seconds),
+            _ => self.time_type(),
         }
+    }
+
+    pub fn zero_clock(&self) -> TokenStream {
+        quote!(__fsm::Clock::ZERO)
+    }
+
+    /// What a clock shows in the present.
+    pub fn reading(&self, clock: TokenStream) -> TokenStream {
+        match self.slots.time_type() {
+            Time::F32 => quote!(#clock.read()),
+            _ => clock,
+        }
+    }
+
+    /// A timer's length, which is kept among the clocks.
+    pub fn kept_length(&self, slot: Slot) -> TokenStream {
+        let clock = self.clock(slot);
+        match self.slots.time_type() {
+            Time::F32 => quote!(__fsm::Time::narrow(#clock)),
+            _ => clock,
+        }
+    }
+
+    /// Keeps the variable `__time` as a timer's length.
+    pub fn keep_length(&self, slot: Slot) -> TokenStream {
+        let clock = self.clock(slot);
+        quote!(#clock = __fsm::Time::widen(__fsm::Time::as_length(__time));)
+    }
+
+    pub fn moment_param(&self) -> TokenStream {
+        let time = self.time_type();
+        quote!(__moment: &mut __fsm::Moment<#time>)
+    }
+
+    /// Declares `__moment` for code outside the loop, if that code uses it.
+    pub fn in_present(&self, code: TokenStream) -> TokenStream {
+        let time = self.time_type();
+        match mentions(code.clone(), "__moment") {
+            true => quote!(let __moment = &mut __fsm::Moment::<#time>::present(); #code),
+            false => code,
+        }
+    }
+
+    /// Whether code that makes these calls must be given `__moment`.
+    pub fn needs_moment(&self, calls: Calls) -> bool {
+        calls.elapsed
+            || calls.finish
+            || calls.unknown
+            || calls.observes && !self.slots.since.is_empty()
+    }
+
+    /// What finishes the state of a level, if its states can finish.
+    pub fn finisher(&self, slots: &LevelSlots) -> Option<TokenStream> {
+        let finished = self.slot(slots.finished?);
+        let now = match slots.finished_now.map(|slot| self.slot(slot)) {
+            Some(slot) => quote!(__fsm::Some(#slot)),
+            None => quote!(__fsm::None),
+        };
+        Some(quote!(__moment.finisher(&mut self.marks, #finished, #now)))
     }
 
     /// What `handle_event` returns and `apply` takes.
@@ -256,4 +315,12 @@ impl<'m> Printer<'m> {
             false => quote!(#target),
         }
     }
+}
+
+fn mentions(code: TokenStream, name: &str) -> bool {
+    code.into_iter().any(|token| match token {
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        TokenTree::Ident(ident) => ident == name,
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
 }

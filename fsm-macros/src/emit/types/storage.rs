@@ -55,7 +55,7 @@ pub fn slot_names(p: &Printer) -> TokenStream {
 
 /// The fields that this machine needs. `private` is the path of the runtime's hidden module.
 pub fn fields(p: &Printer, private: &TokenStream) -> Vec<Field> {
-    let (slots, id, event, time) = (p.slots, &p.names.id, &p.types.event, p.time_type());
+    let (slots, id, event, clock) = (p.slots, &p.names.id, &p.types.event, p.clock_type(private));
     let mut fields = frame_fields(p, private);
     let frame = FRAME_FIELDS.map(|name| {
         let field = fields.iter().find(|field| field.name == name);
@@ -97,8 +97,8 @@ pub fn fields(p: &Printer, private: &TokenStream) -> Vec<Field> {
     if let Some(count) = some(slots.counts.since) {
         add(
             "since",
-            quote!([#time; #count]),
-            quote!([<#time as #private::Time>::MAX; #count]),
+            quote!([#clock; #count]),
+            quote!([#private::Clock::MAX; #count]),
         );
     }
     if slots.requests {
@@ -142,11 +142,11 @@ pub fn frame_fields(p: &Printer, private: &TokenStream) -> Vec<Field> {
     }
     fields.push(state_field(p, private));
     if let Some(count) = some(counts.clocks) {
-        let (time, zero) = (p.time_type(), p.zero_time());
+        let clock = p.clock_type(private);
         fields.push(field(
             "clocks",
-            quote!([#time; #count]),
-            quote!([#zero; #count]),
+            quote!([#clock; #count]),
+            quote!([#private::Clock::ZERO; #count]),
         ));
     }
     if let Some(bytes) = some(counts.marks.div_ceil(8)) {

@@ -131,6 +131,10 @@ impl Script<'_> {
         (self.waits.iter().map(|wait| wait.loops.len()).max()).unwrap_or(0)
     }
 
+    pub fn has_timers(&self) -> bool {
+        (self.waits.iter()).any(|wait| matches!(wait.until, Until::Time(_)))
+    }
+
     pub fn keeps_lengths(&self) -> bool {
         self.waits.iter().any(Wait::keeps_length)
     }

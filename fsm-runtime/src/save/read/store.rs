@@ -1,5 +1,6 @@
 //! A machine that is being loaded, and what the reader may do to it.
 
+use crate::engine::clock::Clock;
 use crate::engine::deferred::Kept;
 use crate::engine::expiry::Expiry;
 use crate::engine::script::Counter;
@@ -90,7 +91,7 @@ impl<M: Load> Loading<M> {
                 started: true,
                 stack: Slots::filled_with(|| None),
                 history: Slots::filled_with(|| None),
-                since: Slots::filled_with(|| M::Time::MAX),
+                since: Slots::filled_with(|| Clock::MAX),
                 raised: Slots::filled_with(|| None),
                 deferred: SavedDeferrals::NONE,
                 request: Slots::filled_with(|| None),
@@ -109,7 +110,7 @@ impl<M: Load> Loading<M> {
         Frame {
             state: None,
             parents: Slots::filled_with(|| None),
-            clocks: Slots::filled_with(|| Time::ZERO),
+            clocks: Slots::filled_with(|| Clock::ZERO),
             marks: Slots::filled_with(|| 0),
             scripts: SavedScripts::NOT_BEGUN,
         }
@@ -158,7 +159,7 @@ impl<M: Load> Store for Loading<M> {
     }
 
     fn set_clock(&mut self, slot: usize, time: Reading) {
-        self.path.clocks.slots_mut()[slot] = SavedTime::from_reading(time);
+        self.path.clocks.slots_mut()[slot] = M::Time::from_reading(time).widen();
     }
 
     fn marks(&mut self) -> &mut [u8] {
@@ -193,7 +194,7 @@ impl<M: Load> Store for Loading<M> {
     }
 
     fn set_since(&mut self, slot: usize, time: Reading) {
-        self.rest.since.slots_mut()[slot] = SavedTime::from_reading(time);
+        self.rest.since.slots_mut()[slot] = M::Time::from_reading(time).widen();
     }
 
     fn raise(&mut self, nth: usize) {
@@ -209,7 +210,7 @@ impl<M: Load> Store for Loading<M> {
         let stored = Kept {
             event,
             expiry: SavedExpiry::from_saved(Expiry::new(
-                SavedTime::from_reading(kept.age.unwrap_or(Reading::ZERO)),
+                M::Time::from_reading(kept.age.unwrap_or(Reading::ZERO)).widen(),
                 kept.limit.map(SavedTime::from_reading),
                 kept.retry,
             )),

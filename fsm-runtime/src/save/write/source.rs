@@ -1,6 +1,7 @@
 //! A machine that is being saved, and what the writer may ask of it.
 
 use super::fields;
+use crate::engine::clock::Clock;
 use crate::engine::script::Counter;
 use crate::engine::stack::Frame;
 use crate::engine::time::Time;
@@ -130,7 +131,7 @@ impl<M: Save> Source for Borrowed<'_, M> {
     }
 
     fn clock(&self, path: Path, slot: usize) -> Reading {
-        self.frame(path).clocks.slots()[slot].to_reading()
+        M::Time::narrow(self.frame(path).clocks.slots()[slot]).to_reading()
     }
 
     fn marks(&self, path: Path) -> &[u8] {
@@ -151,7 +152,7 @@ impl<M: Save> Source for Borrowed<'_, M> {
 
     fn since(&self, slot: usize) -> Option<Reading> {
         let time = self.since.slots()[slot];
-        (time != M::Time::MAX).then(|| time.to_reading())
+        (time != Clock::MAX).then(|| M::Time::read(time).to_reading())
     }
 
     fn is_raised(&self, nth: usize) -> bool {
@@ -165,7 +166,7 @@ impl<M: Save> Source for Borrowed<'_, M> {
         let (kept, released) = self.deferred.get(nth)?;
         let expiry = kept.expiry.to_saved();
         Some(Deferral {
-            age: expiry.map(|expiry| expiry.age.to_reading()),
+            age: expiry.map(|expiry| M::Time::read(expiry.age).to_reading()),
             limit: expiry.and_then(|expiry| expiry.limit().map(SavedTime::to_reading)),
             depth: kept.depth,
             released,

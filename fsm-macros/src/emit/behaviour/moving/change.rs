@@ -394,3 +394,12 @@ fn allows_method(p: &Printer) -> Option<TokenStream> {
         }
     })
 }
+
+/// The test that the stack has room for a `push`, or a path to `pop`.
+pub fn stack_allows(op: Op) -> Option<TokenStream> {
+    match op {
+        Op::Push => Some(quote!(self.stack.can_push())),
+        Op::Pop => Some(quote!(self.stack.can_pop())),
+        Op::Goto | Op::Reset => None,
+    }
+}

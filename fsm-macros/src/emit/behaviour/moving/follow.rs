@@ -35,10 +35,10 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
     let (owner, context) = (&p.names.target, &p.context.inner.arg);
     let pop = (p.variants.own()).find(|(id, _)| p.plan.destinations[*id].target.op == Op::Pop);
     let pop = pop.map(|(_, Variant { name, .. })| next::alone(p, quote!(#owner::#name)));
-    let pop = pop.map(|pop| quote!(#pop => self.__pop(#context),));
+    let pop = pop.map(|pop| quote!(#pop => self.__pop(__moment, #context),));
 
     let several = several::has_method(p).then(
-        || quote!(__next @ __fsm::Targets::Several { .. } => self.__follow_several(__next, #context),),
+        || quote!(__next @ __fsm::Targets::Several { .. } => self.__follow_several(__next, __moment, #context),),
     );
     let choice = Match {
         subject: &quote!(__next),
@@ -55,7 +55,7 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
 /// Takes `__next` without a route.
 pub fn general(p: &Printer) -> TokenStream {
     let context = &p.context.rules.arg;
-    quote!(__fsm::Rules::transition(self, __next, __overshoot, #context))
+    quote!(__fsm::Rules::transition(self, __next, __moment, #context))
 }
 
 pub fn pattern(p: &Printer, id: DestinationId, binds: bool) -> TokenStream {

@@ -33,12 +33,12 @@ pub fn method(p: &Printer) -> TokenStream {
 
     let (targets, now, first) = (lanes.clone().map(target), p.now().leaves, before.leaf(0));
     let (id, next, context) = (&p.names.id, p.next_type(), &p.context.inner.param);
-    let (zero, without_routes) = (p.zero_time(), without_routes(p));
+    let (moment, without_routes) = (p.moment_param(), without_routes(p));
     quote! {
         #[allow(unreachable_patterns)]
         #[inline(always)]
-        fn __follow_several(&mut self, __next: #next, #context) -> __fsm::Moved<#id> {
-            let __overshoot = #zero;
+        fn __follow_several(&mut self, __next: #next, #moment, #context) -> __fsm::Moved<#id> {
+
             #without_routes
             let (__from, [#(#targets),*]) = (#now, __next.by_lane());
             let mut __moved = __fsm::Moved::not_yet(#first);

@@ -33,11 +33,9 @@ pub enum Ends {
 pub struct Steps<'p> {
     pub p: &'p Printer<'p>,
     pub ends: Ends,
-    pub overshoot: TokenStream,
+
     /// For the steps that change the states.
     pub entering: Option<Entering<'p>>,
-    /// There the context has the user's own name.
-    pub is_among_rows: bool,
 }
 
 impl<'p> Steps<'p> {
@@ -46,15 +44,13 @@ impl<'p> Steps<'p> {
         Self {
             p,
             ends,
-            overshoot: p.zero_time(),
+
             entering: None,
-            is_among_rows: false,
         }
     }
 
     pub fn of_transition(p: &'p Printer<'p>, ends: Ends, entering: Entering<'p>) -> Self {
         Self {
-            overshoot: quote!(__overshoot),
             entering: Some(entering),
             ..Self::of_hooks(p, ends)
         }
@@ -117,9 +113,9 @@ impl<'p> Steps<'p> {
             }
             (Step::Unwind(steps), _) => {
                 let steps = self.print(steps);
-                quote!(while self.__restore() { #steps })
+                quote!(while self.__restore(__moment) { #steps })
             }
-            (Step::Restore, _) => quote!(self.__restore();),
+            (Step::Restore, _) => quote!(self.__restore(__moment);),
             (Step::Age, _) => quote!(self.__age(__dt);),
             (Step::Announce, _) => self.announce(),
             (
@@ -141,12 +137,12 @@ impl<'p> Steps<'p> {
 
     fn announce(&self) -> TokenStream {
         let p = self.p;
-        let count = p
-            .machine
-            .on_transition
-            .as_ref()
-            .map_or(0, |hook| hook.params.len().min(2));
-        let call = |ends: [TokenStream; 2]| p.context.call(&hooks::on_transition(), &ends[..count]);
+        let Some(hook) = &p.machine.on_transition else {
+            return TokenStream::new();
+        };
+        let call = |ends: [TokenStream; 2]| {
+            (p.context).call(&hooks::on_transition(), &hooks::arguments(p, hook, &ends))
+        };
         let calls = match &self.ends {
             Ends::One { from, to } => vec![call([quote!(#from), to.clone()])],
             Ends::Given(_) => Vec::new(),
@@ -179,15 +175,15 @@ impl<'p> Steps<'p> {
     }
 
     fn action(&self, lane: Lane, action: Action) -> TokenStream {
-        let (p, overshoot) = (self.p, &self.overshoot);
+        let p = self.p;
         match action {
             Action::Hook(kind, state) => {
-                let argument = takes_argument(p, action).then(|| self.argument(kind, lane));
+                let (hook, offered) = (p.tree[state].hook(kind), [self.argument(kind, lane)]);
                 let method = p.names.method(kind.name(), state);
-                let call = match self.is_among_rows {
-                    true => p.context.call_from_user(&method, argument.as_slice()),
-                    false => p.context.call(&method, argument.as_slice()),
-                };
+                let call = hook.map(|hook| {
+                    p.context
+                        .call(&method, &hooks::arguments(p, hook, &offered))
+                });
                 quote!(#call;)
             }
             Action::Remember(parent) => {
@@ -205,17 +201,17 @@ impl<'p> Steps<'p> {
                     .collect()
             }
             Action::NoteLeft(slot) => {
-                let (slot, zero) = (p.slot(slot), p.zero_time());
-                quote!(self.since[#slot] = #zero;)
+                let slot = p.slot(slot);
+                quote!(self.since[#slot] = __moment.start();)
             }
             Action::Start(slot) => {
                 let clock = p.clock(slot);
-                quote!(#clock = #overshoot;)
+                quote!(#clock = __moment.start();)
             }
             Action::Advance(slot) => advance(&p.clock(slot)),
             Action::AdvanceScript(script) => {
-                let (slot, timer) = (p.slot(script.at), p.clock(script.timer));
-                quote!(self.scripts.advance(#slot, &mut #timer, __dt);)
+                let (slot, advance) = (p.slot(script.at), advance(&p.clock(script.timer)));
+                quote!(if self.scripts.is_live(#slot) { #advance })
             }
             Action::NoteUpdate(slot) => {
                 let updated = p.slot(slot);
@@ -234,7 +230,7 @@ impl<'p> Steps<'p> {
             walk.spares_parents.then(|| kept.unwrap_or(quote!(0))),
             any_action(walk, |it| takes_argument(p, it))
                 .then(|| self.argument(walk.kind, walk.lane)),
-            any_action(walk, |it| matches!(it, Action::Start(_))).then(|| self.overshoot.clone()),
+            any_action(walk, |it| needs_moment(p, it)).then(|| quote!(__moment)),
         ];
         let (method, arguments, context) = (
             walk_name(p, walk),
@@ -283,7 +279,7 @@ fn age_method(p: &Printer) -> Option<TokenStream> {
     let since = since.map(|slot| advance(&quote!(self.since[#slot])));
     let deferred = (p.slots.deferrals_expire).then(|| quote!(self.deferred.age(__dt, #depth);));
     p.plan.update.contains(&Step::Age).then(|| {
-        quote!(#[inline(always)] fn __age(&mut self, __dt: impl __fsm::Dt<#time>) { #(#since)* #deferred })
+        quote!(#[inline(always)] fn __age(&mut self, __dt: __fsm::Dt<#time>) { #(#since)* #deferred })
     })
 }
 
@@ -299,6 +295,15 @@ pub fn op_variable(op: Op) -> Ident {
 
 fn takes_argument(p: &Printer, action: Action) -> bool {
     matches!(action, Action::Hook(kind, state) if p.tree[state].hook(kind).is_some_and(|it| !it.params.is_empty()))
+}
+
+fn needs_moment(p: &Printer, action: Action) -> bool {
+    match action {
+        Action::Hook(kind, state) => {
+            (p.tree[state].hook(kind)).is_some_and(|it| p.needs_moment(it.calls))
+        }
+        _ => matches!(action, Action::Start(_) | Action::NoteLeft(_)),
+    }
 }
 
 fn any_action(walk: &Walk, test: impl Fn(Action) -> bool) -> bool {
@@ -323,17 +328,13 @@ fn walk_name(p: &Printer, walk: &Walk) -> Ident {
 
 /// One for each walk that several steps take, and for the other steps that are written once.
 pub fn methods(p: &Printer) -> TokenStream {
-    let steps = Steps {
-        overshoot: quote!(__overshoot),
-        ..Steps::of_hooks(p, Ends::Given(quote!(__other)))
-    };
+    let steps = Steps::of_hooks(p, Ends::Given(quote!(__other)));
     let method = |walk: &Walk| {
-        let (argument, time) = (hooks::argument_type(p, walk.kind), p.time_type());
+        let argument = hooks::argument_type(p, walk.kind);
         let params = [
             walk.spares_parents.then(|| quote!(__kept: usize)),
             any_action(walk, |it| takes_argument(p, it)).then(|| quote!(__other: #argument)),
-            any_action(walk, |it| matches!(it, Action::Start(_)))
-                .then(|| quote!(__overshoot: #time)),
+            any_action(walk, |it| needs_moment(p, it)).then(|| p.moment_param()),
         ];
         let (name, params, context) = (
             walk_name(p, walk),

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use crate::emit::behaviour::moments;
 use crate::emit::behaviour::moving::change;
 use crate::emit::types::{defaults, next, storage};
 use crate::emit::{Printer, number};
@@ -347,7 +348,8 @@ pub fn store(p: &Printer, entering: &Entering, suspends: bool) -> TokenStream {
     let (restarts, release): (TokenStream, _) = (restarts.collect(), release(p));
     if suspends {
         let frame = suspend(p, entering);
-        return quote!(#frame #restarts #release);
+        let stop = moments::suspend(p);
+        return quote!(#stop #frame #restarts #release);
     }
 
     let mut ids = TokenStream::new();
@@ -403,12 +405,12 @@ pub fn store(p: &Printer, entering: &Entering, suspends: bool) -> TokenStream {
 
 /// Even a level that no new state is on restarts, so that nothing stale makes equal machines differ.
 fn restart(p: &Printer, slots: &LevelSlots) -> TokenStream {
-    let zero = p.zero_time();
+    let zero = p.zero_clock();
     let clock = slots
         .clock
         .map(|slot| p.clock(slot))
         .map(|clock| match slots.is_always_clocked {
-            true => quote!(#clock = __overshoot;),
+            true => quote!(#clock = __moment.start();),
             false => quote!(#clock = #zero;),
         });
     let times = slots.times.iter().map(|slot| p.clock(*slot));
@@ -426,7 +428,8 @@ fn restart(p: &Printer, slots: &LevelSlots) -> TokenStream {
         let counters = (first..first + script.counters).map(number);
         quote!(self.scripts.at[#slot] = 0; #(self.scripts.counters[#counters] = __fsm::Counter::NONE;)*)
     });
-    quote!(#clock #(#times = #zero;)* #marks #script)
+    let ahead = slots.ahead.into_iter().map(|slot| p.mark(slot));
+    quote!(#clock #(#times = #zero;)* #marks #(__moment.note_entry(#ahead);)* #script)
 }
 
 fn release(p: &Printer) -> Option<TokenStream> {
@@ -472,13 +475,15 @@ pub fn restore_method(p: &Printer) -> Option<TokenStream> {
         names.map(|name| quote!(__fsm::swap(&mut self.#name, &mut __frame.#name);)),
         release(p),
     );
+    let (moment, resume) = (p.moment_param(), moments::resume(p));
     p.slots.stack.map(|_| {
         quote! {
             /// Puts the newest suspended path, if there is one, in place of the active one.
             #[inline]
-            fn __restore(&mut self) -> bool {
+            fn __restore(&mut self, #moment) -> bool {
                 let __fsm::Some(mut __frame) = self.stack.pop() else { return false };
                 #(#swaps)*
+                #resume
                 #release
                 true
             }

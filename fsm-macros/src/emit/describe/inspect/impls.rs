@@ -135,7 +135,7 @@ fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
     let level = p.tree.level(script.state);
     let own = p.slots.level(level).script?;
     let length = |wait: &Wait| match wait.until {
-        Until::Time(_) if wait.keeps_length() => own.length.map(|slot| p.clock(slot)),
+        Until::Time(_) if wait.keeps_length() => own.length.map(|slot| p.kept_length(slot)),
         // A constant's name may be that of one of the script's own items, which aren't in scope here.
         Until::Time(code)
             if script.items.is_empty() || !token::any_deep(code, &|it| it.name().is_some()) =>
@@ -303,8 +303,8 @@ fn queues(p: &Printer) -> TokenStream {
     let (time, depth, shown) = (p.time_type(), p.stack_depth(), shown_event());
     let expiring = p.slots.deferrals_expire.then(|| {
         quote! {
-            fn note_expiring(&self, __dt: #time) {
-                for __event in __inspect::expiring(&self.deferred, __dt, #depth) {
+            fn note_expiring(&self, __moment: &__fsm::Moment<#time>) {
+                for __event in __inspect::expiring(&self.deferred, __moment, #depth) {
                     __inspect::note_expired(#shown);
                 }
             }

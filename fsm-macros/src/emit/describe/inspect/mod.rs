@@ -8,7 +8,7 @@ pub mod probes;
 pub mod tag;
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use crate::emit::Printer;
 
@@ -20,40 +20,15 @@ pub fn impls(_: &Printer) -> TokenStream {
     TokenStream::new()
 }
 
-/// The method with the rows of events. The loop must not come in through the public one, which
-/// opens a call of its own.
-pub fn dispatcher(p: &Printer) -> proc_macro2::Ident {
+/// The body of `handle_event`, as a call that the inspector sees.
+pub fn handle_event(p: &Printer, body: TokenStream) -> TokenStream {
     match p.machine.is_inspected {
-        true => format_ident!("__handle_event"),
-        false => format_ident!("handle_event"),
-    }
-}
-
-/// Declares the [`dispatcher`] up to its parameters. `public` has the attributes of `handle_event`,
-/// and `own` those that its rows need.
-pub fn declare_dispatcher(
-    p: &Printer,
-    public: TokenStream,
-    own: TokenStream,
-    outcome: &TokenStream,
-) -> TokenStream {
-    let name = dispatcher(p);
-    if !p.machine.is_inspected {
-        return quote!(#public #own pub fn #name);
-    }
-    let (event, param, context) = (
-        &p.types.event,
-        &p.context.public.param,
-        &p.context.public.arg,
-    );
-    quote! {
-        #public
-        #[inline]
-        pub fn handle_event(&mut self, __event: #event, #param) -> #outcome {
-            __fsm::inspect::handle_event(self, __event, |__machine, __event| __machine.#name(__event, #context))
-        }
-
-        #own fn #name
+        true => quote! {
+            let __watched = __fsm::inspect::begin_event(self, &__event);
+            let __answer = #body;
+            __fsm::inspect::end_event(self, __watched, __answer)
+        },
+        false => body,
     }
 }
 

@@ -10,7 +10,7 @@ use crate::rust::{self, token};
 
 fn probe(row: &Row) -> TokenStream {
     match row.is_polled() {
-        true => quote!(__poll.probe),
+        true => quote!(__moment.probe),
         false => quote!(__fsm::inspect::Probe::of_event()),
     }
 }
@@ -70,5 +70,5 @@ pub fn script(p: &Printer, state: StateId) -> Option<TokenStream> {
     let state = number(state);
     p.machine
         .is_inspected
-        .then(|| quote!(__poll.probe.script(#state);))
+        .then(|| quote!(__moment.probe.script(#state);))
 }

@@ -1,0 +1,94 @@
+//! `timers`: the heads of the polled rows again, and the scripts' waits, each listing its timer to the loop.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::emit::behaviour::arms::Heads;
+use crate::emit::behaviour::script;
+use crate::emit::shared::pieces::Match;
+use crate::emit::{Printer, number};
+use crate::plan::{Pass, Script, Wait};
+use crate::rust::token;
+use crate::syntax::Until;
+
+/// The method of the runtime's trait.
+pub fn method(p: &Printer) -> Option<TokenStream> {
+    // The times would repeat any error that they have.
+    if p.has_errors {
+        return None;
+    }
+    let rows: TokenStream = p.plan.polls.passes().filter_map(|it| pass(p, it)).collect();
+    let scripts: TokenStream = p
+        .plan
+        .scripts
+        .iter()
+        .filter_map(|it| script(p, it))
+        .collect();
+    let depth = p.stack_depth();
+    let limits =
+        (p.slots.deferrals_expire).then(|| quote!(self.deferred.list_limits(__timers, #depth);));
+    let request = (p.slots.requests).then(|| {
+        quote!(if self.request.is_waiting() {
+            __timers.work();
+        })
+    });
+    let (snapshot, body) = (p.take_snapshot(), quote!(#rows #scripts #limits #request));
+    p.allow_unnested();
+    let (time, (param, context)) = (p.time_type(), p.context.for_reading_rules());
+    (!body.is_empty()).then(|| {
+        quote! {
+            #[allow(warnings, clippy::all, clippy::pedantic)]
+            #[inline(always)]
+            fn timers(&mut self, __timers: &mut __fsm::Timers<#time>, #param) { #context #snapshot #body }
+        }
+    })
+}
+
+/// Every guard fails in the end, so each arm that fits is tried.
+fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> Option<TokenStream> {
+    let (mut heads, mut arms) = (Heads::new(p, pass, true), Vec::new());
+    for arm in &pass.arms {
+        for tests in &arm.listings {
+            let ((sources, first), attrs) = (heads.sources(arm), heads.attrs(arm));
+            let guard = heads.guard(arm, first, tests, None);
+            arms.push(quote!(#attrs #(#sources)|* #guard => {}));
+        }
+    }
+    let (before, states) = Some(heads.finish()).filter(|_| !arms.is_empty())?;
+    let choice = Match {
+        subject: &states,
+        others: quote!(_),
+        otherwise: Some(quote!({})),
+    };
+    let choice = choice.of(arms);
+    Some(quote!(#before #choice))
+}
+
+fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
+    let own = p.slots.level(p.tree.level(script.state)).script?;
+    let (is_active, slot, timer) = (
+        p.now().has(script.state),
+        p.slot(own.at),
+        p.clock(own.timer),
+    );
+    let waits = script.waits.iter().enumerate().filter_map(|(at, wait)| {
+        let length = match wait.until {
+            Until::Time(_) if wait.keeps_length() => p.kept_length(own.length?),
+            Until::Time(code) => token::stream(code),
+            _ => return None,
+        };
+        let (position, cfgs) = (number(at + 1), script::cfgs(&wait.cfgs));
+        Some(quote!(#cfgs #position => __timers.wait(#length, &mut #timer),))
+    });
+    // A constant's name may be that of one of the script's own items.
+    let is_named = |wait: &Wait| matches!(wait.until, Until::Time(code) if !wait.keeps_length() && token::any_deep(code, &|it| it.name().is_some()));
+    let items = (script.items.iter())
+        .filter(|_| script.waits.iter().any(is_named))
+        .map(|item| token::stream(item));
+    Some(quote! {
+        if #is_active {
+            #(#items)*
+            match self.scripts.at[#slot] { 0 => { __timers.work(); } #(#waits)* _ => {} }
+        }
+    })
+}

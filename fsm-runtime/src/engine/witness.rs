@@ -1,0 +1,51 @@
+//! What the loop tells the inspector. Without that feature, nobody listens.
+
+#[cfg(feature = "inspect")]
+pub use crate::inspect::{generated::Inspected, witness::Witness};
+
+#[cfg(not(feature = "inspect"))]
+pub use absent::{Inspected, Witness};
+
+/// Where the loop got an event from.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Sent,
+    Raised,
+    Released,
+}
+
+#[cfg(not(feature = "inspect"))]
+mod absent {
+    use super::Source;
+
+    pub trait Inspected<E> {}
+    impl<M, E> Inspected<E> for M {}
+
+    #[derive(Clone, Copy)]
+    pub struct Witness;
+
+    impl Witness {
+        pub const NOBODY: Self = Self;
+
+        #[inline(always)]
+        pub fn moment<M, T>(self, _: &M, _: &T) {}
+        #[inline(always)]
+        pub fn event<M, E>(self, _: &M, _: &E, _: Source) {}
+        #[inline(always)]
+        pub fn outcome<O>(self, _: &O) {}
+        #[inline(always)]
+        pub fn polling<M, T>(self, _: &M, _: &mut T) -> bool {
+            false
+        }
+        #[inline(always)]
+        pub fn polled<M, T, P>(self, _: &M, _: &T, _: bool, _: &P) {}
+        #[inline(always)]
+        pub fn dropping_request<M>(self, _: &M) {}
+        #[inline(always)]
+        pub fn moved<M>(self, _: &M) {}
+        #[inline(always)]
+        pub fn refused(self) {}
+        #[inline(always)]
+        pub fn hit_limit(self) {}
+    }
+}
