@@ -145,6 +145,7 @@ pub enum Lint {
     UnreachableState,
     UnusedEvent,
     NeverFinishes,
+    DeadEnd,
     NeverFires,
     RegionConflict,
     HoldsBack,
@@ -152,10 +153,11 @@ pub enum Lint {
 }
 
 impl Lint {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::UnreachableState,
         Self::UnusedEvent,
         Self::NeverFinishes,
+        Self::DeadEnd,
         Self::NeverFires,
         Self::RegionConflict,
         Self::HoldsBack,
@@ -167,6 +169,7 @@ impl Lint {
             Self::UnreachableState => "unreachable_state",
             Self::UnusedEvent => "unused_event",
             Self::NeverFinishes => "never_finishes",
+            Self::DeadEnd => "dead_end",
             Self::NeverFires => "never_fires",
             Self::RegionConflict => "region_conflict",
             Self::HoldsBack => "holds_back",
@@ -185,6 +188,7 @@ pub struct State<'a> {
     /// All of it, with its attributes.
     pub tokens: Code<'a>,
     pub attrs: Attrs<'a>,
+    pub is_final: bool,
     pub name: Name<'a>,
     pub fields: Vec<Field<'a>>,
     /// Some of the fields couldn't be read.

@@ -53,6 +53,9 @@ pub trait StateMachine {
     /// Whether the state is active.
     fn is(&self, id: Self::Id) -> bool;
 
+    /// Whether the top level has finished, by a `final` state or by all its regions, with an empty stack.
+    fn is_finished(&self) -> bool;
+
     /// The first active leaf in the state, with its fields, or `None` if the state isn't active.
     fn leaf_in(&self, id: Self::Id) -> Option<&Self::State>;
 
@@ -76,6 +79,11 @@ impl<M: Chart> StateMachine for M {
     #[inline]
     fn is(&self, id: M::Id) -> bool {
         holds(id, self.leaf(id.lane()))
+    }
+
+    #[inline]
+    fn is_finished(&self) -> bool {
+        self.has_finished()
     }
 
     #[inline]

@@ -15,6 +15,7 @@ mod done;
 mod equality;
 mod errors;
 mod events;
+mod finals;
 mod fragments;
 mod generics;
 mod graph;

@@ -1,15 +1,48 @@
 //! Which states can finish, and so which of them a `done` row waits for.
 
-use super::{Alternative, Leaves, Machine, State, StateId, Tree};
+use super::{Alternative, Leaves, Machine, Scope, State, StateId, Tree};
 use crate::calls::Calls;
 use crate::rust::token;
 use crate::syntax::{LoopKind, Statement, Trigger};
 
-/// The states that some code may finish.
+/// The states that can finish.
 pub struct Finishing {
-    /// By state.
+    /// By state, whether some code may finish it.
     parents: Vec<bool>,
     leaves: Leaves,
+    /// By state, whether it has a script or an `fsm.finish()` of its own.
+    decides: Vec<bool>,
+}
+
+/// When a state has finished through `final` or its regions. It holds only while that state is active.
+///
+/// It is asked afresh each time, so a parent is no longer finished once a row has left its `final` child.
+#[derive(Clone, PartialEq)]
+pub enum Finish {
+    /// This state is active.
+    Entered(StateId),
+    /// This state is active, and code has finished it.
+    Marked(StateId),
+    Any(Vec<Finish>),
+    All(Vec<Finish>),
+}
+
+impl Finish {
+    /// Those whose finishing it waits for.
+    pub fn states(&self) -> Vec<StateId> {
+        match self {
+            Self::Entered(state) | Self::Marked(state) => vec![*state],
+            Self::Any(parts) | Self::All(parts) => parts.iter().flat_map(Self::states).collect(),
+        }
+    }
+
+    fn any(ways: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut ways: Vec<_> = ways.into_iter().collect();
+        match ways.len() {
+            0 | 1 => ways.pop(),
+            _ => Some(Self::Any(ways)),
+        }
+    }
 }
 
 /// What a `done` row such as `A & B done` waits for.
@@ -19,6 +52,21 @@ pub struct Join {
     pub others: Vec<StateId>,
     /// There are some, and its own state can't.
     pub skips_own: bool,
+    /// For its own state and the others, how they finish without code of their own.
+    derived: Vec<(Scope, Finish)>,
+}
+
+impl Join {
+    /// The states that may finish those that it waits for, and the others that it names.
+    pub fn causes(&self) -> impl Iterator<Item = StateId> + '_ {
+        let inner = self.derived.iter().flat_map(|(_, finish)| finish.states());
+        self.others.iter().copied().chain(inner)
+    }
+
+    pub fn derived(&self, state: Scope) -> Option<&Finish> {
+        let mut all = self.derived.iter();
+        all.find_map(|(owner, finish)| (*owner == state).then_some(finish))
+    }
 }
 
 impl Finishing {
@@ -43,18 +91,83 @@ impl Finishing {
         if machine.on_hooks().any(|hook| may_finish(hook.calls)) {
             add(None, &tree.leaves_in(None));
         }
-        Self { parents, leaves }
+        let has_own = |it: &State| it.script.is_some() || it.all_code().any(|it| it.calls.finish);
+        let mut decides: Vec<_> = tree.states.iter().map(has_own).collect();
+        let rows = machine.rows.iter().filter(|row| row.calls.finish);
+        for state in rows
+            .flat_map(|row| &row.alternatives)
+            .filter_map(|it| it.state)
+        {
+            decides[state] = true;
+        }
+        Self {
+            parents,
+            leaves,
+            decides,
+        }
     }
 
     pub fn includes(&self, state: StateId, tree: &Tree) -> bool {
+        self.whole(state, tree).is_some()
+    }
+
+    /// As [`Self::includes`], less what only an `on` hook, a row from `_` or a macro may finish.
+    pub fn has_own_end(&self, state: StateId, tree: &Tree) -> bool {
+        self.decides[state] && self.by_code(state, tree)
+            || self.derived(Some(state), tree).is_some()
+    }
+
+    fn by_code(&self, state: StateId, tree: &Tree) -> bool {
         self.parents[state] || tree[state].is_leaf() && tree[state].leaves.intersects(&self.leaves)
+    }
+
+    pub fn is_on_entry(&self, state: StateId, tree: &Tree) -> bool {
+        tree[state].is_final && tree[state].is_leaf() && !self.decides[state]
+    }
+
+    /// How a state, or the top level, finishes without code of its own.
+    pub fn derived(&self, scope: Scope, tree: &Tree) -> Option<Finish> {
+        if let Some(leaf) = scope.filter(|state| self.is_on_entry(*state, tree)) {
+            return Some(Finish::Entered(leaf));
+        }
+        let children = tree.children_in(scope).iter().copied();
+        let joins = tree.has_regions_in(scope) && scope.is_none_or(|state| !self.decides[state]);
+        let (mut finals, mut all) = (Vec::new(), joins.then(Vec::new));
+        for child in children.filter(|child| joins || tree[*child].is_final) {
+            match (self.whole(child, tree), &mut all) {
+                // Once it has finished, the other regions don't matter.
+                (Some(finish), _) if tree[child].is_final => {
+                    finals.push(finish);
+                    all = None;
+                }
+                (Some(finish), Some(all)) => all.push(finish),
+                _ => all = None,
+            }
+        }
+        Finish::any(finals.into_iter().chain(all.map(Finish::All)))
+    }
+
+    /// Every way in which a state finishes.
+    fn whole(&self, state: StateId, tree: &Tree) -> Option<Finish> {
+        let is_marked = self.by_code(state, tree) && !self.is_on_entry(state, tree);
+        let marked = is_marked.then_some(Finish::Marked(state));
+        Finish::any(marked.into_iter().chain(self.derived(Some(state), tree)))
+    }
+
+    fn derived_for_own(&self, source: &Alternative, tree: &Tree) -> Option<Finish> {
+        match source.state {
+            Some(_) => self.derived(source.state, tree),
+            None => Finish::any(
+                (tree.states_of(&source.leaves)).filter_map(|it| self.derived(Some(it), tree)),
+            ),
+        }
     }
 
     /// Whether the source's own state can finish. That of `_` or `!A` is any of its leaves.
     pub fn includes_own(&self, source: &Alternative, tree: &Tree) -> bool {
         match source.state {
             Some(state) => self.includes(state, tree),
-            None => source.leaves.intersects(&self.leaves),
+            None => (tree.states_of(&source.leaves)).any(|leaf| self.includes(leaf, tree)),
         }
     }
 }
@@ -67,7 +180,17 @@ pub(super) fn find_joins(machine: &mut Machine) {
         let named = named.map(|it| it.state);
         let others: Vec<_> = named.filter(|it| finishing.includes(*it, tree)).collect();
         let skips_own = !others.is_empty() && !finishing.includes_own(source, tree);
-        source.join = Join { others, skips_own };
+        let of_others =
+            (others.iter().map(|it| Some(*it))).map(|it| (it, finishing.derived(it, tree)));
+        let derived = of_others.chain([(source.state, finishing.derived_for_own(source, tree))]);
+        let derived = derived
+            .filter_map(|(state, finish)| Some((state, finish?)))
+            .collect();
+        source.join = Join {
+            others,
+            skips_own,
+            derived,
+        };
     }
 }
 

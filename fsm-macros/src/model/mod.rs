@@ -16,7 +16,7 @@ mod unknown;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-pub use finishing::Finishing;
+pub use finishing::{Finish, Finishing};
 pub use hook::Hook;
 pub use leaves::Leaves;
 pub use public_fields::SharedField;

@@ -44,6 +44,7 @@ impl Level {
 pub struct State<'a> {
     pub name: Name<'a>,
     pub attrs: &'a Attrs<'a>,
+    pub is_final: bool,
     pub parent: Scope,
     /// How many parents are outside it.
     pub depth: usize,
@@ -191,6 +192,7 @@ impl<'a> Tree<'a> {
         self.states.push(State {
             name,
             attrs: &syntax.attrs,
+            is_final: syntax.is_final,
             parent,
             depth: self.depth_in(parent),
             children: Vec::new(),

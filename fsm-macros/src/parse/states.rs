@@ -95,6 +95,7 @@ impl Parser<'_> {
             self.errors
                 .error(star, "`*` doesn't mark the initial state", help);
         }
+        let is_final = input.word("final").is_some();
         let Some(name) = input.name() else {
             input.expected(
                 "the name of a state",
@@ -111,6 +112,7 @@ impl Parser<'_> {
         let mut state = State {
             tokens: &[],
             attrs: attrs.read(Site::State, self.errors),
+            is_final,
             name,
             fields: Vec::new(),
             has_broken_fields: false,
@@ -168,6 +170,10 @@ impl Parser<'_> {
             self.errors.error(keyword, wrong, "remove it");
         }
         let start = *input;
+        if matches!(input.rest(), [word, name, ..] if word.is("final") && name.name().is_some_and(|it| !it.is_lowercase()))
+        {
+            return self.stray_child(input, attrs, state, level);
+        }
         let Some(name) = input.name() else {
             let help =
                 "a state holds `name: Type`, hooks such as `enter { .. }`, and `states { .. }`";

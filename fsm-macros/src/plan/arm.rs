@@ -9,7 +9,9 @@ use super::endings::Ending;
 use super::events::Sharing;
 use super::moments::{Begins, Birth};
 use super::slots::Slot;
-use crate::model::{Alternative, Condition, Lane, Leaves, Level, Row, Scope, StateId, Tree};
+use crate::model::{
+    Alternative, Condition, Finish, Lane, Leaves, Level, Row, Scope, StateId, Tree,
+};
 use crate::syntax::{Code, Op};
 
 /// One `match`, so at most one of its arms runs.
@@ -71,6 +73,8 @@ pub enum Test<'m> {
     Outside(Leaves),
     Unfired(Slot),
     Finished(Slot),
+    /// The state has this bit, or has finished through `final` or its regions.
+    Ended(Option<Slot>, &'m Finish),
     /// Its own state had been entered by this moment.
     Begun(Birth),
     /// Always holds, and reads a time that is kept, unless it has been `drawn`.

@@ -98,7 +98,7 @@ impl<'p> Moments<'p> {
                 follows: true,
             },
             Trigger::Done(_) => {
-                let others = source.join.others.iter().map(|it| tree.level(*it));
+                let others = source.join.causes().map(|it| tree.level(it));
                 let levels = others.chain((!source.join.skips_own).then_some(arm.level));
                 let finished = levels.filter_map(|level| self.slots.level(level).finished_now);
                 let waits_for_more =

@@ -178,11 +178,15 @@ fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Opti
     arm.tests.extend(own.fired.map(Test::Unfired));
 
     let join = &arm.cases[0].0.join;
+    let has_finished = |state, bit: Option<_>| match join.derived(state) {
+        Some(finish) => Some(Test::Ended(bit, finish)),
+        None => bit.map(Test::Finished),
+    };
     match row.trigger.time().zip(shared.clock) {
         Some((length, clock)) => arm.tests.extend(is_due(clock, length, own)),
         None => {
-            let finished = shared.finished.filter(|_| !join.skips_own);
-            arm.tests.extend(finished.map(Test::Finished));
+            let own = has_finished(arm.cases[0].0.state, shared.finished);
+            arm.tests.extend(own.filter(|_| !join.skips_own));
         }
     }
     arm.tests.extend(own.held.map(Test::NoteDue));
@@ -190,8 +194,11 @@ fn plan_timer_or_done<'m>(arm: &mut Arm<'m>, slots: &Slots, tree: &Tree) -> Opti
         test_leaves_last(arm, tree);
     }
     arm.add_conditions(tree);
-    let others = join.others.iter().map(|it| slots.level(tree.level(*it)));
-    (arm.tests).extend(others.filter_map(|it| it.finished).map(Test::Finished));
+    let others = join
+        .others
+        .iter()
+        .map(|it| (*it, slots.level(tree.level(*it))));
+    (arm.tests).extend(others.filter_map(|(it, level)| has_finished(Some(it), level.finished)));
     arm.tests.extend(row.guard.map(Test::Guard));
 
     let (clock, seen) = shared.clock.zip(own.seen)?;

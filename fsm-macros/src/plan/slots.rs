@@ -490,8 +490,8 @@ fn tenants<'m>(machine: &'m Machine<'m>) -> BTreeMap<Level, Tenants<'m>> {
             if has_trigger && tenants.rows.last().is_none_or(|last| last.id != row.id) {
                 tenants.rows.push(row);
             }
-            for other in &alternative.join.others {
-                all.entry(tree.level(*other)).or_default().finishes = true;
+            for other in alternative.join.causes() {
+                all.entry(tree.level(other)).or_default().finishes = true;
             }
         }
     }

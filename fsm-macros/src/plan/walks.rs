@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::script::Script;
 use super::slots::{ScriptSlots, Slot, Slots};
 use super::steps::Step;
-use crate::model::{Lane, Leaves, Machine, Scope, StateId, Tree};
+use crate::model::{Finishing, Lane, Leaves, Machine, Scope, StateId, Tree};
 use crate::syntax::{HookKind, Trigger};
 
 /// Something that happens to one state.
@@ -18,6 +18,8 @@ pub enum Action {
     NoteLeft(Slot),
     /// Starts a clock where the transition begins.
     Start(Slot),
+    /// Sets the bit that says that a `final` leaf has finished at this moment.
+    NoteFinal(Slot),
     Advance(Slot),
     AdvanceScript(ScriptSlots),
     /// Ends a `wait;`.
@@ -55,6 +57,7 @@ pub(super) struct Walker<'p> {
     pub machine: &'p Machine<'p>,
     pub tree: &'p Tree<'p>,
     pub slots: &'p Slots,
+    finishing: Finishing,
     /// For each state, what an update does before its hook.
     advances: Vec<Vec<Action>>,
 
@@ -68,6 +71,7 @@ impl<'p> Walker<'p> {
             machine,
             tree: &machine.tree,
             slots,
+            finishing: Finishing::new(machine),
             advances: advances(machine, slots, scripts),
             walks: Vec::new(),
             known: HashMap::new(),
@@ -113,7 +117,12 @@ impl<'p> Walker<'p> {
                     .filter(|_| slots.is_clocked[state] && !level.is_always_clocked);
                 let script = level.script.filter(|_| tree[state].script.is_some());
                 let clocks = clock.into_iter().chain(script.map(|script| script.timer));
-                clocks.map(Action::Start).collect()
+                let is_final = self.finishing.is_on_entry(state, tree);
+                let finished = level.finished_now.filter(|_| is_final);
+                (clocks
+                    .map(Action::Start)
+                    .chain(finished.map(Action::NoteFinal)))
+                .collect()
             }
             HookKind::Update => self.advances[state].clone(),
             _ => Vec::new(),

@@ -19,6 +19,12 @@ pub trait Chart: Sized {
     /// The leaf of a lane that is not vacant, with its data.
     fn leaf_state(&self, lane: usize) -> &Self::State;
 
+    /// Whether the top level has finished, and nothing is suspended.
+    #[inline]
+    fn has_finished(&self) -> bool {
+        false
+    }
+
     /// The clock of an active state, if it has one.
     #[inline]
     fn clock(&self, _id: Self::Id) -> Option<Self::Time> {

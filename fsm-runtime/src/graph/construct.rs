@@ -6,7 +6,7 @@
 
 use super::{Edge, Effect, Entry, Graph, drawing};
 
-/// A graph without regions or scripts.
+/// A graph without regions, scripts or `final` states.
 #[must_use]
 pub const fn graph<Id, const STATES: usize, const EDGES: usize>(
     states: &'static [Id; STATES],
@@ -22,6 +22,7 @@ pub const fn graph<Id, const STATES: usize, const EDGES: usize>(
         index,
         with_regions: &[],
         with_scripts: &[],
+        finals: &[],
         edges,
         lend_room: drawing::lend_room::<STATES, EDGES>,
     }
@@ -38,6 +39,12 @@ impl<Id> Graph<Id> {
     #[must_use]
     pub const fn with_scripts(mut self, states: &'static [Id]) -> Self {
         self.with_scripts = states;
+        self
+    }
+
+    #[must_use]
+    pub const fn with_finals(mut self, states: &'static [Id]) -> Self {
+        self.finals = states;
         self
     }
 }

@@ -152,6 +152,9 @@ impl<Id: Copy + PartialEq> Writer<'_, Id> {
             if is_region {
                 write!(out, " [style=\"rounded,filled{dashed}\"]")?;
             }
+            if self.graph.is_final(id) {
+                out.write_str(" [peripheries=2]")?;
+            }
             if is_highlighted {
                 write!(out, " [fillcolor=\"{ACTIVE_FILL}\"]")?;
             }
@@ -163,10 +166,19 @@ impl<Id: Copy + PartialEq> Writer<'_, Id> {
         writeln!(out, "{indent}subgraph {cluster} {{")?;
         write!(out, "{indent}    graph [label=\"")?;
         self.graph.write_caption(node, out)?;
-        writeln!(
+        write!(
             out,
-            r#"", style="rounded,filled{dashed}", fillcolor="{fill}"]"#
+            r#"", style="rounded,filled{dashed}", fillcolor="{fill}""#
         )?;
+        // A box can't have a double outline, and would inherit a thick one.
+        if self.graph.outwards(id).any(|id| self.graph.is_final(id)) {
+            write!(
+                out,
+                ", penwidth={}",
+                if self.graph.is_final(id) { 3 } else { 1 }
+            )?;
+        }
+        writeln!(out, "]")?;
         self.write_level(Some(id), depth + 1, out)?;
         if self.drawing.has_arrow_out(id) {
             self.write_end(id, &Indent(depth + 1), out)?;

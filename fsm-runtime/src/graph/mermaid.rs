@@ -108,6 +108,9 @@ impl<Id: Copy + PartialEq> Writer<'_, Id> {
                 self.write_extra_nodes(Some(id), &Indent(depth + 1), out)?;
                 writeln!(out, "{indent}}}")?;
             }
+            if self.graph.is_final(id) {
+                writeln!(out, "{indent}{key} --> [*]")?;
+            }
         }
         Ok(())
     }

@@ -30,6 +30,8 @@ pub struct Graph<Id: 'static> {
     with_regions: &'static [Option<Id>],
     /// In declaration order.
     with_scripts: &'static [Id],
+    /// In declaration order.
+    finals: &'static [Id],
     edges: &'static [Edge<Id>],
     lend_room: drawing::LendRoom,
 }
@@ -66,9 +68,13 @@ impl<Id: Copy + PartialEq> Graph<Id> {
     /// Whether the state has a `script`.
     #[must_use]
     pub fn has_script(self, id: Id) -> bool {
-        let index = |id: &Id| self.index(*id);
-        let found = self.with_scripts.binary_search_by_key(&index(&id), index);
-        found.is_ok()
+        self.lists(self.with_scripts, id)
+    }
+
+    /// Whether the state is `final`.
+    #[must_use]
+    pub fn is_final(self, id: Id) -> bool {
+        self.lists(self.finals, id)
     }
 
     /// The graph as a [Mermaid](https://mermaid.js.org) state diagram, which GitHub draws in Markdown.
@@ -79,6 +85,12 @@ impl<Id: Copy + PartialEq> Graph<Id> {
     /// The graph in the DOT language of [Graphviz](https://graphviz.org).
     pub const fn dot(self) -> Dot<Id> {
         Dot::new(self)
+    }
+
+    /// Whether it is among these, which are in declaration order.
+    fn lists(&self, states: &[Id], id: Id) -> bool {
+        let index = |id: &Id| self.index(*id);
+        states.binary_search_by_key(&index(&id), index).is_ok()
     }
 
     fn name(&self, id: Id) -> &'static str {

@@ -1,7 +1,7 @@
-//! `done` rows whose state nothing finishes.
+//! `done` rows whose state nothing finishes, and states that finish to no effect.
 
 use super::Warner;
-use crate::model::{Finishing, Row};
+use crate::model::{Alternative, Finishing, Row, StateId};
 use crate::rust::text;
 use crate::syntax::Trigger;
 
@@ -30,11 +30,72 @@ pub fn never(rows: &[&Row], warner: &mut Warner) {
                 format!("the script of {subject} never ends"),
                 "leave its `loop` with `break` or `return`",
             ),
+            [Some(state)] if state.has_regions => {
+                let endless = state
+                    .children
+                    .iter()
+                    .filter(|it| !finishing.includes(**it, tree));
+                let endless = text::list(endless.map(|it| tree[*it].name), "or");
+                (
+                    format!(
+                        "{subject} finishes when all its regions have, and nothing finishes {endless}"
+                    ),
+                    "write `final` before the last state of each region",
+                )
+            }
+            [Some(state)] if !state.is_leaf() => (
+                format!("nothing finishes {subject}"),
+                "write `final` before the child that ends it",
+            ),
             _ => (
-                format!("nothing calls `fsm.finish()` for {subject}"),
-                "call it in one of that state's own hooks or rows",
+                format!("nothing finishes {subject}"),
+                "call `fsm.finish()` in one of that state's own hooks or rows, or write `final` before it",
             ),
         };
         warner.warn(keyword, wrong, help);
     }
+}
+
+/// A state that finishes and then stays for ever was probably meant to finish its parent.
+pub fn dead_ends(rows: &[&Row], warner: &mut Warner) {
+    let tree = &warner.machine.tree;
+    let finishing = Finishing::new(warner.machine);
+    let mut has_way_on = vec![false; tree.states.len()];
+    for row in rows {
+        let is_done = matches!(row.trigger, Trigger::Done(_));
+        for source in &row.alternatives {
+            for named in named_by(source) {
+                has_way_on[named] |= is_done;
+                for state in tree.outwards(named) {
+                    has_way_on[state] |= row.known_targets().any(|it| it.exits(state, tree));
+                }
+            }
+            if is_done && source.state.is_none() {
+                (tree.states_of(&source.leaves)).for_each(|leaf| has_way_on[leaf] = true);
+            }
+        }
+    }
+    for (id, state) in tree.states.iter().enumerate() {
+        let is_one_of_several = tree.children_in(state.parent).len() > 1 && !tree.is_region(id);
+        let is_meant = state.is_final || has_way_on[id] || warner.state_allows(id);
+        if is_one_of_several && !is_meant && finishing.has_own_end(id, tree) {
+            let name = state.name;
+            let parent = state.parent.map_or("the machine".to_owned(), |it| {
+                format!("`{}`", tree[it].name)
+            });
+            let help = format!(
+                "write `final {name}` to finish {parent} with it, or add a row `{name} done => ..`"
+            );
+            warner.warn(
+                name.token,
+                format!("nothing follows when `{name}` finishes"),
+                &help,
+            );
+        }
+    }
+}
+
+fn named_by<'s>(source: &'s Alternative) -> impl Iterator<Item = StateId> + 's {
+    let required = source.conditions.iter().filter(|it| !it.is_negated);
+    source.state.into_iter().chain(required.map(|it| it.state))
 }

@@ -37,6 +37,7 @@ pub fn check<'m>(plan: &'m Plan<'m>, hidden: &HashSet<RowId>, errors: &mut Diagn
             Lint::UnreachableState => unreachable::check(warner),
             Lint::UnusedEvent => unused_events(warner),
             Lint::NeverFinishes => finishing::never(&rows, warner),
+            Lint::DeadEnd => finishing::dead_ends(&rows, warner),
             Lint::NeverFires => {
                 interrupts::never_firing(&rows, warner);
                 likely_hidden(hidden, warner);

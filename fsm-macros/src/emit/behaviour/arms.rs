@@ -5,6 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near, parenthesised};
+use crate::emit::behaviour::finishing;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::{Scrutinee, by_owner};
 use crate::emit::describe::inspect::probes;
@@ -174,6 +175,11 @@ impl<'p> Heads<'p> {
             Test::Outside(leaves) => not(self.active().is_in(arm.lane(), leaves)),
             Test::Unfired(slot) | Test::Unmarked(slot) => not(p.is_marked(*slot)),
             Test::Finished(slot) | Test::Marked(slot) => p.is_marked(*slot),
+            Test::Ended(bit, finish) => {
+                let bit = bit.iter().map(|bit| p.is_marked(*bit));
+                let derived = finishing::test(p, &self.active(), finish);
+                quote!((#(#bit ||)* #derived))
+            }
             Test::Begun(Birth::Clock(clock)) => {
                 let clock = p.clock(*clock);
                 quote!(__moment.has_begun(#clock))

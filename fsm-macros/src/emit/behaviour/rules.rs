@@ -6,7 +6,7 @@ use quote::quote;
 use crate::emit::Printer;
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::behaviour::moving::{change, follow, transition};
-use crate::emit::behaviour::{dispatch, moments, poll, timers};
+use crate::emit::behaviour::{dispatch, finishing, moments, poll, timers};
 use crate::emit::describe::{graph, inspect};
 use crate::plan::STEPS_PER_LEAF;
 
@@ -176,6 +176,7 @@ pub fn chart(p: &Printer) -> TokenStream {
     let (id, state, next, time) = (&p.names.id, &p.types.state, p.next_type(), p.time_type());
     let header = p.types.machine.impl_header(Some(quote!(__fsm::Chart)), &[]);
     let (runtime, clock, graph) = (&p.runtime, clock_method(p), graph::value(p));
+    let finished = finishing::method(p);
     let (leaf, leaf_state) = match p.tree.has_regions {
         true => (
             quote!(self.state.leaves[__lane]),
@@ -198,6 +199,7 @@ pub fn chart(p: &Printer) -> TokenStream {
             fn leaf_state(&self, __lane: usize) -> &#state { #leaf_state }
 
             #clock
+            #finished
         }
     }
 }

@@ -67,12 +67,14 @@ fn graph(p: &Printer, edges: &TokenStream) -> TokenStream {
             Some(parent) => quote!(Some(#parent)),
             None => quote!(None),
         });
+    let finals = states.clone().filter(|&state| p.tree[state].is_final);
+    let finals = call_with_list("with_finals", finals.map(|state| p.id(state)));
     let scripts = states.filter(|&state| p.tree[state].script.is_some());
     let regions = call_with_list("with_regions", regions);
     let scripts = call_with_list("with_scripts", scripts.map(|state| p.id(state)));
     quote!({
         use __fsm::graph::*;
-        graph(&#id::ALL, #id::name, #id::parent, __fsm::StateId::index, #edges) #regions #scripts
+        graph(&#id::ALL, #id::name, #id::parent, __fsm::StateId::index, #edges) #regions #scripts #finals
     })
 }
 

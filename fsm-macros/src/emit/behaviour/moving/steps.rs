@@ -208,6 +208,10 @@ impl<'p> Steps<'p> {
                 let clock = p.clock(slot);
                 quote!(#clock = __moment.start();)
             }
+            Action::NoteFinal(slot) => {
+                let bit = p.slot(slot);
+                quote!(self.marks.put(#bit, __moment.start() > __fsm::Clock::ZERO);)
+            }
             Action::Advance(slot) => advance(&p.clock(slot)),
             Action::AdvanceScript(script) => {
                 let (slot, advance) = (p.slot(script.at), advance(&p.clock(script.timer)));
@@ -302,7 +306,10 @@ fn needs_moment(p: &Printer, action: Action) -> bool {
         Action::Hook(kind, state) => {
             (p.tree[state].hook(kind)).is_some_and(|it| p.needs_moment(it.calls))
         }
-        _ => matches!(action, Action::Start(_) | Action::NoteLeft(_)),
+        _ => matches!(
+            action,
+            Action::Start(_) | Action::NoteLeft(_) | Action::NoteFinal(_)
+        ),
     }
 }
 

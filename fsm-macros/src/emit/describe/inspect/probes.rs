@@ -32,7 +32,7 @@ pub fn test(row: &Row, test: &Test, code: TokenStream) -> TokenStream {
         Test::Guard(_) => note(row, "GuardFalse"),
         Test::Offered(_) => note(row, "NotOffered"),
         Test::Unfired(_) => note(row, "Spent"),
-        Test::Finished(_) => note(row, "Unfinished"),
+        Test::Finished(_) | Test::Ended(..) => note(row, "Unfinished"),
         Test::NotHeld(_) => note(row, "HeldBack"),
         Test::NotResting => note(row, "Resting"),
         Test::Due { .. } => {
