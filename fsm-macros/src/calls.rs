@@ -10,7 +10,7 @@ pub struct Calls {
     pub elapsed: bool,
     pub finish: bool,
     pub raise: bool,
-    /// `fsm.is` or `fsm.since`.
+    /// `fsm.id`, `fsm.is` or `fsm.since`.
     pub observes: bool,
     /// `fsm` appears in some other way: passed to a macro, say, or half typed.
     pub unknown: bool,
@@ -52,7 +52,7 @@ impl Calls {
             .filter(|_| after[0].is_punct('.'));
         let [elapsed, finish, raise] =
             ["elapsed", "finish", "raise"].map(|name| method == Some(name));
-        let observes = matches!(method, Some("is" | "since"));
+        let observes = matches!(method, Some("id" | "is" | "since"));
         Self {
             observes,
             elapsed,
@@ -101,4 +101,14 @@ pub fn asked_about<'a>(code: Code<'a>, edits: &HashMap<usize, Edit>) -> Vec<(Nam
 pub fn first_about_own_state(code: Code<'_>) -> Option<&Token> {
     let is_about_it = |call: &Code| Calls::at(call, 0).elapsed || Calls::at(call, 0).finish;
     uses(code).into_iter().find(is_about_it)?.get(2)
+}
+
+/// The method of the first call of that name.
+pub fn first_named<'a>(code: Code<'a>, method: &str) -> Option<&'a Token> {
+    let calls = uses(code)
+        .into_iter()
+        .filter(|call| !Calls::at(call, 0).unknown);
+    calls
+        .filter_map(|call| call.get(2))
+        .find(|it| it.is(method))
 }

@@ -35,6 +35,8 @@ pub struct Machine<'a> {
     pub rows: Vec<Row<'a>>,
     pub on_transition: Option<Hook<'a>>,
     pub on_unhandled: Option<Hook<'a>>,
+    /// `on enter(state)` and the like.
+    pub on_every_state: Vec<(HookKind, Hook<'a>)>,
     pub gaps: Gaps<'a>,
     /// By [`Token::order`].
     pub edits: HashMap<usize, Edit>,
@@ -204,6 +206,8 @@ pub struct Script<'a> {
     pub word: &'a Token,
     pub block: &'a Token,
     pub body: Block<'a>,
+    /// Those of all its waits for an event.
+    pub awaited: Vec<EventPattern<'a>>,
     /// It has a mistake that keeps it from being compiled.
     pub is_broken: bool,
 }
@@ -290,10 +294,18 @@ pub struct Branch<'a> {
     pub body: Block<'a>,
 }
 
+#[cfg_attr(
+    not(feature = "inspect"),
+    allow(dead_code, reason = "a pattern's text is only shown or hashed")
+)]
 pub enum Until<'a> {
     Update,
     Time(Code<'a>),
     Holds(Code<'a>),
+    /// The pattern as written, and its alternatives. No poll ends this wait: the event moves the script to the next.
+    Event(Code<'a>, Vec<EventPattern<'a>>),
+    /// Always follows an `Event`, with the same pattern and label. The next poll ends it.
+    Heard(Code<'a>),
 }
 
 pub enum LoopKind<'a> {
@@ -458,6 +470,7 @@ impl<'a> Trigger<'a> {
 }
 
 /// One alternative of an event pattern.
+#[derive(Clone, Copy)]
 pub struct EventPattern<'a> {
     /// `name @`, or nothing.
     pub binding: Code<'a>,

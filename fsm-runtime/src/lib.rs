@@ -95,6 +95,7 @@ pub mod __private {
     pub use crate::engine::rules::Rules;
     pub use crate::engine::script::{Counter, Rounds, Scripts, Slice};
     pub use crate::engine::stack::{Frame, Stack};
+    pub use crate::engine::sync::Hook;
     pub use crate::engine::targets::Targets;
     pub use crate::engine::time::{Dt, Time};
     pub use crate::engine::timers::Timers;

@@ -202,3 +202,50 @@ pub trait StopAlone<Output = ()> {
     /// as `to`, and leaves a machine equal to a new one.
     fn stop(&mut self) -> Output;
 }
+
+/// Puts a machine, and whatever its hooks look after, right after a load, a rollback or a late join.
+/// With an `error` line, the output is a `Result` with the first error.
+pub trait SyncWith<Context: ?Sized, Event, Output = ()> {
+    /// Makes this machine equal to `other`. It runs `exit` for the states that it leaves and `enter` for those
+    /// that it gains, with `pause` and `resume` for the stack. What they change in the machine, or raise, is dropped.
+    fn sync(&mut self, other: &Self, context: &mut Context) -> Output;
+}
+
+impl<M: Rules<C, E> + Stop<C> + Clone, C: ?Sized, E> SyncWith<C, E> for M {
+    fn sync(&mut self, other: &Self, context: &mut C) {
+        run::sync(self, other, context);
+    }
+}
+
+impl<M, C: ?Sized, E, X> SyncWith<C, E, Result<(), X>> for M
+where
+    M: for<'a> Rules<Fallible<'a, C, X>, E> + Stop<C, Result<(), X>> + Clone,
+{
+    fn sync(&mut self, other: &Self, context: &mut C) -> Result<(), X> {
+        let call = &mut Fallible::new(context);
+        answer(run::sync(self, other, call), call)
+    }
+}
+
+/// As [`SyncWith`], for a machine without a context.
+pub trait SyncAlone<Event, Output = ()> {
+    /// Makes this machine equal to `other`, and runs the hooks between the two.
+    fn sync(&mut self, other: &Self) -> Output;
+}
+
+impl<M: Rules<(), E> + StopAlone + Clone, E> SyncAlone<E> for M {
+    fn sync(&mut self, other: &Self) {
+        run::sync(self, other, &mut ());
+    }
+}
+
+impl<M, E, X> SyncAlone<E, Result<(), X>> for M
+where
+    M: for<'a> Rules<Fallible<'a, (), X>, E> + StopAlone<Result<(), X>> + Clone,
+{
+    fn sync(&mut self, other: &Self) -> Result<(), X> {
+        let unit = &mut ();
+        let call = &mut Fallible::new(unit);
+        answer(run::sync(self, other, call), call)
+    }
+}

@@ -3,6 +3,7 @@
 use crate::engine::call;
 pub use crate::engine::call::start;
 use crate::engine::rules::Rules;
+pub use crate::engine::sync::sync;
 use crate::engine::witness::Witness;
 use crate::{Outcome, Report};
 

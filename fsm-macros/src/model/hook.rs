@@ -2,7 +2,7 @@
 
 use crate::calls::Calls;
 use crate::rust::token::Token;
-use crate::syntax::{self, Code};
+use crate::syntax::{self, Code, EventPattern};
 
 pub struct Hook<'a> {
     /// Its name.
@@ -11,6 +11,8 @@ pub struct Hook<'a> {
     pub params: &'a [&'a Token],
     pub block: &'a Token,
     pub calls: Calls,
+    /// For a script, the events that it waits for.
+    pub awaited: &'a [EventPattern<'a>],
     /// Its code can be compiled without more errors: every variable that it sees is known.
     pub compiles: bool,
 }
@@ -20,6 +22,7 @@ impl<'a> Hook<'a> {
         Self {
             word: syntax.word,
             params: &syntax.params,
+            awaited: &[],
             block: syntax.block,
             calls: Calls::in_code(std::slice::from_ref(syntax.block)),
             compiles: knows_variables && !syntax.is_broken,
@@ -30,6 +33,7 @@ impl<'a> Hook<'a> {
         Self {
             word: Some(syntax.word),
             params: &[],
+            awaited: &syntax.awaited,
             block: syntax.block,
             calls: Calls::in_code(std::slice::from_ref(syntax.block)),
             compiles: knows_variables && !syntax.is_broken,

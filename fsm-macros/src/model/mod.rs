@@ -25,7 +25,7 @@ pub use tree::{Lane, Level, Scope, State, StateId, Tree};
 
 use crate::diagnostics::Diagnostics;
 use crate::rust::token::Name;
-use crate::syntax::{self, Code, Event};
+use crate::syntax::{self, Code, Event, EventPattern, HookKind};
 use crate::{Features, calls};
 
 pub struct Machine<'a> {
@@ -38,6 +38,7 @@ pub struct Machine<'a> {
     pub rows: Vec<Row<'a>>,
     pub on_transition: Option<Hook<'a>>,
     pub on_unhandled: Option<Hook<'a>>,
+    pub on_every_state: Vec<(HookKind, Hook<'a>)>,
     /// The states that `fsm.since` is asked about.
     pub timed_since: BTreeSet<StateId>,
     pub public_fields: Vec<SharedField<'a>>,
@@ -60,7 +61,21 @@ impl<'a> Machine<'a> {
     }
 
     pub fn on_hooks(&self) -> impl Iterator<Item = &Hook<'a>> {
-        self.on_transition.iter().chain(&self.on_unhandled)
+        let of_states = self.on_every_state.iter().map(|(_, hook)| hook);
+        of_states
+            .chain(&self.on_transition)
+            .chain(&self.on_unhandled)
+    }
+
+    /// `on enter(state)`, or another of that kind.
+    pub fn on_every(&self, wanted: HookKind) -> Option<&Hook<'a>> {
+        let mut hooks = self.on_every_state.iter();
+        hooks.find_map(|(kind, hook)| (*kind == wanted).then_some(hook))
+    }
+
+    /// Whether any state runs a hook of this kind.
+    pub fn has_hook(&self, kind: HookKind) -> bool {
+        self.on_every(kind).is_some() || (self.tree.states.iter()).any(|it| it.hook(kind).is_some())
     }
 
     /// The states that this code asks `fsm.since` about.
@@ -68,6 +83,16 @@ impl<'a> Machine<'a> {
         let asked = calls::asked_about(code, &self.syntax.edits).into_iter();
         let names = asked.filter_map(|(name, is_since)| is_since.then_some(name));
         names.filter_map(|name| self.tree.find(name.text)).collect()
+    }
+
+    /// The patterns of all the rows and waits that take an event.
+    pub fn event_patterns(&self) -> impl Iterator<Item = &EventPattern<'a>> {
+        let scripts = self.tree.states.iter().filter_map(|it| it.script.as_ref());
+        let of_rows = self
+            .rows
+            .iter()
+            .flat_map(|row| row.trigger.event_patterns());
+        of_rows.chain(scripts.flat_map(|(script, _)| script.awaited))
     }
 
     /// False with `events PATH;`, whose variants are unknown.
@@ -125,9 +150,13 @@ pub fn resolve<'a>(
     };
     for hook in tree.states.iter().flat_map(State::all_code) {
         resolver.states_asked_about(hook.code());
+        resolver.awaited_events(hook.awaited);
     }
     let [on_transition, on_unhandled] = [&syntax.on_transition, &syntax.on_unhandled]
         .map(|hook| hook.as_ref().map(|hook| resolver.on_hook(hook)));
+    let on_every_state = (syntax.on_every_state.iter())
+        .map(|(kind, hook)| (*kind, resolver.on_every_state(hook)))
+        .collect();
     let mut rows: Vec<_> = written.iter().map(|row| resolver.row(row)).collect();
     let (unresolved, timed_since) = (resolver.unresolved, resolver.timed_since);
     rows.sort_by_key(|row| Reverse(row.priority()));
@@ -149,6 +178,7 @@ pub fn resolve<'a>(
         rows,
         on_transition,
         on_unhandled,
+        on_every_state,
         timed_since,
         saves: serde.is_some() && features.serde,
         is_inspected: features.inspect,

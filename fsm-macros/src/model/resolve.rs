@@ -91,8 +91,29 @@ impl<'a> Resolver<'a, '_> {
         hook
     }
 
-    /// Looks up the states in `fsm.is(..)` and `fsm.since(..)`.
+    pub fn on_every_state(&mut self, syntax: &'a syntax::Hook<'a>) -> Hook<'a> {
+        let mut hook = Hook::new(syntax, !self.syntax.gaps.context);
+        self.states_asked_about(hook.code());
+        let has_many = self.tree.is_nested() || self.tree.has_regions;
+        if let Some(call) = calls::first_named(hook.code(), "finish").filter(|_| has_many) {
+            let wrong = "`fsm.finish()` needs a state here: several are active at once";
+            self.errors.error(
+                call,
+                wrong,
+                "move it to a hook or a row of the state that you mean",
+            );
+            hook.compiles = false;
+        }
+        hook
+    }
+
+    /// Looks up the states in `fsm.is(..)` and `fsm.since(..)`, and sees that `fsm.id()` has one.
     pub fn states_asked_about(&mut self, code: Code<'a>) {
+        if let Some(call) = calls::first_named(code, "id").filter(|_| self.tree.has_regions) {
+            let wrong = "there is no one `fsm.id()`: with regions, several leaves are active";
+            self.errors
+                .error(call, wrong, "ask about a state, as in `fsm.is(Running)`");
+        }
         for (name, is_since) in calls::asked_about(code, &self.syntax.edits) {
             let state = self.state(name, Role::Source);
             self.timed_since.extend(state.filter(|_| is_since));
@@ -174,6 +195,20 @@ impl<'a> Resolver<'a, '_> {
             let help =
                 "start the row with the state that you mean, as in `Alive` or `Alive & !Rolling`";
             self.no_single_leaf(row.source, what, help);
+        }
+    }
+
+    /// Those of a script's waits.
+    pub fn awaited_events(&mut self, patterns: &[EventPattern<'a>]) {
+        self.event_patterns(patterns, &mut Faults::default());
+        for pattern in patterns {
+            let event = pattern.name.and_then(|name| self.events.get(name.text));
+            if let Some((payload, event)) = pattern
+                .payload
+                .zip(event.filter(|it| it.guessed_fields.is_none()))
+            {
+                self.fits_payload(payload, event);
+            }
         }
     }
 

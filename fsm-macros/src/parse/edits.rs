@@ -33,7 +33,11 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
         has_inner_types: &mut machine.has_inner_types,
         errors,
     };
-    for hook in machine.on_transition.iter().chain(&machine.on_unhandled) {
+    let of_states = machine.on_every_state.iter().map(|(_, hook)| hook);
+    for hook in of_states
+        .chain(&machine.on_transition)
+        .chain(&machine.on_unhandled)
+    {
         finder.block(hook.block);
     }
     for state in super::states::all(&machine.states) {
@@ -125,7 +129,7 @@ impl<'a> Finder<'a, '_> {
                     let help = match name {
                         "send" => "write `fsm.raise(..)` to queue an event for this machine",
                         _ => {
-                            "it has `elapsed`, `finish`, `raise`, `is` and `since`; only a row's target changes the state"
+                            "it has `elapsed`, `finish`, `raise`, `id`, `is` and `since`; only a row's target changes the state"
                         }
                     };
                     self.errors

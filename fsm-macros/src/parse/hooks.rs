@@ -10,29 +10,43 @@ use crate::syntax::{Hook, HookKind, Machine, State};
 
 /// Reads what follows `on`. False if there is no block to end it.
 pub fn on<'a>(input: &mut Cursor<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) -> bool {
-    const KNOWN: [&str; 2] = ["transition", "unhandled"];
+    const KNOWN: [&str; 6] = [
+        "transition",
+        "unhandled",
+        "enter",
+        "exit",
+        "pause",
+        "resume",
+    ];
     let Some(word) = input.take_if(|token| token.word().is_some()) else {
-        let help = "write `on transition(from, to) { .. }` or `on unhandled(event) { .. }`";
-        input.expected("`transition` or `unhandled`", help, errors);
+        let help = "write `on transition(from, to) { .. }`, `on unhandled(event) { .. }` or `on enter(state) { .. }`";
+        input.expected("the name of a hook", help, errors);
         return false;
     };
-    let name = errors.one_of(word, "hook", &KNOWN);
-    let (slot, name, params): (_, _, &[&str]) = match name {
-        Some("transition") => (&mut machine.on_transition, "on transition", &["from", "to"]),
-        Some(_) => (&mut machine.on_unhandled, "on unhandled", &["event"]),
-        None => return false,
-    };
-    let Some(hook) = hook(input, name, params, errors) else {
+    let Some(name) = errors.one_of(word, "hook", &KNOWN) else {
         return false;
     };
-    if slot.is_some() {
-        errors.error(
+    let params: &[&str] = match name {
+        "transition" => &["from", "to"],
+        "unhandled" => &["event"],
+        _ => &["state"],
+    };
+    let Some(hook) = hook(input, &format!("on {name}"), params, errors) else {
+        return false;
+    };
+    let kind = HookKind::ALL.into_iter().find(|kind| kind.name() == name);
+    match (name, kind) {
+        ("transition", _) if machine.on_transition.is_none() => machine.on_transition = Some(hook),
+        ("unhandled", _) if machine.on_unhandled.is_none() => machine.on_unhandled = Some(hook),
+        (_, Some(kind)) if machine.on_every_state.iter().all(|it| it.0 != kind) => {
+            machine.on_every_state.push((kind, hook));
+        }
+        _ => errors.error(
             word,
-            format!("`{name}` appears twice"),
+            format!("`on {name}` appears twice"),
             "join the two blocks",
-        );
+        ),
     }
-    slot.get_or_insert(hook);
     true
 }
 
@@ -109,6 +123,7 @@ pub fn refuse_targets(machine: &mut Machine, errors: &mut Diagnostics) {
         .on_transition
         .iter_mut()
         .chain(&mut machine.on_unhandled)
+        .chain(machine.on_every_state.iter_mut().map(|(_, hook)| hook))
     {
         hook.is_broken |= refuse_target("hook", hook.block, &names, errors);
     }

@@ -4,18 +4,22 @@ use std::collections::HashSet;
 
 use crate::diagnostics::{Diagnostics, Place};
 use crate::rust::extent::{Setting, is_block_like};
-use crate::rust::patterns::{arm_bindings, let_bindings, statement_bindings};
+use crate::rust::patterns::{arm_bindings, bindings, let_bindings, statement_bindings};
 use crate::rust::statements::starts_item;
 use crate::rust::token::{self, Token};
 use crate::rust::{Cursor, is_range};
-use crate::syntax::{Block, Branch, Code, LoopKind, Rounds, Script, Statement, Until};
+use crate::syntax::{
+    Block, Branch, Code, EventPattern, LoopKind, Rounds, Script, Statement, Until,
+};
 
-const WAIT_HELP: &str = "write `wait;`, `wait 0.5;` or `wait until body.on_ground;`";
+const WAIT_HELP: &str =
+    "write `wait;`, `wait 0.5;`, `wait until body.on_ground;` or `wait + Press;`";
 
 pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> Script<'a> {
     let mut reader = Reader {
         errors,
         labels: HashSet::new(),
+        awaited: Vec::new(),
         is_broken: false,
     };
     let body = reader.statements(block);
@@ -23,6 +27,7 @@ pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> 
         word,
         block,
         body,
+        awaited: reader.awaited,
         is_broken: reader.is_broken,
     }
 }
@@ -41,6 +46,7 @@ struct Reader<'a, 'e> {
     errors: &'e mut Diagnostics,
     /// Those of the waits so far.
     labels: HashSet<&'a str>,
+    awaited: Vec<EventPattern<'a>>,
     is_broken: bool,
 }
 
@@ -58,13 +64,13 @@ impl<'a> Reader<'a, '_> {
             if input.operator(";").is_some() {
                 continue;
             }
-            body.push(match self.wait(&mut input) {
-                Some(wait) => {
+            match self.wait(&mut input) {
+                Some(waits) => {
                     self.end_wait(&mut input);
-                    wait
+                    body.extend(waits);
                 }
-                None => self.statement(input.whole_statement()),
-            });
+                None => body.push(self.statement(input.whole_statement())),
+            }
         }
         body
     }
@@ -88,7 +94,7 @@ impl<'a> Reader<'a, '_> {
         body
     }
 
-    fn wait(&mut self, input: &mut Cursor<'a>) -> Option<Statement<'a>> {
+    fn wait(&mut self, input: &mut Cursor<'a>) -> Option<Block<'a>> {
         let mut after = *input;
         let attributes = after.attributes();
         let label = after.label().last().and_then(Token::name);
@@ -99,6 +105,17 @@ impl<'a> Reader<'a, '_> {
             let wrong = format!("two waits have the label `'{label}`");
             self.errors
                 .error(label, wrong, "rename one: a save names a wait by its label");
+        }
+        let wait = |until| Statement::Wait { word, label, until };
+        if input.operator("+").is_some() {
+            let start = *input;
+            let patterns = self.event_patterns(input);
+            let written = input.since(start);
+            return Some(
+                [Until::Event(written, patterns), Until::Heard(written)]
+                    .map(wait)
+                    .into(),
+            );
         }
         let is_condition = input.word("until").is_some();
         // As Rust these would start a loop, and the compiler would ask for its block.
@@ -126,7 +143,34 @@ impl<'a> Reader<'a, '_> {
             _ if is_condition => Until::Holds(code),
             _ => Until::Time(code),
         };
-        Some(Statement::Wait { word, label, until })
+        Some(vec![wait(until)])
+    }
+
+    /// What follows `wait +`.
+    fn event_patterns(&mut self, input: &mut Cursor<'a>) -> Vec<EventPattern<'a>> {
+        let Some(mut patterns) = super::patterns::events(input, self.errors) else {
+            input.until(";");
+            return Vec::new();
+        };
+        for pattern in &mut patterns {
+            let payload = pattern.payload.map_or(&[][..], std::slice::from_ref);
+            if let Some(name) = [pattern.binding, payload]
+                .into_iter()
+                .flat_map(bindings)
+                .next()
+            {
+                let help = "write `_` here; to use the payload, let a row put it in a field, and `wait until` that is set";
+                self.refuse(name, &format!("a `wait` can't bind `{name}`"), help);
+                (pattern.binding, pattern.payload) = (&[], None);
+            }
+        }
+        if input.peek().is_some_and(|next| next.is("if")) {
+            let help = "write the condition as a pattern, or wait again in a loop until it holds";
+            self.errors
+                .error(input.until(";"), "a `wait` for an event has no guard", help);
+        }
+        self.awaited.extend(&patterns);
+        patterns
     }
 
     fn end_wait(&mut self, input: &mut Cursor<'a>) {
@@ -255,7 +299,7 @@ impl<'a> Reader<'a, '_> {
             let head = input.arm_head();
             self.refuse_waits(head);
             let body = match self.wait(&mut input) {
-                Some(wait) => vec![wait],
+                Some(waits) => waits,
                 None => match input.statement() {
                     [block] if block.braces().is_some() => self.inner_block(block),
                     code => vec![self.statement(code)],
@@ -337,14 +381,19 @@ enum Position {
     OutsideScript,
 }
 
+/// Whether this is like `+ Press;`, which is no use as a sum.
+fn is_event_wait(code: Code) -> bool {
+    matches!(code, [plus, name, end, ..] if plus.is_punct('+') && end.is_punct(';') && name.name().is_some_and(|it| it.is_camel_case()))
+}
+
 /// Each `wait` that is surely meant as one.
 fn waits_in(code: Code<'_>, position: Position) -> Vec<&Token> {
     let mut input = Cursor::new(code);
     let mut found = Vec::new();
     while let Some(token) = input.peek() {
         let ends_statement = |last: &Token| last.is_punct(';') || last.braces().is_some();
-        let starts_statement =
-            position == Position::Statements && input.previous().is_none_or(ends_statement);
+        let is_first = input.previous().is_none_or(ends_statement);
+        let starts_statement = position == Position::Statements && is_first;
         if input.macro_call().is_some()
             || !input.attributes().is_empty()
             || input.operator("'").is_some_and(|_| input.name().is_some())
@@ -363,6 +412,7 @@ fn waits_in(code: Code<'_>, position: Position) -> Vec<&Token> {
                 next.is_literal()
                     || next.name().is_some()
                     || starts_statement && (next.is_punct(';') || next.parens().is_some())
+                    || is_first && is_event_wait(input.rest())
             });
         found.extend(is_wait.then_some(token));
         let inside = match token.braces() {

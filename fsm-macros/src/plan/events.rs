@@ -6,6 +6,7 @@ use super::arm::{Arm, Pass, Test, joined, lanes_of};
 use super::destination::{Destinations, Shift, mask};
 use super::slots::Slots;
 use crate::model::{Lane, Machine, Row, RowId, Scope, Tree};
+use crate::syntax::EventPattern;
 
 /// How a row shares its event with the rows of other regions.
 #[derive(Clone, Copy, Default)]
@@ -14,13 +15,20 @@ pub struct Sharing {
     pub follows: bool,
     /// A later row that may take it too.
     pub precedes: Option<RowId>,
+    /// A script in another region may be waiting for it.
+    pub is_awaited: bool,
     /// An earlier row whose transition may exit what this one's would.
     pub loses_to: Option<RowId>,
 }
 
 impl Sharing {
     pub fn is_alone(self) -> bool {
-        !self.follows && self.precedes.is_none()
+        !self.follows && !self.passes_on()
+    }
+
+    /// Whether something later may take the event too.
+    pub fn passes_on(self) -> bool {
+        self.precedes.is_some() || self.is_awaited
     }
 }
 
@@ -32,6 +40,7 @@ pub fn passes<'m>(
     let tree = &machine.tree;
     let rows = machine.rows.iter().filter(|row| !row.is_polled());
     let mut passes = in_passes(rows.map(|row| Arm::all_of(row, tree, destinations, |_, _| true)));
+    find_waiting_scripts(&mut passes, tree);
     if passes.len() > 1 {
         find_later_takers(&mut passes, tree);
         find_earlier_takers(&mut passes, tree, destinations);
@@ -92,6 +101,30 @@ fn in_passes<'m>(rows: impl Iterator<Item = Vec<Arm<'m>>>) -> Vec<Pass<'m>> {
     passes.into_iter().map(pass).collect()
 }
 
+/// Scripts come after all the rows, in the last `match`. So a row that leaves them the event must be in an earlier one.
+fn find_waiting_scripts(passes: &mut Vec<Pass>, tree: &Tree) {
+    let scripts =
+        (tree.states.iter()).filter_map(|it| Some((it.region?, it.script.as_ref()?.0.awaited)));
+    for (region, awaited) in scripts.filter(|(_, awaited)| !awaited.is_empty()) {
+        let is_awaited = |taken: &EventPattern| {
+            let mut names = awaited.iter().map(|it| it.name.zip(taken.name));
+            names.any(|both| both.is_none_or(|(a, b)| a.text == b.text))
+        };
+        for arm in passes.iter_mut().flat_map(|pass| &mut pass.arms) {
+            arm.sharing.is_awaited |= arm
+                .region(tree)
+                .is_some_and(|own| tree.are_parallel(own, region))
+                && arm.row.trigger.event_patterns().iter().any(is_awaited);
+        }
+    }
+    if (passes.last().iter())
+        .flat_map(|last| &last.arms)
+        .any(|arm| arm.sharing.is_awaited)
+    {
+        passes.push(Pass::new(Vec::new(), Vec::new()));
+    }
+}
+
 fn find_later_takers(passes: &mut [Pass], tree: &Tree) {
     let mut later: ByEvent<Scope> = ByEvent::default();
     for pass in passes.iter_mut().rev() {
@@ -141,11 +174,7 @@ fn find_earlier_takers(passes: &mut [Pass], tree: &Tree, destinations: &Destinat
                 .map(|(_, row)| row)
                 .min();
         }
-        for arm in pass
-            .arms
-            .iter()
-            .filter(|arm| arm.sharing.precedes.is_some())
-        {
+        for arm in pass.arms.iter().filter(|arm| arm.sharing.passes_on()) {
             earlier.add(arm.row, (arm.region(tree), exits(arm)));
         }
     }

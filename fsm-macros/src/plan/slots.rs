@@ -140,7 +140,7 @@ impl Slots {
             .fold(Calls::default(), Calls::and);
         let mut slots = Self {
             time: options.time,
-            started: (tree.states.iter()).any(|state| state.hook(HookKind::Enter).is_some()),
+            started: machine.has_hook(HookKind::Enter),
             raised: calls.raise.then_some(queue),
             deferred: defers().next().map(|_| queue),
             deferrals_expire: defers().any(|defer| defer.time.is_some()),
@@ -430,6 +430,9 @@ fn clocked_states(machine: &Machine) -> Vec<bool> {
         state.attrs.options.clock || state.all_code().any(|hook| hook.calls.elapsed)
     };
     let mut is_clocked: Vec<_> = tree.states.iter().map(reads_clock).collect();
+    if (machine.on_every_state.iter()).any(|(_, hook)| hook.calls.elapsed) {
+        is_clocked.fill(true);
+    }
     let mut for_any_leaf = machine.on_hooks().any(|hook| hook.calls.elapsed);
     for row in (machine.rows.iter()).filter(|row| row.is_timer() || row.calls.elapsed) {
         for alternative in &row.alternatives {

@@ -163,8 +163,7 @@ pub(super) fn update(walker: &mut Walker) -> Vec<Step> {
 
 /// Exits the active and then the suspended states.
 pub(super) fn stop(walker: &mut Walker) -> Vec<Step> {
-    let mut states = walker.tree.states.iter();
-    if states.all(|state| state.hook(HookKind::Exit).is_none()) {
+    if !walker.machine.has_hook(HookKind::Exit) {
         return Vec::new();
     }
     let mut steps = walker.whole_machine(HookKind::Exit);

@@ -16,6 +16,7 @@ pub(super) fn of(machine: &Machine, passes: &[Pass], destinations: &Destinations
     let (tree, events) = (&machine.tree, &machine.events);
     let is_bare = |state: &crate::model::State| {
         state.fields.is_empty()
+            && state.all_code().all(|it| it.awaited.is_empty())
             && [HookKind::Enter, HookKind::Exit]
                 .iter()
                 .all(|it| state.hook(*it).is_none())

@@ -12,6 +12,8 @@ use crate::syntax::{HookKind, Trigger};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
     Hook(HookKind, StateId),
+    /// Runs `on enter(state)` or the like, for this parent or else for the lane's leaf.
+    OnEvery(HookKind, Scope),
     /// Notes the leaves that a parent is left in, for its history.
     Remember(StateId),
     /// Restarts the time `since` the state.
@@ -128,6 +130,8 @@ impl<'p> Walker<'p> {
             _ => Vec::new(),
         };
         actions.extend(hook);
+        let parent = Some(state).filter(|_| !tree[state].is_leaf());
+        actions.extend((self.machine.on_every(kind)).map(|_| Action::OnEvery(kind, parent)));
         if kind == HookKind::Exit {
             actions.extend(slots.history.get(&state).map(|_| Action::Remember(state)));
             actions.extend(slots.since.get(&state).copied().map(Action::NoteLeft));

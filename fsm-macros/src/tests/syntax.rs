@@ -129,6 +129,7 @@ fn outline(block: &Block) -> String {
             until: Until::Holds(it),
             ..
         } => format!("until({})", text::line(it)),
+        Statement::Wait { .. } => "event".to_owned(),
         Statement::Block { body, .. } => format!("[{}]", outline(body)),
         Statement::If(branches) | Statement::Match { arms: branches, .. } => {
             let each = branches

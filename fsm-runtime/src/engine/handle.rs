@@ -43,6 +43,15 @@ impl<Clock, Finished, Raised, States> Fsm<Clock, Finished, Raised, States> {
         self.3.raise(event);
     }
 
+    /// The active leaf, in a machine without regions.
+    #[inline]
+    pub fn id(&self) -> States::Id
+    where
+        States: Observe,
+    {
+        self.1.id()
+    }
+
     /// Whether the state is active.
     #[inline]
     pub fn is(&self, state: States::Id) -> bool
@@ -77,12 +86,13 @@ impl<Id, const LANES: usize> Seen<Id, (), LANES, 0> {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "`fsm!` provides `fsm.is(..)` and `fsm.since(..)` only where it sees those calls written out"
+    message = "`fsm!` provides `fsm.id()`, `fsm.is(..)` and `fsm.since(..)` only where it sees those calls written out"
 )]
 pub trait Observe {
     type Id;
     type Time;
 
+    fn id(&self) -> Self::Id;
     fn is(&self, state: Self::Id) -> bool;
     fn since(&self, state: Self::Id) -> Self::Time;
 }
@@ -92,6 +102,11 @@ impl<Id: StateId, T: Copy, const LANES: usize, const ASKED: usize> Observe
 {
     type Id = Id;
     type Time = T;
+
+    #[inline]
+    fn id(&self) -> Id {
+        self.0[0]
+    }
 
     #[inline]
     fn is(&self, state: Id) -> bool {

@@ -22,6 +22,7 @@ pub mod rules;
 pub mod script;
 
 pub mod stack;
+pub mod sync;
 pub mod targets;
 
 pub mod time;

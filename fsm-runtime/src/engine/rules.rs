@@ -5,6 +5,7 @@ use super::deferred::Ticket;
 use super::moment::Moment;
 use super::next::Moved;
 use super::poll::Polled;
+use super::sync::Hook;
 use super::time::Dt;
 use super::timers::Timers;
 use super::witness::Inspected;
@@ -112,6 +113,20 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     /// Releases the events that were deferred with `retry`.
     #[inline(always)]
     fn retry(&mut self) {}
+
+    /// Runs one hook of an active state, and then the machine's `on` hook of that kind.
+    #[inline]
+    fn run_hook(&mut self, _hook: Hook<Self::Id>, _id: Self::Id, _context: &mut C) {}
+
+    /// A leaf of the suspended path at this depth. This and `restore` are there only for `run_hook`.
+    #[inline]
+    fn suspended_leaf(&self, _depth: usize, _lane: usize) -> Option<Self::Id> {
+        None
+    }
+
+    /// Puts the newest suspended path in place of the active one, without any hook.
+    #[inline]
+    fn restore(&mut self) {}
 
     /// Whether the user's code has given an error in this call.
     #[inline(always)]

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use core::ops::{Range, RangeInclusive};
 
 use super::clock::Clock;
-use super::moment::Finisher;
+use super::moment::{Finisher, Moment};
 use super::time::Time;
 
 /// A script's position is 0 before it begins, then the number of its wait, or one of these two.
@@ -35,6 +35,19 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> Scripts<SCRIPTS, COUNTERS> {
     #[inline(always)]
     pub fn run(&mut self, script: usize) {
         self.at[script] = STOPPED;
+    }
+
+    /// Moves a script that waits for an event to the position for having taken it. Always true.
+    #[inline(always)]
+    pub fn hear<T: Time>(
+        &mut self,
+        script: usize,
+        timer: &mut T::Clock,
+        moment: &Moment<T>,
+    ) -> bool {
+        self.at[script] += 1;
+        *timer = moment.start();
+        true
     }
 
     /// Ends the script, unless it has stopped at a wait. Always true.

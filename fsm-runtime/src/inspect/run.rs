@@ -5,6 +5,7 @@ use fsm_inspect::probe::{self, Call, Cause, Incident, Order, may_be_on};
 
 use crate::engine::call;
 use crate::engine::rules::Rules;
+pub use crate::engine::sync::sync;
 use crate::engine::time::Time;
 use crate::engine::witness::Witness;
 use crate::{Outcome, Report};

@@ -88,10 +88,7 @@ fn allows(attrs: &Attrs, lint: Lint) -> bool {
 
 fn unused_events(warner: &mut Warner) {
     let machine = warner.machine;
-    let patterns = machine
-        .rows
-        .iter()
-        .flat_map(|row| row.trigger.event_patterns());
+    let patterns = machine.event_patterns();
     // `+ _` takes them all.
     let Some(used) = patterns
         .map(|it| Some(it.name?.text))

@@ -6,6 +6,7 @@ use quote::quote;
 use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, lanes_literal};
 use crate::emit::behaviour::dispatch::{event_patterns, own_tests};
+use crate::emit::behaviour::listeners;
 use crate::plan::mask;
 
 pub fn method(p: &Printer) -> TokenStream {
@@ -29,8 +30,8 @@ pub fn method(p: &Printer) -> TokenStream {
                 .chain(has_deferred.then(|| quote!(__taken & #lanes == 0)));
             let first = first.reduce(|first, second| quote!(#first && #second));
             let defers = arm.row.body.defer.is_some();
-            let note = (defers && arm.sharing.precedes.is_some())
-                .then(|| quote!({ __taken |= #lanes; false }));
+            let note =
+                (defers && arm.sharing.passes_on()).then(|| quote!({ __taken |= #lanes; false }));
             has_deferred |= note.is_some();
             let (guard, answer) = (
                 heads.guard(arm, first, own_tests(arm), note),
@@ -41,6 +42,9 @@ pub fn method(p: &Printer) -> TokenStream {
         let (before, states) = heads.finish();
         passes.extend(quote!(#before let __event = match (#states, __event) { #arms (_, __event) => __event };));
     }
+    passes.extend(
+        listeners::would_take(p, has_deferred).map(|test| quote!(if #test { return #yes; })),
+    );
     let (event, param, answer) = (
         &p.types.event,
         &p.context.read_only_param,
@@ -51,7 +55,7 @@ pub fn method(p: &Printer) -> TokenStream {
         has_deferred.then(|| quote!(let mut __taken = 0_u64;)),
     );
     quote! {
-        /// Whether a row other than a `defer` would take the event now. It runs guards and nothing else.
+        /// Whether a script, or a row other than a `defer`, would take the event now. It runs guards and nothing else.
         #[allow(warnings, clippy::all, clippy::pedantic)]
         pub fn accepts(&self, __event: #event, #param) -> #answer {
             #snapshot #taken #passes #no

@@ -19,6 +19,8 @@ pub struct Site<'p> {
     pub is_read_only: bool,
     /// What a `return` without a value gives, if not `()`.
     pub returned: Option<TokenStream>,
+    /// What `fsm.elapsed()` gives, if not the clock of the level.
+    pub elapsed: Option<TokenStream>,
 }
 
 impl<'p> Site<'p> {
@@ -28,6 +30,7 @@ impl<'p> Site<'p> {
             level,
             is_read_only: false,
             returned: None,
+            elapsed: None,
         }
     }
 
@@ -57,8 +60,10 @@ impl<'p> Site<'p> {
         let (p, slots) = (self.p, self.p.slots.level(self.level));
         let may_write = |is_called: bool| (is_called || calls.unknown) && !self.is_read_only;
         let parts = [
-            (slots.clock.filter(|_| calls.elapsed || calls.unknown))
-                .map(|slot| self.read("elapsed", p.clock(slot))),
+            self.elapsed.clone().or_else(|| {
+                (slots.clock.filter(|_| calls.elapsed || calls.unknown))
+                    .map(|slot| self.read("elapsed", p.clock(slot)))
+            }),
             p.finisher(slots).filter(|_| may_write(calls.finish)),
             (p.slots.raised.filter(|_| may_write(calls.raise))).map(|_| quote!(&mut self.raised)),
             calls.observes.then(|| self.seen(code)),
@@ -77,7 +82,7 @@ impl<'p> Site<'p> {
         }
     }
 
-    /// What answers `fsm.is` and `fsm.since`.
+    /// What answers `fsm.id`, `fsm.is` and `fsm.since`.
     fn seen(&self, code: &[Code]) -> TokenStream {
         let (p, active) = (self.p, self.p.snapshot());
         let asked: std::collections::BTreeSet<_> = code
@@ -176,10 +181,7 @@ impl<'p> Site<'p> {
         };
         // A constant would be all capitals, and the variants of a shared enum are known only from the rows.
         let machine = self.p.machine;
-        let patterns = machine
-            .rows
-            .iter()
-            .flat_map(|row| row.trigger.event_patterns());
+        let patterns = machine.event_patterns();
         name.is_camel_case()
             || machine.events_by_name.contains_key(name.text)
             || patterns

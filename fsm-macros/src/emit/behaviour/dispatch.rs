@@ -8,9 +8,9 @@ use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, arrow, lanes_literal, typed_time};
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::code::near;
-use crate::emit::behaviour::hooks;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::joined_by_bars;
+use crate::emit::behaviour::{hooks, listeners};
 use crate::emit::describe::inspect::{self, probes};
 use crate::emit::shared::pieces::{Match, apart};
 use crate::emit::types::derives;
@@ -88,6 +88,7 @@ fn has_rows_apart(p: &Printer) -> bool {
     p.machine.is_inspected
         || p.slots.started
         || p.slots.deferrals_expire
+        || listeners::exist(p)
         || calls.any(|it| p.needs_moment(it))
 }
 
@@ -165,12 +166,17 @@ impl<'p> Dispatch<'p> {
             let spare = self.spare(pass);
             return quote!(#before #spare let __event = match #scrutinee { #(#arms)* #any => __event };);
         }
-        let unhandled = quote!(__fsm::Unhandled(__event));
+        let offer = listeners::offer(self.p, self.takes_turns);
+        let unhandled = match offer {
+            Some(_) => quote!(__last),
+            None => quote!(__fsm::Unhandled(__event)),
+        };
         let unhandled = self.concluded(if self.takes_turns {
             quote!(__turn.end(#unhandled))
         } else {
             unhandled
         });
+        let unhandled = offer.map_or(unhandled.clone(), |offer| quote!({ #offer #unhandled }));
         let (p, context) = (self.p, &self.p.context);
         let hand_on = |later| {
             let (next, event) = (p.next_type(), &p.types.event);
@@ -239,7 +245,7 @@ impl<'p> Dispatch<'p> {
     fn arm(&self, heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
         let (p, row, arrow) = (self.p, arm.row, arrow(arm.row));
         let ((sources, first), mut event) = (heads.sources(arm), event_patterns(p, row));
-        let is_kept_whole = row.body.defer.is_some() || arm.sharing.precedes.is_some();
+        let is_kept_whole = row.body.defer.is_some() || arm.sharing.passes_on();
         if is_kept_whole && !binds(row) {
             event = match row.trigger.event_patterns() {
                 [_] => quote!(__event @ #event),
@@ -286,10 +292,10 @@ impl<'p> Dispatch<'p> {
             let lost = probes::otherwise(p, arm.row, "Lost");
             attempt = quote!(if #(!__turn.loses(#exits))&&* { #attempt } #lost);
         }
-        let then = match arm.sharing.precedes {
-            None => self.ended(quote!(__turn.end(__fsm::Stay))),
-            Some(_) if binds(arm.row) => quote!(__spare.unwrap()),
-            Some(_) => quote!(__event),
+        let then = match arm.sharing.passes_on() {
+            false => self.ended(quote!(__turn.end(__fsm::Stay))),
+            true if binds(arm.row) => quote!(__spare.unwrap()),
+            true => quote!(__event),
         };
         quote!({ __turn.take(#lanes); #attempt; #then })
     }
@@ -304,7 +310,7 @@ impl<'p> Dispatch<'p> {
         };
         let keep =
             |event: TokenStream| quote!(self.deferred.keep(#event, __expiry, #region, #depth));
-        if arm.sharing.precedes.is_some() {
+        if arm.sharing.passes_on() {
             let (lanes, kept) = (lanes_literal(mask(&arm.lanes)), keep(copy(p, arm.row)));
             return quote!(__turn.defer(#lanes, &#kept); __event);
         }
@@ -342,7 +348,7 @@ pub fn event_patterns(p: &Printer, row: &Row) -> TokenStream {
     joined_by_bars(patterns.map(|pattern| event_pattern(p, pattern)))
 }
 
-fn event_pattern(
+pub fn event_pattern(
     p: &Printer,
     EventPattern {
         binding,
@@ -385,7 +391,7 @@ fn binds(row: &Row) -> bool {
 }
 
 fn needs_copy(arm: &Arm) -> bool {
-    arm.sharing.precedes.is_some() && (binds(arm.row) || arm.row.body.defer.is_some())
+    arm.sharing.passes_on() && (binds(arm.row) || arm.row.body.defer.is_some())
 }
 
 fn is_surely_clone(p: &Printer) -> bool {
@@ -404,13 +410,15 @@ fn copy(p: &Printer, row: &Row) -> TokenStream {
 /// `Clone` under another name, so that the error for an event that lacks it can name the rows.
 pub fn shared_event_trait(p: &Printer) -> TokenStream {
     let mut arms = p.plan.events.iter().flat_map(|pass| &pass.arms);
-    let pair = arms
+    let Some(arm) = arms
         .find(|arm| needs_copy(arm))
-        .and_then(|arm| Some([arm.row.id, arm.sharing.precedes?]));
-    let Some(pair) = pair.filter(|_| !is_surely_clone(p)) else {
+        .filter(|_| !is_surely_clone(p))
+    else {
         return TokenStream::new();
     };
-    let rows = text::list(pair.map(|row| text::line(p.machine.rows[row].head)), "and");
+    let quoted = |row: usize| format!("`{}`", text::line(p.machine.rows[row].head));
+    let later = arm.sharing.precedes.map_or("a script".to_owned(), quoted);
+    let rows = format!("{} and {later}", quoted(arm.row.id));
     let rows = rows.replace('{', "{{").replace('}', "}}");
     let message = format!("`{{Self}}` must be `Clone`, because {rows} can both take one event");
     quote! {

@@ -7,7 +7,7 @@ use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near};
 use crate::emit::behaviour::patterns::{Fields, Scrutinee};
 use crate::emit::shared::{attrs, editor};
-use crate::model::{Hook, Level, Scope, StateId};
+use crate::model::{Hook, Level, StateId};
 use crate::syntax::HookKind;
 
 pub fn methods(p: &Printer) -> TokenStream {
@@ -21,7 +21,7 @@ pub fn methods(p: &Printer) -> TokenStream {
                 &name,
                 hook,
                 &[argument_type(p, *kind)],
-                Some(state),
+                Owner::State(state),
             ));
         }
     }
@@ -31,11 +31,26 @@ pub fn methods(p: &Printer) -> TokenStream {
             &on_transition(),
             hook,
             &[quote!(#id), quote!(#id)],
-            None,
+            Owner::Leaf,
         ));
     }
     if let Some(hook) = &p.machine.on_unhandled {
-        methods.extend(method(p, &on_unhandled(), hook, &[quote!(&#event)], None));
+        methods.extend(method(
+            p,
+            &on_unhandled(),
+            hook,
+            &[quote!(&#event)],
+            Owner::Leaf,
+        ));
+    }
+    for (kind, hook) in &p.machine.on_every_state {
+        methods.extend(method(
+            p,
+            &on_every(*kind),
+            hook,
+            &[quote!(#id)],
+            Owner::Given,
+        ));
     }
     methods
 }
@@ -45,6 +60,37 @@ pub fn arguments(p: &Printer, hook: &Hook, offered: &[TokenStream]) -> Vec<Token
     let moment = p.needs_moment(hook.calls).then(|| quote!(__moment));
     let taken = offered.iter().take(hook.params.len());
     taken.cloned().chain(moment).collect()
+}
+
+/// The state that `fsm` speaks of in a hook.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    State(StateId),
+    Leaf,
+    /// The one that the hook is told, whose clock comes with it.
+    Given,
+}
+
+/// A statement that runs `on enter(state)` or the like, if the machine has it.
+pub fn call_on_every(
+    p: &Printer,
+    kind: HookKind,
+    id: TokenStream,
+    elapsed: TokenStream,
+) -> TokenStream {
+    let call = p.machine.on_every(kind).map(|hook| {
+        let mut arguments = arguments(p, hook, &[id]);
+        if hook.calls.elapsed {
+            arguments.insert(hook.params.len(), elapsed);
+        }
+        p.context.call(&on_every(kind), &arguments)
+    });
+    let call = call.into_iter();
+    quote!(#(#call;)*)
+}
+
+fn on_every(kind: HookKind) -> Ident {
+    format_ident!("__on_{}", kind.name())
 }
 
 pub fn on_transition() -> Ident {
@@ -69,16 +115,23 @@ fn method(
     name: &Ident,
     hook: &Hook,
     types: &[TokenStream],
-    state: Scope,
+    owner: Owner,
 ) -> TokenStream {
+    let state = match owner {
+        Owner::State(state) => Some(state),
+        Owner::Leaf | Owner::Given => None,
+    };
+    let (has_elapsed, time) = (owner == Owner::Given && hook.calls.elapsed, p.time_type());
     let params = hook
         .params
         .iter()
         .zip(types)
-        .map(|(name, ty)| quote!(#name: #ty));
+        .map(|(name, ty)| quote!(#name: #ty))
+        .chain(has_elapsed.then(|| quote!(__elapsed: #time)));
     let returned = p.machine.can_fail().then(|| p.context.ok(quote!(())));
     let site = Site {
         returned: returned.clone(),
+        elapsed: has_elapsed.then(|| quote!(__elapsed)),
         ..Site::new(
             p,
             state.map_or(Level::of_leaves(0), |state| p.tree.level(state)),

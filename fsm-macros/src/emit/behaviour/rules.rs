@@ -6,7 +6,7 @@ use quote::quote;
 use crate::emit::Printer;
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::behaviour::moving::{change, follow, transition};
-use crate::emit::behaviour::{dispatch, finishing, moments, poll, timers};
+use crate::emit::behaviour::{dispatch, finishing, moments, poll, sync, timers};
 use crate::emit::describe::{graph, inspect};
 use crate::plan::STEPS_PER_LEAF;
 
@@ -30,6 +30,7 @@ pub fn rules(p: &Printer) -> TokenStream {
         begin(p),
         update(p),
         queues(p),
+        sync::methods(p),
         Some(bookkeeping(p)),
     ];
     quote! {

@@ -177,7 +177,11 @@ impl Coroutine<'_> {
             .filter_map(|(at, wait)| {
                 let (position, span) = (number(at + 1), near(Some(wait.word)));
                 let is_over = match wait.until {
-                    Until::Holds(_) => return None,
+                    Until::Holds(_) | Until::Event(..) => return None,
+                    Until::Heard(_) => {
+                        let timer = p.clock(self.own.timer);
+                        quote!(__moment.begin_script(&mut #timer))
+                    }
                     Until::Update => p.is_marked(self.own.updated?),
                     Until::Time(code) => {
                         let length = self.kept_length(wait);
@@ -209,6 +213,7 @@ impl Coroutine<'_> {
         let span = near(Some(wait.word));
         match wait.until {
             Until::Update => quote_spanned!(span=> #timer = #zero; #run),
+            Until::Event(..) | Until::Heard(_) => run,
             Until::Time(_) => {
                 let kept = self.own.length.filter(|_| wait.keeps_length());
                 let kept = kept.into_iter().map(|slot| p.clock(slot));

@@ -88,7 +88,7 @@ fn script(p: &Printer, state: StateId, slots: ScriptSlots) -> Option<TokenStream
     let waits = script.waits.iter().map(|wait| {
         let label = optional(
             wait.label
-                .map(|label| format!("'{label}"))
+                .map(|label| format!("'{label}{}", wait.label_suffix()))
                 .map(|it| quote!(#it)),
         );
         let (keeps_length, loops) = (wait.keeps_length(), number(wait.loops.len()));

@@ -44,7 +44,15 @@ pub fn script<'m>(machine: &'m Machine<'m>, state: StateId) -> Option<Script<'m>
     cutter.variables.declare(outer, Variable::Outer);
     cutter.begin_segment(0);
     cutter.script.segments[0].instructions = cutter.block(&[], body, None);
-    Some(cutter.script)
+    let mut script = cutter.script;
+    let is_polled = |position: usize| {
+        let wait = position.checked_sub(1).and_then(|at| script.waits.get(at));
+        !wait.is_some_and(|wait| matches!(wait.until, Until::Event(..)))
+    };
+    script
+        .segments
+        .retain(|segment| is_polled(segment.position));
+    Some(script)
 }
 
 fn count_waits(block: &[Statement]) -> usize {

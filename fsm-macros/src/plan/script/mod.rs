@@ -10,7 +10,7 @@ mod variables;
 
 use crate::model::{Hook, Machine, StateId};
 use crate::rust::token::{Name, Token};
-use crate::syntax::{Code, Rounds, Until};
+use crate::syntax::{Code, EventPattern, Rounds, Until};
 
 pub struct Script<'m> {
     pub state: StateId,
@@ -42,6 +42,15 @@ pub struct Wait<'m> {
 }
 
 impl Wait<'_> {
+    /// What tells the two halves of a wait for an event apart, which share their label.
+    #[cfg(any(feature = "serde", test))]
+    pub fn label_suffix(&self) -> &'static str {
+        match self.until {
+            Until::Heard(_) => " heard",
+            _ => "",
+        }
+    }
+
     /// Whether it is timed, by a length that has to be read once and kept.
     pub fn keeps_length(&self) -> bool {
         self.keeps_length
@@ -141,6 +150,16 @@ impl Script<'_> {
 
     pub fn waits_for_updates(&self) -> bool {
         (self.waits.iter()).any(|wait| matches!(wait.until, Until::Update))
+    }
+
+    /// Its waits for an event, each with its position.
+    pub fn event_waits(&self) -> impl Iterator<Item = (usize, &Wait<'_>, &[EventPattern<'_>])> {
+        (self.waits.iter().enumerate()).filter_map(|(at, wait)| match wait.until {
+            Until::Event(_, patterns) if !patterns.is_empty() => {
+                Some((at + 1, wait, &patterns[..]))
+            }
+            _ => None,
+        })
     }
 
     pub fn wait_at(&self, position: usize) -> Option<&Wait<'_>> {

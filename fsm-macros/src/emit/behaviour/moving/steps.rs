@@ -8,7 +8,7 @@ use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::moving::store::{self, Entering};
 use crate::emit::shared::pieces::Match;
 use crate::emit::{Printer, number};
-use crate::model::Lane;
+use crate::model::{Lane, Level};
 use crate::plan::{Action, Step, Walk};
 use crate::syntax::{HookKind, Op};
 
@@ -186,6 +186,12 @@ impl<'p> Steps<'p> {
                 });
                 quote!(#call;)
             }
+            Action::OnEvery(kind, parent) => {
+                let id = parent.map_or_else(|| p.now().leaf(lane), |parent| p.id(parent));
+                let level = parent.map_or(Level::of_leaves(lane), |parent| p.tree.level(parent));
+                let clock = p.slots.level(level).clock.map(|slot| p.clock(slot));
+                hooks::call_on_every(p, kind, id, quote!(__moment.elapsed(#clock)))
+            }
             Action::Remember(parent) => {
                 let first = p.slots.history.get(&parent).map(|slot| p.slot(*slot));
                 let remember = |(at, lane): (usize, Lane)| {
@@ -305,6 +311,9 @@ fn needs_moment(p: &Printer, action: Action) -> bool {
     match action {
         Action::Hook(kind, state) => {
             (p.tree[state].hook(kind)).is_some_and(|it| p.needs_moment(it.calls))
+        }
+        Action::OnEvery(kind, _) => {
+            (p.machine.on_every(kind)).is_some_and(|it| p.needs_moment(it.calls))
         }
         _ => matches!(
             action,

@@ -139,6 +139,8 @@ fn wait(wait: &Wait) -> TokenStream {
     let text = match wait.until {
         Until::Update => "wait".to_owned(),
         Until::Time(length) => format!("wait {}", text::line(length)),
+        Until::Event(pattern, _) => format!("wait + {}", text::line(pattern)),
+        Until::Heard(pattern) => format!("wait + {} (it has come)", text::line(pattern)),
         Until::Holds(condition) => format!("wait until {}", text::line(condition)),
     };
     let line = line(wait.word.span());

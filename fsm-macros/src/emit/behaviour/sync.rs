@@ -1,0 +1,66 @@
+//! What the runtime's `sync` needs of a machine: each hook on its own, and a way into the stack.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::emit::Printer;
+use crate::emit::behaviour::hooks;
+use crate::syntax::HookKind;
+
+const KINDS: [(HookKind, &str); 4] = [
+    (HookKind::Enter, "Enter"),
+    (HookKind::Exit, "Exit"),
+    (HookKind::Pause, "Pause"),
+    (HookKind::Resume, "Resume"),
+];
+
+/// Methods of the runtime's trait. A machine without such hooks needs none.
+pub fn methods(p: &Printer) -> Option<TokenStream> {
+    let kinds = KINDS
+        .into_iter()
+        .filter(|(kind, _)| p.machine.has_hook(*kind));
+    let arms: TokenStream = kinds.map(|(kind, variant)| arm(p, kind, variant)).collect();
+    let (id, param) = (&p.names.id, &p.context.rules.param);
+    let stack = p.slots.stack.map(|_| stack_methods(p));
+    (!arms.is_empty()).then(|| {
+        let body = p.in_present(quote!(match __hook { #arms _ => {} }));
+        quote! {
+            #[allow(unreachable_patterns, clippy::single_match)]
+            #[inline]
+            fn run_hook(&mut self, __hook: __fsm::Hook<#id>, __id: #id, #param) { #body }
+
+            #stack
+        }
+    })
+}
+
+fn arm(p: &Printer, kind: HookKind, variant: &str) -> TokenStream {
+    let own = p.tree.states.iter().enumerate().filter_map(|(state, it)| {
+        let arguments = hooks::arguments(p, it.hook(kind)?, &[quote!(__other)]);
+        let call = (p.context).call(&p.names.method(kind.name(), state), &arguments);
+        let id = p.id(state);
+        Some(quote!(#id => { #call; }))
+    });
+    let own: TokenStream = own.collect();
+    let own = (!own.is_empty()).then(|| quote!(match __id { #own _ => {} }));
+    let elapsed = quote!(__fsm::Chart::clock(self, __id).unwrap());
+    let on_every = hooks::call_on_every(p, kind, quote!(__id), elapsed);
+    let other = matches!(kind, HookKind::Enter | HookKind::Exit).then(|| quote!((__other)));
+    let variant = format_ident!("{variant}");
+    quote!(__fsm::Hook::#variant #other => { #own #on_every })
+}
+
+fn stack_methods(p: &Printer) -> TokenStream {
+    let (id, leaves) = (&p.names.id, p.in_frame().array());
+    quote! {
+        #[inline]
+        fn suspended_leaf(&self, __depth: usize, __lane: usize) -> __fsm::Option<#id> {
+            self.stack.map(|__frame| #leaves[__lane]).nth(__depth)
+        }
+
+        #[inline]
+        fn restore(&mut self) {
+            self.__restore(&mut __fsm::Moment::present());
+        }
+    }
+}
