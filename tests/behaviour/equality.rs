@@ -62,7 +62,7 @@ fn a_clone_carries_on_as_its_original_does() {
         m.tick(2, t);
         m.send(Next, t);
         m.settle(t);
-        t.expect("3 Menu>Menu Menu>A A>B 1 timer");
+        t.expect("3 Menu>Menu Menu>A timer A>B 1");
     }
     assert_same(&original, &clone);
 }

@@ -101,10 +101,8 @@ fn after_an_error_in_a_guard_or_body_the_machine_is_where_it_was() {
 fn a_transition_that_has_begun_is_completed_and_the_first_error_is_returned() {
     let (mut m, mut t) = started_with(&["-A", "+B", "transition"]);
     assert_eq!(m.send(RiskyEvent::Go, &mut t), Err("-A"));
-    t.expect("guard body -A -P +B transition");
+    t.expect("guard body -A -P +B transition echo");
     assert_eq!(m.id(), RiskyStateId::B);
-    m.settle(&mut t).unwrap();
-    t.expect("echo");
 }
 
 #[test]

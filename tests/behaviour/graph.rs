@@ -153,11 +153,13 @@ fn every_transition_that_the_machine_takes_has_an_edge() {
     let mut random = fastrand::Rng::with_seed(3);
     let (mut guard, mut checked) = (Guard::new(), 0);
     for _ in 0..2_000 {
-        let from = guard.id();
         let hp = random.u32(0..10);
         let body = &mut Body { hp };
+        let (from, is_due) = (guard.id(), guard.due_in(body) == Some(0.0));
         let transitions = match random.choice([Noise, Hit(0), Lost, Open, Back, Revive]) {
-            Some(event) if random.bool() => guard.send(event, body).next().map_or(0, |_| 1),
+            Some(event) if random.bool() && !is_due => {
+                guard.send(event, body).next().map_or(0, |_| 1)
+            }
             _ => guard.tick(0.3, body).transitions(),
         };
         // Where a `pop` leads isn't in the graph.

@@ -27,6 +27,7 @@ mod history;
 mod hooks;
 mod interrupts;
 mod long_machines;
+mod moments;
 mod moves;
 mod nesting;
 mod panics;

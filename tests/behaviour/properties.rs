@@ -32,7 +32,7 @@ impl Ledger {
 }
 
 fsm! {
-    #[fsm(requests, limit = 5, queue = 64)]
+    #[fsm(requests, limit = 3, queue = 64)]
     machine Chaos;
     context ledger: Ledger;
     states {

@@ -60,7 +60,7 @@ fn it_begins_in_the_first_poll_and_afresh_in_each_visit() {
     play(&mut m, t, 4);
     t.take();
     m.send(HeroEvent::Again, t);
-    t.expect("-Dash:1");
+    t.expect("1 -Dash:2");
     m.settle(t);
     m.settle(t);
     t.expect("freeze");
@@ -331,7 +331,7 @@ fn a_counter_reaches_the_ends_of_its_type() {
 }
 
 #[test]
-fn each_wait_that_ends_is_a_step_and_the_backlog_is_kept() {
+fn each_wait_that_ends_is_a_step_of_its_own_moment() {
     fsm! {
         #[fsm(time = u32, limit = 3)]
         machine Counter;
@@ -344,10 +344,8 @@ fn each_wait_that_ends_is_a_step_and_the_backlog_is_kept() {
     let report = m.settle(&mut count);
     assert_eq!(
         (count, report.hit_limit(), report.transitions()),
-        (3, true, 0)
+        (5, false, 0)
     );
-    assert!(!m.settle(&mut count).hit_limit());
-    assert_eq!(count, 5);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn two_states_take_one_byte() {
 }
 
 #[test]
-fn five_states_with_guards_a_timer_and_updates_take_eight_bytes() {
+fn five_states_with_guards_a_timer_and_updates_take_twelve_bytes() {
     struct Body {
         position: f32,
         threat: f32,
@@ -49,7 +49,7 @@ fn five_states_with_guards_a_timer_and_updates_take_eight_bytes() {
             Flee after 2.0 if body.threat < 1.0 => Idle,
         }
     }
-    assert_size::<Machine>(8);
+    assert_size::<Machine>(12);
 }
 
 #[test]

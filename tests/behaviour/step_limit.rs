@@ -81,7 +81,7 @@ fn the_transition_of_apply_or_force_is_counted_but_is_no_step() {
 }
 
 #[test]
-fn a_timer_cut_short_by_the_limit_loses_no_time() {
+fn each_moment_has_its_own_steps() {
     fsm! {
         #[fsm(time = u32, limit = 4)]
         machine Gun;
@@ -90,7 +90,7 @@ fn a_timer_cut_short_by_the_limit_loses_no_time() {
     }
     let mut m = Gun::new();
     let shots = [95, 5, 0, 0, 0].map(|dt| m.tick(dt).transitions());
-    assert_eq!(shots, [0, 4, 4, 2, 0]);
+    assert_eq!(shots, [0, 9, 1, 0, 0]);
 }
 
 #[test]

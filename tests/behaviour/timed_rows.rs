@@ -264,7 +264,7 @@ fn since_is_largest_at_first_zero_while_active_or_suspended_and_then_counts() {
     m.send(HeroEvent::Open, &mut 0);
     assert_eq!(since_after(m, 9), 0);
     m.send(HeroEvent::Go, &mut 0);
-    assert_eq!(since_after(m, 9), 0);
+    assert_eq!(since_after(m, 1), 0);
     assert_eq!(since_after(m, 4), 4);
     assert_eq!(
         m.send(HeroEvent::Go, &mut 0),

@@ -21,7 +21,7 @@ fn after_three_frames_means_exactly_three_updates() {
 }
 
 #[test]
-fn settling_first_keeps_input_from_a_state_whose_time_is_up() {
+fn a_state_whose_time_is_just_up_gets_no_input() {
     fsm! {
         states { Parry, Open, Riposte }
         events { Hit }
@@ -34,7 +34,7 @@ fn settling_first_keeps_input_from_a_state_whose_time_is_up() {
     late.tick(1.0);
     let mut settled = late.clone();
     settled.settle();
-    assert_eq!(late.send(Event::Hit), Outcome::Goto(State::Riposte));
+    assert_eq!(late.send(Event::Hit), Outcome::Unhandled(Event::Hit));
     assert_eq!(settled.send(Event::Hit), Outcome::Unhandled(Event::Hit));
 }
 
@@ -75,7 +75,7 @@ fn the_delay_sees_the_context_and_the_bindings_anew_in_each_poll() {
 }
 
 #[test]
-fn timers_that_are_due_together_go_in_written_order() {
+fn timers_that_run_out_in_one_frame_go_in_order_of_time() {
     fsm! {
         context t: Trace;
         states { A, Long, Short }
@@ -90,7 +90,7 @@ fn timers_that_are_due_together_go_in_written_order() {
     let (mut m, t) = (Machine::new(), &mut Trace::default());
     m.tick(5.0, t);
     m.settle(t);
-    t.expect("three half A>Long");
+    t.expect("half A>Short");
 }
 
 #[test]
@@ -191,7 +191,8 @@ fn a_repeating_timer_catches_up_after_a_long_frame() {
     let (mut m, t) = (Machine::new(), &mut Trace::default());
     m.tick(0.875, t);
     assert_eq!(m.settle(t).transitions(), 3);
-    t.expect("0 0.625 0.375 0.125");
+    t.expect("0 0 0 0");
+    assert_eq!(m.elapsed(), 0.125);
 }
 
 #[test]
@@ -212,7 +213,7 @@ fn a_repeating_timer_keeps_its_rate_at_any_frame_rate() {
 }
 
 #[test]
-fn only_a_timer_hands_time_on() {
+fn a_row_without_a_guard_hands_time_on() {
     fsm! {
         states { A, B, C }
         transitions {
@@ -223,7 +224,7 @@ fn only_a_timer_hands_time_on() {
     let mut m = Machine::new();
     m.tick(1.5);
     m.settle();
-    assert_eq!((m.id(), m.elapsed()), (State::C, 0.0));
+    assert_eq!((m.id(), m.elapsed()), (State::C, 0.5));
 }
 
 mod held_back {
@@ -272,10 +273,13 @@ mod held_back {
 
     #[test]
     fn by_an_excluded_child_a_timer_hands_on_nothing_in_that_visit() {
-        let toggle = |m: &mut Machine, t: &mut Trace| _ = m.send(Event::Toggle, t);
+        let to = |state| move |m: &mut Machine, t: &mut Trace| _ = m.force(state, t);
         let m = &mut Machine::new();
-        assert_eq!(handed_on(m, 1.25, toggle, toggle), 0.0);
-        assert_eq!(handed_on(m, 0.75, toggle, toggle), 0.5);
+        assert_eq!(handed_on(m, 1.25, to(State::Busy), to(State::A)), 0.0);
+        assert_eq!(handed_on(m, 0.75, to(State::Busy), to(State::A)), 0.5);
+        // An event comes after the moment, so it frees the timer too late.
+        let toggle = |m: &mut Machine, t: &mut Trace| _ = m.send(Event::Toggle, t);
+        assert_eq!(handed_on(m, 0.75, toggle, toggle), 0.0);
     }
 
     #[test]
