@@ -73,7 +73,7 @@ fsm! {
         Lowered & !Swimming + Aim => Aiming,
         Aiming + Fire if body.ammo > 0 => body.ammo -= 1,
         Arms & !Reloading & !Swimming + Reload if body.ammo < MAGAZINE => Reloading,
-        Arms & !Lowered & Swimming => Lowered,
+        Swimming => Lowered,
         Reloading after 1.0 => {
             body.ammo = MAGAZINE;
             Lowered

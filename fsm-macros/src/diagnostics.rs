@@ -75,6 +75,10 @@ impl Diagnostics {
     /// Stable Rust lets a macro warn only by using something deprecated.
     pub fn warn(&mut self, at: &Token, lint: Lint, wrong: impl Display, help: impl Display) {
         let name = lint.name();
+        if lint.is_error() {
+            let help = format!("{help}; if this is meant, write `#[fsm(allow({name}))]`");
+            return self.error(at, wrong, help);
+        }
         let note = note(lint, wrong, help);
         let declared = Ident::new(name, Span::call_site());
         let used = Ident::new(name, at.span());

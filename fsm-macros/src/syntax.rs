@@ -152,10 +152,12 @@ pub enum Lint {
     RegionConflict,
     HoldsBack,
     NeverDue,
+    InterruptRepeats,
+    StackLeak,
 }
 
 impl Lint {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::UnreachableState,
         Self::UnusedEvent,
         Self::NeverFinishes,
@@ -164,7 +166,14 @@ impl Lint {
         Self::RegionConflict,
         Self::HoldsBack,
         Self::NeverDue,
+        Self::InterruptRepeats,
+        Self::StackLeak,
     ];
+
+    /// Whether it is seldom meant, and goes wrong silently if it isn't.
+    pub fn is_error(self) -> bool {
+        matches!(self, Self::InterruptRepeats | Self::StackLeak)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -176,6 +185,8 @@ impl Lint {
             Self::RegionConflict => "region_conflict",
             Self::HoldsBack => "holds_back",
             Self::NeverDue => "never_due",
+            Self::InterruptRepeats => "interrupt_repeats",
+            Self::StackLeak => "stack_leak",
         }
     }
 }

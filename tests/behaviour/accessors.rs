@@ -18,6 +18,7 @@ mod game {
         transitions {
             Title | Menu + Begin => push(Fight),
             Fight { round } + Next => *round += 1,
+            #[fsm(allow(stack_leak))]
             Choosing + Rewind => Replay { round: 99 },
             Fight + Open => push(Menu),
         }

@@ -79,6 +79,7 @@ fn derives_on_the_machine_reach_everything_that_it_stores() {
             Punch + Press => defer(3),
             Punch after 4 => fsm.raise(Hit),
             Ground + Hit => push(Stunned),
+            #[fsm(allow(stack_leak))]
             Stunned + Hit => history(Ground),
             Stunned after 2 => pop,
         }

@@ -94,11 +94,13 @@ fsm! {
     events { Prey }
     transitions {
         Howl + Prey => defer(0.5),
+        #[fsm(allow(stack_leak))]
         _ + Prey => history(Hunt),
         Hide if agent.one_in(2) => pop,
         Hide if agent.one_in(4) => push(Limp),
         Sniff if agent.one_in(2) => Nap,
         Nap after 0.2 => Howl,
+        #[fsm(allow(stack_leak))]
         Howl | Limp if agent.one_in(2) => Sniff,
         Stalk if agent.one_in(2) => Run,
         Run done => Bite,

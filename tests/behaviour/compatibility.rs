@@ -178,6 +178,7 @@ fn user_code_means_the_users_types_whatever_generated_code_calls_its_own() {
                 transitions {
                     A + Go(goto) if $($name(1).0 == 1)&&* => { total.0 += 0 $(+ $name(1).0)*; B { goto } }
                     B after (0 $(+ $name(0).0)*) as f32 => push(Q),
+                    #[fsm(allow(stack_leak))]
                     Q + Leave => deep_history(P),
                 }
             }

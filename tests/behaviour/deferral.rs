@@ -163,8 +163,11 @@ mod timed {
             Falling + Jump => defer(8),
             Hanging + Jump => defer,
             Ground + Jump => t.log("jump"),
+            #[fsm(allow(stack_leak))]
             _ + Fall => Falling,
+            #[fsm(allow(stack_leak))]
             _ + Hang => Hanging,
+            #[fsm(allow(stack_leak))]
             _ + Land => Ground,
             Paused + Pause => pop,
             _ + Pause => push(Paused),

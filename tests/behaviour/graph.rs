@@ -262,11 +262,13 @@ fn a_large_machine_has_the_same_edges_as_a_small_one() {
                     $(A + Hit($number) if *hp > $number => B,)*
                     #[cfg(not(test))]
                     _ + Go => push(B),
+                    #[fsm(allow(stack_leak))]
                     A | B + Go if *hp == 1 => if *hp > 0 { A } else { B },
                     #[cfg(not(test))]
                     A + Go => A,
                     B + Hit(_) => *hp -= 1,
                     #[fsm(priority = -1)]
+                    #[fsm(allow(stack_leak))]
                     B after 2.0 => A,
                     !B + Go => B,
                 }

@@ -198,6 +198,7 @@ fn a_pushing_interrupt_rests_while_its_target_is_suspended() {
         events { Open }
         transitions {
             _ if t.has("pause") => push(Paused),
+            #[fsm(allow(stack_leak))]
             _ if t.ask("alarm") => Alarm,
             Paused + Open => push(Options),
         }

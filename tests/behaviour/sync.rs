@@ -26,6 +26,7 @@ fsm! {
         Day + Dusk => Night,
         _ + Open => push(Menu),
         _ + Buy => push(Shop),
+        #[fsm(allow(stack_leak))]
         Menu + Swap => Shop,
         _ + Quit => reset(Shop),
         _ + Noise => {}

@@ -34,21 +34,7 @@ pub fn find<'m>(
     machine: &'m Machine<'m>,
     reading: Reading,
 ) -> Vec<(&'m Row<'m>, Vec<&'m Row<'m>>)> {
-    let is_regional = |source: &Alternative| {
-        source
-            .state
-            .is_some_and(|it| machine.tree[it].region.is_some())
-    };
-    let defers_in_region =
-        |row: &Row| row.body.defer.is_some() && row.alternatives.iter().any(is_regional);
-    let mut covers = Covers {
-        machine,
-        reading,
-        taken: HashMap::new(),
-        holding: Holding::default(),
-        contested: HashMap::new(),
-        defers_in_regions: machine.rows.iter().any(defers_in_region),
-    };
+    let mut covers = Covers::new(machine, reading);
     let mut hidden = Vec::new();
     for row in machine.rows.iter().filter(|row| row.is_sound) {
         match covers.hiders(row) {
@@ -59,6 +45,26 @@ pub fn find<'m>(
         covers.note_rival(row);
     }
     hidden
+}
+
+/// By row and alternative, the leaves in which no earlier row surely comes first.
+pub fn visible_leaves<'m>(machine: &'m Machine<'m>) -> Vec<Vec<Leaves>> {
+    let mut covers = Covers::new(machine, Reading::Likely);
+    let of_row = |row: &'m Row<'m>| {
+        let of_source = |source| {
+            covers
+                .left_for(row, source, &mut |_, _| {})
+                .iter()
+                .collect()
+        };
+        let visible = row.alternatives.iter().map(of_source).collect();
+        if row.is_unconditional() {
+            covers.add(row);
+        }
+        covers.note_rival(row);
+        visible
+    };
+    machine.rows.iter().map(of_row).collect()
 }
 
 /// What is wrong with a hidden row, and how to mend it.
@@ -122,6 +128,24 @@ struct Covers<'m> {
 }
 
 impl<'m> Covers<'m> {
+    fn new(machine: &'m Machine<'m>, reading: Reading) -> Self {
+        let is_regional = |source: &Alternative| {
+            source
+                .state
+                .is_some_and(|it| machine.tree[it].region.is_some())
+        };
+        let defers_in_region =
+            |row: &Row| row.body.defer.is_some() && row.alternatives.iter().any(is_regional);
+        Self {
+            machine,
+            reading,
+            taken: HashMap::new(),
+            holding: Holding::default(),
+            contested: HashMap::new(),
+            defers_in_regions: machine.rows.iter().any(defers_in_region),
+        }
+    }
+
     fn hiders(&self, row: &Row<'m>) -> Option<Vec<&'m Row<'m>>> {
         self.hide(row, &mut |_, _| {}).then_some(())?;
         let mut hiders = Vec::new();
@@ -162,29 +186,42 @@ impl<'m> Covers<'m> {
     /// Whether `row` is hidden. `note` hears of each cover that takes some of the given leaves.
     fn hide(&self, row: &Row<'m>, note: &mut impl FnMut(&Cover<'m>, &Leaves)) -> bool {
         row.alternatives.iter().all(|source| {
-            let mut is_taken =
-                |occasions: &[Occasion<'m>]| self.take_all(row, source, occasions, note);
-            match row.trigger {
-                Trigger::Event(_, patterns) => patterns.iter().all(|pattern| match pattern.name {
-                    Some(name) => is_taken(&[
-                        Occasion::AnyEvent,
-                        whole_event(name.text),
-                        self.occasion(row, pattern),
-                    ]),
-                    None if self.machine.events.is_empty() => is_taken(&[Occasion::AnyEvent]),
-                    None => (self.machine.events.iter())
-                        .all(|event| is_taken(&[Occasion::AnyEvent, whole_event(event.name.text)])),
-                }),
-                Trigger::Done(_) if !source.join.skips_own => is_taken(&[
-                    Occasion::Poll,
-                    Occasion::Done(source.level(&self.machine.tree)),
-                ]),
-                Trigger::None if row.is_interrupt() => {
-                    is_taken(&[Occasion::Poll, Occasion::Interrupt])
-                }
-                _ => is_taken(&[Occasion::Poll]),
-            }
+            let is_too_few = |left: &Leaves| match self.defers_in_regions && !row.is_polled() {
+                true => left.is_empty(),
+                false => !self.machine.tree.can_be_filled_from(source.state, left),
+            };
+            self.left_for(row, source, note).iter().all(is_too_few)
         })
+    }
+
+    /// The leaves that earlier rows leave to this source, for each event or poll that it may take.
+    fn left_for(
+        &self,
+        row: &Row<'m>,
+        source: &Alternative,
+        note: &mut impl FnMut(&Cover<'m>, &Leaves),
+    ) -> Vec<Leaves> {
+        let mut left = |occasions: &[Occasion<'m>]| self.take_all(row, source, occasions, note);
+        let of_event = |pattern: &EventPattern<'m>| match pattern.name {
+            Some(name) => vec![left(&[
+                Occasion::AnyEvent,
+                whole_event(name.text),
+                self.occasion(row, pattern),
+            ])],
+            None if self.machine.events.is_empty() => vec![left(&[Occasion::AnyEvent])],
+            None => (self.machine.events.iter())
+                .map(|event| left(&[Occasion::AnyEvent, whole_event(event.name.text)]))
+                .collect(),
+        };
+        let also = match row.trigger {
+            Trigger::Event(_, patterns) => return patterns.iter().flat_map(of_event).collect(),
+            Trigger::Done(_) if !source.join.skips_own => {
+                Occasion::Done(source.level(&self.machine.tree))
+            }
+            Trigger::None if row.is_interrupt() => Occasion::Interrupt,
+            _ => return vec![left(&[Occasion::Poll])],
+        };
+        vec![left(&[Occasion::Poll, also])]
     }
 
     fn take_all(
@@ -193,7 +230,7 @@ impl<'m> Covers<'m> {
         source: &Alternative,
         occasions: &[Occasion<'m>],
         note: &mut impl FnMut(&Cover<'m>, &Leaves),
-    ) -> bool {
+    ) -> Leaves {
         let tree = &self.machine.tree;
         let mut left = source.leaves.clone();
         let own_fields = Some(self.refutable_fields(row, source)).filter(|it| !it.is_empty());
@@ -212,10 +249,7 @@ impl<'m> Covers<'m> {
                 }
             }
         }
-        match self.defers_in_regions && !row.is_polled() {
-            true => left.is_empty(),
-            false => !tree.can_be_filled_from(source.state, &left),
-        }
+        left
     }
 
     fn add(&mut self, row: &'m Row<'m>) {

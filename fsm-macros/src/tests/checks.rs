@@ -21,11 +21,6 @@ const FLAT: &str = "
 /// Each error as `hidden` or `cycle`, and each warning by its name.
 fn findings(machine: &str) -> String {
     let expansion = expand(machine.parse().unwrap());
-    let errors = errors_in(&expansion).into_iter().map(|error| match () {
-        () if error.starts_with("this row can never run") => "hidden".to_owned(),
-        () if error.contains("for ever") => "cycle".to_owned(),
-        () => error,
-    });
     let name = |note: String| {
         note.rsplit_once("allow(")
             .unwrap()
@@ -33,6 +28,12 @@ fn findings(machine: &str) -> String {
             .trim_end_matches([')', ']', '`'])
             .to_owned()
     };
+    let errors = errors_in(&expansion).into_iter().map(|error| match () {
+        () if error.starts_with("this row can never run") => "hidden".to_owned(),
+        () if error.contains("for ever") => "cycle".to_owned(),
+        () if error.contains("allow(") => name(error),
+        () => error,
+    });
     errors
         .chain(warnings_in(&expansion).into_iter().map(name))
         .collect::<Vec<_>>()
@@ -408,4 +409,108 @@ fn an_interrupt_of_a_parent_hides_only_those_that_stay_inside() {
             ),
         ],
     );
+}
+
+#[test]
+fn an_interrupt_repeats_where_only_its_own_target_leads_and_nothing_else_leaves() {
+    let head = "#[fsm(allow(unreachable_state, unused_event))] machine Orc;
+        states { Idle, Walk, Dying { script { wait 1.0; } }, Fading, Dead { states { Lying, Gone } } }
+        events { Go }";
+    let cases = [
+        ("Dying after 1.0 => Dead", true),
+        ("Dying done => reset(Dead)", true),
+        ("Dying done => Fading, Fading after 1.0 => Dead", true),
+        ("Dying done => Dead, Lying if b => Gone", true),
+        ("Dying done => Dead, Dead + Go => Idle", true),
+        ("Dying done => Dead, Dead + Go => Dead", true),
+        ("Dying done => Dead, Idle + Go => Dying", true),
+        ("Dying done => Dead, Dead after 1.0 => rot()", true),
+        ("Dying after 1.0 => Idle", false),
+        ("Dying after 1.0 if b => Dead", false),
+        ("Dying + Go => Dead", false),
+        ("Dying done => Walk, Idle + Go => Walk", false),
+        ("Dying | Idle after 1.0 => Walk", false),
+        (
+            "Dying done => Fading, Idle + Go => Fading, Fading after 1.0 => Walk",
+            false,
+        ),
+        ("Dying done => Fading, Fading after 1.0 => Idle", false),
+        ("Dying done => Dead, Dead if b => Idle", false),
+        ("Dying done => Dead, _ if b => Walk", false),
+        ("#[fsm(allow(interrupt_repeats))] Dying done => Dead", false),
+    ];
+    for (rows, repeats) in cases {
+        let expected = if repeats { "interrupt_repeats" } else { "" };
+        check(head, &[(&format!("_ if a => Dying, {rows}"), expected)]);
+    }
+    check(
+        head,
+        &[
+            (
+                "!Idle if a => Dying, Dying done => Dead",
+                "interrupt_repeats",
+            ),
+            ("!Dead if a => Dying, Dying done => Dead", ""),
+            ("!(Dying | Dead) if a => Dying, Dying done => Dead", ""),
+            ("_ if a => Dead, Lying after 1.0 => Gone", ""),
+            (
+                "_ if a => if b { Dying } else { Dead }, Dying done => Dead",
+                "",
+            ),
+            ("_ if a => push(Dying), Dying done => push(Dead)", ""),
+            (
+                "#[fsm(allow(interrupt_repeats))] _ if a => Dying, Dying done => Dead",
+                "",
+            ),
+        ],
+    );
+    check(
+        SOLDIER,
+        &[
+            (
+                "Legs if a => Running, Running after 1.0 => Swimming, Lowered if b => Aiming",
+                "interrupt_repeats",
+            ),
+            (
+                "Legs if a => Running, Running after 1.0 => Swimming, Lowered if b => Dead",
+                "",
+            ),
+            ("Legs if a => Running, Running after 1.0 => Aiming", ""),
+            ("Alive if a => Running, Running after 1.0 => Dead", ""),
+        ],
+    );
+}
+
+#[test]
+fn the_stack_leaks_where_no_pop_follows_but_a_push_does() {
+    let rest = "Swing + Hit => push(Frozen), Frozen after 1.0 => Thawing, Thawing after 1.0 => pop,
+        Reeling after 1.0 => Swing, Lowered + Hit => Aiming";
+    let cases = [
+        ("_ + Struck => Reeling", "stack_leak"),
+        ("Thawing + Struck => Reeling", "stack_leak"),
+        ("Frozen if a => Swing", "stack_leak"),
+        ("Frozen + Struck => {}, _ + Struck => Reeling", "stack_leak"),
+        (
+            "Frozen | Thawing + Struck if a => {}, _ + Struck => Reeling",
+            "stack_leak",
+        ),
+        ("Frozen | Thawing + Struck => {}, _ + Struck => Reeling", ""),
+        ("!(Frozen | Thawing) + Struck => Reeling", ""),
+        ("_ + Struck => reset(Reeling)", ""),
+        ("_ + Struck => Dead", ""),
+        ("Frozen + Struck => Dead, Dead + Struck => reset(Swing)", ""),
+        ("Frozen + Struck => Reeling, Swing + Struck => pop", ""),
+        ("#[fsm(allow(stack_leak))] _ + Struck => Reeling", ""),
+    ];
+    for states in [
+        "states { Swing, Frozen, Thawing, Reeling, Dead, Lowered, Aiming }",
+        "regions { Legs { states { Swing, Frozen, Thawing, Reeling, Dead } }, Arms { states { Lowered, Aiming } } }",
+    ] {
+        let head = format!(
+            "#[fsm(allow(unreachable_state, unused_event, region_conflict))] machine Boss; {states} events {{ Hit, Struck }}"
+        );
+        for (rows, expected) in cases {
+            check(&head, &[(&format!("{rows}, {rest}"), expected)]);
+        }
+    }
 }

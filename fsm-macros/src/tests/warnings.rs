@@ -12,7 +12,7 @@ fn the_warnings_say_what_is_recorded() {
         notes.extend(warnings_in(&expansion));
     }
     let text = notes.join("\n\n");
-    for lint in Lint::ALL {
+    for lint in Lint::ALL.into_iter().filter(|lint| !lint.is_error()) {
         assert!(text.contains(lint.name()), "{} is not shown", lint.name());
     }
     let mut settings = insta::Settings::new();

@@ -55,6 +55,7 @@ fn gained_hooks_do_not_run_and_gained_timers_start_anew() {
         states { Shut { enter { t.log("+Shut") } }, Open { width: u8, enter { t.log("+Open") } } }
         events { Pull }
         transitions {
+            #[fsm(allow(stack_leak))]
             Open after Duration::from_secs(2) => Shut,
             Open + Pull => defer(Duration::ZERO),
             Shut + Pull => push(Open { width: 1 }),

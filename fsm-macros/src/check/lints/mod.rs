@@ -1,11 +1,14 @@
-//! The warnings.
+//! The findings that `#[fsm(allow(..))]` silences: the warnings, and two errors.
 
 mod conflicts;
 mod finishing;
 mod interrupts;
+mod leaks;
+mod repeats;
 mod timers;
 mod together;
 mod unreachable;
+mod ways;
 
 use std::collections::HashSet;
 
@@ -24,6 +27,7 @@ pub fn check<'m>(plan: &'m Plan<'m>, hidden: &HashSet<RowId>, errors: &mut Diagn
         .iter()
         .filter(|row| !hidden.contains(&row.id))
         .collect();
+    let ways = ways::Way::all(machine);
     for lint in Lint::ALL
         .into_iter()
         .filter(|lint| !allows(&machine.syntax.attrs, *lint))
@@ -34,7 +38,7 @@ pub fn check<'m>(plan: &'m Plan<'m>, hidden: &HashSet<RowId>, errors: &mut Diagn
             errors,
         };
         match lint {
-            Lint::UnreachableState => unreachable::check(warner),
+            Lint::UnreachableState => unreachable::check(&ways, warner),
             Lint::UnusedEvent => unused_events(warner),
             Lint::NeverFinishes => finishing::never(&rows, warner),
             Lint::DeadEnd => finishing::dead_ends(&rows, warner),
@@ -45,6 +49,8 @@ pub fn check<'m>(plan: &'m Plan<'m>, hidden: &HashSet<RowId>, errors: &mut Diagn
             Lint::RegionConflict => conflicts::check(plan, hidden, warner),
             Lint::HoldsBack => interrupts::holding_back(&rows, warner),
             Lint::NeverDue => timers::check(&rows, warner),
+            Lint::InterruptRepeats => repeats::check(&ways, warner),
+            Lint::StackLeak => leaks::check(&ways, warner),
         }
     }
 }

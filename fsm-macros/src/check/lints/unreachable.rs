@@ -1,17 +1,10 @@
 //! States that no chain of rows leads to.
 
 use super::Warner;
-use crate::model::{Leaves, Machine, Place, StateId, Tree};
-use crate::plan::{Part, Shift, To};
-use crate::syntax::Entry;
+use super::ways::{self, Way};
+use crate::model::{Leaves, Machine, StateId};
 
-/// An alternative of a row: where each of these has a leaf that is reached, so are those that it enters.
-struct Way<'m> {
-    needs: Vec<&'m Leaves>,
-    enters: Vec<usize>,
-}
-
-pub fn check(warner: &mut Warner) {
+pub fn check(ways: &[Way], warner: &mut Warner) {
     let (machine, tree) = (warner.machine, &warner.machine.tree);
     // With requests, any state can be asked for from outside.
     if machine.options().requests {
@@ -19,10 +12,8 @@ pub fn check(warner: &mut Warner) {
     }
     // An allowed state is entered from outside, so what follows it is reachable too.
     let entrances = (0..tree.states.len()).filter(|id| *id == 0 || warner.state_allows(*id));
-    let entry = Entry::Initial;
-    let entered = entrances
-        .flat_map(|state| leaves_of(&Part::whole(None, &[Place { state, entry }], tree), tree));
-    let reached = reachable(machine, entered.collect());
+    let entered = entrances.flat_map(|state| ways::starting_in(state, tree));
+    let reached = reachable(ways, machine, entered.collect());
     let is_reached = |id: StateId| tree[id].leaves.intersects(&reached);
     // A call that was meant as a target is an error that only the compiler can find.
     let may_be_false = machine
@@ -48,61 +39,38 @@ pub fn check(warner: &mut Warner) {
     }
 }
 
-/// The positions of the leaves that it enters, taking history for the first child.
-fn leaves_of(part: &Part, tree: &Tree) -> Vec<usize> {
-    let leaves = part.to.iter().flat_map(|to| match *to {
-        To::Leaf(leaf) => vec![tree.first_leaf(leaf)],
-        To::Recalled(parent) => leaves_of(&Part::whole(Some(parent), &[], tree), tree),
-        To::Vacant => Vec::new(),
-    });
-    leaves.collect()
-}
-
-fn ways<'m>(machine: &'m Machine) -> Vec<Way<'m>> {
+/// A way is open once its source and each of its conditions has a leaf that is reached.
+fn reachable(ways: &[Way], machine: &Machine, mut pending: Vec<StateId>) -> Leaves {
     let tree = &machine.tree;
-    let mut ways = Vec::new();
-    for row in &machine.rows {
-        for source in &row.alternatives {
-            let required = source.conditions.iter().filter(|it| !it.is_negated);
-            let targets = row
-                .known_targets()
-                .filter(|target| !target.places.is_empty());
-            let parts =
-                targets.flat_map(|target| Shift::new(target, source.state, tree).into_parts());
-            ways.push(Way {
-                needs: required
-                    .map(|it| &tree[it.state].leaves)
-                    .chain([&source.leaves])
-                    .collect(),
-                enters: parts.flat_map(|part| leaves_of(&part, tree)).collect(),
-            });
-        }
-    }
-    ways
-}
-
-fn reachable(machine: &Machine, mut pending: Vec<usize>) -> Leaves {
-    let ways = ways(machine);
-    let mut ways_of_leaf = vec![Vec::new(); machine.tree.leaves.len()];
-    let (narrow, mut broad): (Vec<_>, Vec<_>) = ways
+    let needs = |way: &'_ Way| {
+        let required = way.required().map(|state| tree[state].leaves.clone());
+        Vec::from_iter(required.chain([way.source.leaves.clone()]))
+    };
+    let ways: Vec<_> = ways
         .iter()
-        .partition(|way| way.needs.iter().all(|it| it.len() <= 16));
+        .map(|way| (needs(way), &way.entered[..]))
+        .collect();
+    let mut ways_of_leaf = vec![Vec::new(); tree.leaves.len()];
+    let (narrow, mut broad): (Vec<_>, Vec<_>) =
+        (ways.iter()).partition(|(needs, _)| needs.iter().all(|it| it.len() <= 16));
     for way in narrow {
-        for leaf in way.needs.iter().flat_map(|leaves| leaves.iter()) {
+        for leaf in way.0.iter().flat_map(Leaves::iter) {
             ways_of_leaf[leaf].push(way);
         }
     }
     let mut reached = Leaves::default();
-    let follow = |way: &Way, reached: &Leaves, pending: &mut Vec<usize>| {
-        let is_open = way.needs.iter().all(|leaves| leaves.intersects(reached));
-        pending.extend(way.enters.iter().filter(|_| is_open));
+    let follow = |(needs, entered): &(Vec<Leaves>, &[StateId]),
+                  reached: &Leaves,
+                  pending: &mut Vec<StateId>| {
+        let is_open = needs.iter().all(|leaves| leaves.intersects(reached));
+        pending.extend(entered.iter().filter(|_| is_open));
         is_open
     };
     while !pending.is_empty() {
-        while let Some(leaf) = pending.pop() {
-            if !reached.contains(leaf) {
-                reached.add(&(leaf..leaf + 1).into());
-                for way in &ways_of_leaf[leaf] {
+        while let Some(state) = pending.pop() {
+            if tree[state].is_leaf() && !reached.intersects(&tree[state].leaves) {
+                reached.add(&tree[state].leaves);
+                for way in &ways_of_leaf[tree.first_leaf(state)] {
                     follow(way, &reached, &mut pending);
                 }
             }

@@ -78,6 +78,7 @@ pub struct Body<'a> {
     events { Hit(u32), Noise { from: u32 }, Stun, Recall }
     transitions {
         #[fsm(priority = 1)]
+        #[fsm(allow(stack_leak))]
         _ if body.hp == 0 => Dead,
         _ if body.hp == 1 || body.hp == 2 => push(Stunned),
         Patrol + Noise { from } => Combat { target: from },
