@@ -6,6 +6,7 @@ mod check;
 mod diagnostics;
 mod emit;
 mod model;
+mod pace;
 mod parse;
 mod plan;
 mod rust;
@@ -37,6 +38,26 @@ entry_points! {
     expand_with_serde { serde: true, inspect: false }
     expand_with_inspect { serde: false, inspect: true }
     expand_with_serde_and_inspect { serde: true, inspect: true }
+}
+
+/// Takes `async` and `.await` out of an item of the runtime's loop.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn blocking(
+    _: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    pace::without_async(item.into()).into()
+}
+
+/// Leaves an item of the runtime's loop as it is written.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn awaiting(
+    _: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    item
 }
 
 /// The Cargo features of the runtime crate.

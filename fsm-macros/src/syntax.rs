@@ -19,6 +19,7 @@ pub mod limit {
 pub struct Machine<'a> {
     pub attrs: Attrs<'a>,
     pub visibility: Code<'a>,
+    pub is_async: bool,
     pub name: Option<Name<'a>>,
     pub generics: Generics<'a>,
     pub context: Option<Context<'a>>,
@@ -53,6 +54,8 @@ pub enum Edit {
     Reported(usize),
     /// A `?` in a machine without an `error` line. It has been reported.
     StrayQuestionMark,
+    /// An `await` in a machine that isn't `async`. It has been reported.
+    StrayAwait,
     /// The bare name in `fsm.is(..)` or `fsm.since(..)`: a state's, or one that looks like it.
     StateName,
     /// The last segment of the path in `fsm.since(..)`.

@@ -24,9 +24,19 @@
 #![no_std]
 
 #[doc(hidden)]
+#[allow(
+    clippy::duplicate_mod,
+    reason = "the loop is written once, for both kinds of machine"
+)]
+mod awaiting;
+#[doc(hidden)]
 mod batch;
 #[doc(hidden)]
+mod blocking;
+#[doc(hidden)]
 mod engine;
+#[doc(hidden)]
+mod futures;
 pub mod graph;
 #[cfg(feature = "inspect")]
 pub mod inspect;
@@ -37,9 +47,6 @@ mod names;
 mod outcome;
 pub mod prelude;
 mod report;
-#[doc(hidden)]
-#[cfg_attr(feature = "inspect", path = "inspect/run.rs")]
-mod run;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 mod save;
@@ -72,15 +79,15 @@ pub mod __private {
     pub use crate::Report;
     pub use crate::batch::send::{after_move, pair_up};
     pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
-    pub use crate::engine::apart;
-    pub use crate::engine::call::due_in;
+    pub use crate::blocking::{apart, call::due_in, rules::Rules};
+
     pub use crate::engine::chart::Chart;
     pub use crate::engine::clock::{Clock, Seconds};
     pub use crate::engine::deferred::{Deferred as DeferredEvents, Ticket};
     pub use crate::engine::expiry::Expiry;
     pub use crate::engine::fallible::{Fallible, answer, noted};
     pub use crate::engine::handle::{Fsm, Seen};
-    pub use crate::engine::hints::{derivable, stay};
+    pub use crate::engine::hints::{StrayAwait, derivable, stay};
     pub use crate::engine::list::List;
     pub use crate::engine::locals::{
         Local, LocalIsLostAtWaitSoKeepItInAField, LostAtWaitSoKeepItInAField,
@@ -92,10 +99,11 @@ pub mod __private {
     pub use crate::engine::poll::{Polled, rests};
     pub use crate::engine::regions::{Change, Regions, occupant};
     pub use crate::engine::request::Request;
-    pub use crate::engine::rules::Rules;
+
+    pub use crate::blocking::entry::{apply, send, settle, start, tick};
+    pub use crate::engine::hook::Hook;
     pub use crate::engine::script::{Counter, Rounds, Scripts, Slice};
     pub use crate::engine::stack::{Frame, Stack};
-    pub use crate::engine::sync::Hook;
     pub use crate::engine::targets::Targets;
     pub use crate::engine::time::{Dt, Time};
     pub use crate::engine::timers::Timers;
@@ -103,7 +111,6 @@ pub mod __private {
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};
     pub use crate::prelude::{Stop, StopAlone};
-    pub use crate::run::{apply, send, settle, start, tick};
     pub use core::mem::swap;
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result::{self, Err, Ok};
@@ -117,6 +124,13 @@ pub mod __private {
     pub use fsm_macros::expand_with_serde as expand;
     #[cfg(all(feature = "serde", feature = "inspect"))]
     pub use fsm_macros::expand_with_serde_and_inspect as expand;
+
+    /// All the same, for an `async` machine.
+    pub mod awaiting {
+        pub use super::*;
+        pub use crate::awaiting::{call::due_in, rules::Rules, typed};
+        pub use crate::futures::{fallible, plain};
+    }
 
     /// For tests of a machine's size, which can't ask about another crate's features.
     pub const IS_INSPECTED: bool = cfg!(feature = "inspect");

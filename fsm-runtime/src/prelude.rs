@@ -24,14 +24,16 @@ use core::fmt::{Debug, Display};
 use core::hash::Hash;
 use core::str::FromStr;
 
+pub use crate::awaiting::drive::{Drive as AsyncDrive, TryDrive as AsyncTryDrive};
+pub use crate::blocking::drive::{Drive, TryDrive};
+use crate::blocking::rules::Rules;
+use crate::blocking::sync;
 use crate::engine::chart::Chart;
 use crate::engine::fallible::{Fallible, answer};
 use crate::engine::next::Next;
-use crate::engine::rules::Rules;
 use crate::engine::tree::{StateId, holds};
 pub use crate::fsm;
 use crate::graph::Graph;
-use crate::{Outcome, Report, run};
 
 /// Any machine that [`fsm!`] declares.
 pub trait StateMachine {
@@ -115,80 +117,6 @@ impl<N: Next> NextState for N {
     }
 }
 
-/// A machine that runs with this context and takes these events. Without a `context` line, the context is `()`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` can't be driven with the context `{Context}` and the event `{Event}`",
-    note = "a machine with an `error` line implements `TryDrive` instead"
-)]
-pub trait Drive<Context: ?Sized, Event>: StateMachine {
-    /// Handles `event` and takes the transitions that it leads to.
-    fn send(&mut self, event: Event, context: &mut Context) -> Outcome<Self::Id, Event>;
-
-    /// Takes every transition that is due, then gives `dt` to the states that it ends in.
-    fn tick(&mut self, dt: Self::Time, context: &mut Context) -> Report;
-
-    /// Takes every transition that is due. No time passes.
-    fn settle(&mut self, context: &mut Context) -> Report;
-}
-
-#[diagnostic::do_not_recommend]
-impl<M: Rules<C, E>, C: ?Sized, E> Drive<C, E> for M {
-    #[inline]
-    fn send(&mut self, event: E, context: &mut C) -> Outcome<Self::Id, E> {
-        run::send(self, event, context)
-    }
-
-    #[inline]
-    fn tick(&mut self, dt: Self::Time, context: &mut C) -> Report {
-        run::tick(self, dt, context)
-    }
-
-    #[inline]
-    fn settle(&mut self, context: &mut C) -> Report {
-        run::settle(self, context)
-    }
-}
-
-/// As [`Drive`], for a machine with an `error` line. Each call gives the first error of your code.
-#[allow(clippy::missing_errors_doc)]
-pub trait TryDrive<Context: ?Sized, Event, Error>: StateMachine {
-    /// Handles `event` and takes the transitions that it leads to.
-    fn send(
-        &mut self,
-        event: Event,
-        context: &mut Context,
-    ) -> Result<Outcome<Self::Id, Event>, Error>;
-
-    /// Takes every transition that is due, then gives `dt` to the states that it ends in.
-    fn tick(&mut self, dt: Self::Time, context: &mut Context) -> Result<Report, Error>;
-
-    /// Takes every transition that is due. No time passes.
-    fn settle(&mut self, context: &mut Context) -> Result<Report, Error>;
-}
-
-impl<M: Chart, C: ?Sized, E, X> TryDrive<C, E, X> for M
-where
-    M: for<'a> Rules<Fallible<'a, C, X>, E>,
-{
-    #[inline]
-    fn send(&mut self, event: E, context: &mut C) -> Result<Outcome<Self::Id, E>, X> {
-        let call = &mut Fallible::new(context);
-        answer(run::send(self, event, call), call)
-    }
-
-    #[inline]
-    fn tick(&mut self, dt: Self::Time, context: &mut C) -> Result<Report, X> {
-        let call = &mut Fallible::new(context);
-        answer(run::tick(self, dt, call), call)
-    }
-
-    #[inline]
-    fn settle(&mut self, context: &mut C) -> Result<Report, X> {
-        let call = &mut Fallible::new(context);
-        answer(run::settle(self, call), call)
-    }
-}
-
 /// Shuts down a machine that has a context. With an `error` line, the output is a `Result`.
 pub trait Stop<Context: ?Sized, Output = ()> {
     /// Runs the `exit` hooks of the active and then the suspended states, with the initial leaf
@@ -213,7 +141,7 @@ pub trait SyncWith<Context: ?Sized, Event, Output = ()> {
 
 impl<M: Rules<C, E> + Stop<C> + Clone, C: ?Sized, E> SyncWith<C, E> for M {
     fn sync(&mut self, other: &Self, context: &mut C) {
-        run::sync(self, other, context);
+        sync::sync(self, other, context);
     }
 }
 
@@ -223,7 +151,7 @@ where
 {
     fn sync(&mut self, other: &Self, context: &mut C) -> Result<(), X> {
         let call = &mut Fallible::new(context);
-        answer(run::sync(self, other, call), call)
+        answer(sync::sync(self, other, call), call)
     }
 }
 
@@ -235,7 +163,7 @@ pub trait SyncAlone<Event, Output = ()> {
 
 impl<M: Rules<(), E> + StopAlone + Clone, E> SyncAlone<E> for M {
     fn sync(&mut self, other: &Self) {
-        run::sync(self, other, &mut ());
+        sync::sync(self, other, &mut ());
     }
 }
 
@@ -246,6 +174,6 @@ where
     fn sync(&mut self, other: &Self) -> Result<(), X> {
         let unit = &mut ();
         let call = &mut Fallible::new(unit);
-        answer(run::sync(self, other, call), call)
+        answer(sync::sync(self, other, call), call)
     }
 }

@@ -57,4 +57,5 @@ mod trace;
 // Included, because an attribute macro cannot stand on a module that has its own file.
 #[rustversion::since(1.95)]
 include!("if_let_guards.rs");
+mod awaiting;
 mod batch;

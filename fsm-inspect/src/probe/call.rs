@@ -59,6 +59,27 @@ fn with_thread<T>(work: impl FnOnce(&mut Thread) -> T) -> Option<T> {
         .ok()
 }
 
+/// The notes of calls that are open, but on no thread.
+pub(super) struct Parked {
+    notes: Vec<u8>,
+    summary: Summary,
+}
+
+impl Parked {
+    pub const EMPTY: Self = Self {
+        notes: Vec::new(),
+        summary: Summary::CLOSED,
+    };
+
+    /// Changes places with this thread's notes.
+    pub fn swap(&mut self) {
+        with_thread(|thread| {
+            mem::swap(&mut thread.notes, &mut self.notes);
+            mem::swap(&mut thread.summary, &mut self.summary);
+        });
+    }
+}
+
 /// An open call of one of a machine's methods. Dropping it without `end` records a panic.
 #[must_use]
 pub struct Call {

@@ -7,6 +7,7 @@ mod call;
 pub mod declared;
 mod snapshot;
 mod tag;
+mod task;
 
 pub use crate::format::frame::Cause;
 pub use crate::format::note::{Incident, Origin, Queue, Verdict};
@@ -18,6 +19,7 @@ pub use call::{
 };
 pub use snapshot::Snapshot;
 pub use tag::Tag;
+pub use task::with_own_notes;
 
 /// A machine that can be inspected.
 pub trait Probed {

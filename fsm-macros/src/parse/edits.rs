@@ -28,6 +28,8 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
         states: super::states::names(&machine.states),
         can_fail: machine.error.is_some(),
         has_question_mark: false,
+        is_async: machine.is_async,
+        has_await: false,
         unfinished: &mut machine.gaps.state_names,
         edits: &mut machine.edits,
         has_inner_types: &mut machine.has_inner_types,
@@ -61,6 +63,8 @@ struct Finder<'a, 'f> {
     states: HashSet<&'f str>,
     can_fail: bool,
     has_question_mark: bool,
+    is_async: bool,
+    has_await: bool,
     edits: &'f mut HashMap<usize, Edit>,
     has_inner_types: &'f mut bool,
     errors: &'f mut Diagnostics,
@@ -78,6 +82,9 @@ impl<'a> Finder<'a, '_> {
     fn code(&mut self, code: Code<'a>) {
         if !self.can_fail {
             self.question_marks(code);
+        }
+        if !self.is_async {
+            self.awaits(code);
         }
         self.calls(code);
         let declares = |it: &Token| {
@@ -97,6 +104,18 @@ impl<'a> Finder<'a, '_> {
                 self.errors.error(mark, "`?` needs an `error` line", help);
             }
             self.edits.insert(mark.order, Edit::StrayQuestionMark);
+        }
+    }
+
+    /// One word mends them all, so only the first is reported.
+    fn awaits(&mut self, code: Code) {
+        for word in tails::awaits(code) {
+            if !std::mem::replace(&mut self.has_await, true) {
+                let help = "write `async machine Name;` first; each call then has to be awaited";
+                self.errors
+                    .error(word, "`.await` needs an `async` machine", help);
+            }
+            self.edits.insert(word.order, Edit::StrayAwait);
         }
     }
 

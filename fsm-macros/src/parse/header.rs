@@ -8,6 +8,28 @@ use crate::rust::types;
 use crate::syntax::{Code, Context, Generics};
 
 impl<'a> Parser<'a, '_> {
+    /// Reads any `async`, and gives the section's visibility.
+    pub(super) fn pace(&mut self, mut visibility: Code<'a>) -> Code<'a> {
+        let Some(word) = self.input.word("async") else {
+            return visibility;
+        };
+        self.machine.is_async = true;
+        if visibility.is_empty() {
+            visibility = self.input.visibility();
+            if !visibility.is_empty() {
+                let help = "write `pub async machine Name;`";
+                self.errors
+                    .error(visibility, "the visibility comes before `async`", help);
+            }
+        }
+        if (self.input.peek()).is_some_and(|next| starts_section(next) && !next.is("machine")) {
+            let help = "write `async machine Name;` first";
+            self.errors
+                .error(word, "only the whole machine can be `async`", help);
+        }
+        visibility
+    }
+
     pub(super) fn header(&mut self, attrs: RawAttrs<'a>, visibility: Code<'a>) {
         self.machine.attrs = attrs.read(Site::Machine, self.errors);
         self.machine.visibility = checked_visibility(visibility, self.errors);

@@ -88,6 +88,7 @@ impl<'a> Parser<'a, '_> {
     fn section(&mut self) {
         let attrs = self.input.attrs();
         let visibility = self.input.visibility();
+        let visibility = self.pace(visibility);
         let Some((keyword, section)) = self.keyword() else {
             return self.skip_section();
         };
@@ -359,7 +360,7 @@ impl<'a> Parser<'a, '_> {
 }
 
 fn starts_section(token: &Token) -> bool {
-    token.is("regions") || SECTIONS.iter().any(|section| token.is(section))
+    token.is("regions") || token.is("async") || SECTIONS.iter().any(|section| token.is(section))
 }
 
 /// A type that is known to parse: a broken one would take the generated items down with it.

@@ -76,7 +76,12 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
     let transition = steps::any_transition(&mut walker, &destinations);
     let pop = steps::pop(&mut walker, &destinations);
     let arms = events.iter().chain(polls.passes()).flat_map(|it| &it.arms);
-    let routes = routes::all(&mut walker, &destinations, arms);
+    // Each route would add to the size of a future, to save what an await costs many times over.
+    let routes = routes::all(
+        &mut walker,
+        &destinations,
+        arms.filter(|_| !machine.syntax.is_async),
+    );
     let start = match slots.started {
         true => walker.whole_machine(HookKind::Enter),
         false => Vec::new(),

@@ -21,11 +21,12 @@ pub fn is_range(code: Code) -> bool {
 pub fn has_call(code: Code) -> bool {
     code.iter().enumerate().any(|(at, token)| {
         let before = &code[..at];
-        token.inner().is_some_and(|inner| {
-            matches!(before, [.., name, bang] if name.name().is_some() && bang.is_punct('!'))
-                || token.parens().is_some() && ends_in_callee(before)
-                || has_call(inner)
-        })
+        token.is("await")
+            || token.inner().is_some_and(|inner| {
+                matches!(before, [.., name, bang] if name.name().is_some() && bang.is_punct('!'))
+                    || token.parens().is_some() && ends_in_callee(before)
+                    || has_call(inner)
+            })
     })
 }
 

@@ -35,6 +35,7 @@ enum Exit {
     Return,
     Jump,
     QuestionMark,
+    Await,
 }
 
 impl Exit {
@@ -43,6 +44,7 @@ impl Exit {
             Self::Return => token.is("return"),
             Self::Jump => token.is("break") || token.is("continue"),
             Self::QuestionMark => token.is_punct('?'),
+            Self::Await => token.is("await"),
         }
     }
 }
@@ -53,6 +55,11 @@ fn exits(code: Code<'_>, exit: Exit) -> Vec<Code<'_>> {
         find_exits(Contents::block(code), exit, &mut found);
     }
     found
+}
+
+/// The `await`s that are in no closure, function or `async` block of the code's own.
+pub fn awaits(code: Code<'_>) -> impl Iterator<Item = &Token> {
+    exits(code, Exit::Await).into_iter().map(|from| &from[0])
 }
 
 /// Those of [`returns`] that have no value.

@@ -205,7 +205,7 @@ fn only_the_machines_own_fsm_and_returns_are_edited() {
             edits.sort_by_key(|(order, _)| **order);
             let names = edits.iter().map(|(_, edit)| match edit {
                 Edit::BareReturn => "return",
-                Edit::Reported(_) | Edit::StrayQuestionMark => "reported",
+                Edit::Reported(_) | Edit::StrayQuestionMark | Edit::StrayAwait => "reported",
                 Edit::StateName => "name",
                 Edit::SincePath => "path",
             });

@@ -10,11 +10,11 @@ use core::ops::BitOr;
 
 use super::unequal_lengths;
 use crate::Report;
+use crate::blocking::entry::tick;
+use crate::blocking::rules::Rules;
 use crate::engine::chart::Chart;
-use crate::engine::rules::Rules;
 use crate::engine::time::Time;
 use crate::engine::tree::StateId;
-use crate::run::tick;
 
 /// As many machines as a mask has bits.
 const BLOCK: usize = 64;

@@ -20,3 +20,12 @@ impl<T: Debug + Clone + PartialEq> Derivable for T {}
 
 /// Compiles only for such a type.
 pub const fn derivable<T: Derivable>() {}
+
+/// Stands in for an `.await` that has been reported, so that its value still has the right type.
+pub trait StrayAwait: IntoFuture + Sized {
+    fn stray_await(self) -> Self::Output {
+        unreachable!("the machine has a compile error")
+    }
+}
+
+impl<F: IntoFuture> StrayAwait for F {}

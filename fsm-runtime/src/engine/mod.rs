@@ -1,6 +1,5 @@
-//! The update loop, and the parts that a generated machine is built from.
+//! The parts that a generated machine and its loop are built from.
 
-pub mod call;
 pub mod chart;
 pub mod clock;
 pub mod deferred;
@@ -8,6 +7,7 @@ pub mod expiry;
 pub mod fallible;
 pub mod handle;
 pub mod hints;
+pub mod hook;
 pub mod list;
 pub mod locals;
 pub mod marks;
@@ -18,11 +18,11 @@ pub mod parameter_names;
 pub mod poll;
 pub mod regions;
 pub mod request;
-pub mod rules;
+
 pub mod script;
 
 pub mod stack;
-pub mod sync;
+
 pub mod targets;
 
 pub mod time;
@@ -30,9 +30,3 @@ pub mod timers;
 pub mod tree;
 pub mod turn;
 pub mod witness;
-
-/// Runs a piece of a very long function. Only as an argument can a closure have `#[inline]`.
-#[inline(always)]
-pub fn apart<T>(piece: impl FnOnce() -> T) -> T {
-    piece()
-}

@@ -19,18 +19,18 @@ pub struct Moment<T: Time> {
     pub(crate) is_behind: bool,
     pub(crate) is_timely: bool,
     /// Some step at this moment has been timely, and so may have freed a row.
-    pub(super) is_stirred: bool,
+    pub(crate) is_stirred: bool,
     /// Some row of this poll has been timely. The events that it raised are too.
-    pub(super) was_poll_timely: bool,
+    pub(crate) was_poll_timely: bool,
     /// This poll has finished a state.
-    pub(super) has_finished: bool,
+    pub(crate) has_finished: bool,
     /// A `pop` has brought back timers, whose moments may be earlier than this one.
-    pub(super) has_popped: bool,
+    pub(crate) has_popped: bool,
     pub(crate) has_refusal: bool,
     /// The last timer that was found due ran out at this moment.
-    pub(super) is_timer_fresh: bool,
+    pub(crate) is_timer_fresh: bool,
     /// The condition of the `for` row at hand holds.
-    pub(super) is_in_stretch: bool,
+    pub(crate) is_in_stretch: bool,
     #[cfg(feature = "inspect")]
     pub probe: Probe<T>,
 }
@@ -55,7 +55,7 @@ impl<T: Time> Moment<T> {
     }
 
     #[inline(always)]
-    pub(super) fn go_to(&mut self, lag: T::Clock) {
+    pub(crate) fn go_to(&mut self, lag: T::Clock) {
         (self.lag, self.is_behind) = (lag, lag > Clock::ZERO);
         (self.is_timely, self.is_stirred) = (false, false);
     }
@@ -77,7 +77,7 @@ impl<T: Time> Moment<T> {
 
     /// What a clock showed at this moment.
     #[inline(always)]
-    pub(super) fn then(&self, clock: T::Clock) -> T::Clock {
+    pub(crate) fn then(&self, clock: T::Clock) -> T::Clock {
         if self.is_present() {
             clock
         } else {

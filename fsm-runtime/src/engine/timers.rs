@@ -10,13 +10,13 @@ use super::time::Time;
 pub struct Timers<T: Time> {
     purpose: Purpose,
     /// How long ago the earliest moment was that the machine has yet to go through.
-    pub(super) lag: Option<T::Clock>,
+    pub(crate) lag: Option<T::Clock>,
     /// How long until the next timer runs out.
-    pub(super) soonest: Option<T::Clock>,
+    pub(crate) soonest: Option<T::Clock>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     NextMoment,
     /// The timers that have run out are no longer moments, but only overdue.
     UseUp,
@@ -26,7 +26,7 @@ pub(super) enum Purpose {
 
 impl<T: Time> Timers<T> {
     #[inline(always)]
-    pub(super) fn new(purpose: Purpose) -> Self {
+    pub(crate) fn new(purpose: Purpose) -> Self {
         Self {
             purpose,
             lag: None,
@@ -36,7 +36,7 @@ impl<T: Time> Timers<T> {
 
     /// Takes in a timer, and says whether it is to be used up.
     #[inline(always)]
-    pub(super) fn add(&mut self, clock: T::Clock, length: T::Clock) -> bool {
+    pub(crate) fn add(&mut self, clock: T::Clock, length: T::Clock) -> bool {
         let has_run_out = clock.had_reached(length, Clock::ZERO);
         if has_run_out && length > Clock::ZERO {
             let lag = clock.minus(length);

@@ -165,6 +165,7 @@ pub fn event_name<M: Probed>(event: Option<u16>) -> Plain {
     Plain(event.map_or("_", |event| M::declared().events[usize::from(event)].0))
 }
 
+pub use probe::with_own_notes;
 pub use probe::{event as note_event, expired as note_expired};
 
 /// Gives `each` the leaf of this lane, unless the lane is vacant.

@@ -11,7 +11,7 @@ use crate::plan::Table;
 const MOST_COMPARED: usize = 16;
 
 pub fn methods(p: &Printer) -> TokenStream {
-    if p.machine.can_fail() {
+    if p.machine.can_fail() || p.machine.syntax.is_async {
         return TokenStream::new();
     }
     let (ticks, sends) = (ticks(p), send_each(p));

@@ -75,20 +75,46 @@ fn drivers(p: &Printer) -> TokenStream {
         p.next_type(),
     );
     let (context, param, arg) = (&p.context, &p.context.public.param, &p.context.rules.arg);
-    let (outcome, report) = (
-        context.result(quote!(__fsm::Outcome<#id, #event>)),
-        context.result(quote!(__fsm::Report)),
-    );
-    let (nothing, forced) = (context.returns_nothing(), next::forced(p, &quote!(state)));
+    let (outcome, report) = (quote!(__fsm::Outcome<#id, #event>), quote!(__fsm::Report));
+    let forced = next::forced(p, &quote!(state));
     let [start, send, tick, settle, apply, force] = [
-        quote!(__fsm::start(self, #arg)),
-        quote!(__fsm::send(self, event, #arg)),
-        quote!(__fsm::tick(self, dt, #arg)),
-        quote!(__fsm::settle(self, #arg)),
-        quote!(__fsm::apply(self, next, #arg)),
-        quote!(__fsm::apply(self, #forced, #arg)),
+        (quote!(start(&mut self, #param)), None, "start", None),
+        (
+            quote!(send(&mut self, event: #event, #param)),
+            Some(&outcome),
+            "send",
+            Some(quote!(event)),
+        ),
+        (
+            quote!(tick(&mut self, dt: #time, #param)),
+            Some(&report),
+            "tick",
+            Some(quote!(dt)),
+        ),
+        (
+            quote!(settle(&mut self, #param)),
+            Some(&report),
+            "settle",
+            None,
+        ),
+        (
+            quote!(apply(&mut self, next: #next, #param)),
+            Some(&report),
+            "apply",
+            Some(quote!(next)),
+        ),
+        (
+            quote!(force(&mut self, state: #state, #param)),
+            Some(&report),
+            "apply",
+            Some(forced),
+        ),
     ]
-    .map(|call| context.attempt(call));
+    .map(|(head, answer, call, argument)| {
+        let (signature, body) =
+            context.handing_over(head, answer.cloned(), call, argument.as_slice());
+        quote!(#[inline] pub fn #signature { #body })
+    });
     let due_in = context.without_failing(quote!(__fsm::due_in(self, #arg)));
     let request = p.slots.requests.then(|| {
         quote! {
@@ -101,32 +127,26 @@ fn drivers(p: &Printer) -> TokenStream {
     });
     quote! {
         /// Runs the first `enter` hooks now, rather than in the first call that needs them.
-        #[inline]
-        pub fn start(&mut self, #param) #nothing { #start }
+        #start
 
         /// Handles `event` and takes the transitions that it leads to.
-        #[inline]
-        pub fn send(&mut self, event: #event, #param) -> #outcome { #send }
+        #send
 
         /// Takes every transition that is due, then gives `dt` to the state that it ends in.
-        #[inline]
-        pub fn tick(&mut self, dt: #time, #param) -> #report { #tick }
+        #tick
 
         /// Takes every transition that is due. No time passes.
-        #[inline]
-        pub fn settle(&mut self, #param) -> #report { #settle }
+        #settle
 
         /// The time until a timer runs out: zero if `settle` has work, and `None` if no timer is running.
         #[inline]
         pub fn due_in(&mut self, #param) -> __fsm::Option<#time> { #due_in }
 
         /// Takes the transition that `handle_event` returned.
-        #[inline]
-        pub fn apply(&mut self, next: #next, #param) -> #report { #apply }
+        #apply
 
         /// Goes to `state` now, whatever the rows say.
-        #[inline]
-        pub fn force(&mut self, state: #state, #param) -> #report { #force }
+        #force
 
         #request
     }

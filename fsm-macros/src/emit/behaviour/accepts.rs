@@ -50,6 +50,7 @@ pub fn method(p: &Printer) -> TokenStream {
         &p.context.read_only_param,
         p.context.result(quote!(bool)),
     );
+    let function = p.function();
     let (snapshot, taken) = (
         p.take_snapshot(),
         has_deferred.then(|| quote!(let mut __taken = 0_u64;)),
@@ -57,7 +58,7 @@ pub fn method(p: &Printer) -> TokenStream {
     quote! {
         /// Whether a script, or a row other than a `defer`, would take the event now. It runs guards and nothing else.
         #[allow(warnings, clippy::all, clippy::pedantic)]
-        pub fn accepts(&self, __event: #event, #param) -> #answer {
+        pub #function accepts(&self, __event: #event, #param) -> #answer {
             #snapshot #taken #passes #no
         }
     }

@@ -140,6 +140,7 @@ impl<'p> Site<'p> {
                 (Some(Edit::StrayQuestionMark), _) => {
                     output.extend(quote!(.into_iter().next().unwrap()))
                 }
+                (Some(Edit::StrayAwait), _) => output.extend(quote!(stray_await())),
                 (Some(Edit::BareReturn), _) => {
                     let value = &self.returned;
                     output.extend(quote!(#token #value));

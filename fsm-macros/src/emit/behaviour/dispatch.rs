@@ -12,7 +12,7 @@ use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::joined_by_bars;
 use crate::emit::behaviour::{hooks, listeners};
 use crate::emit::describe::inspect::{self, probes};
-use crate::emit::shared::pieces::{Match, apart};
+use crate::emit::shared::pieces::Match;
 use crate::emit::types::derives;
 use crate::model::Row;
 use crate::plan::{Arm, Pass, Test, mask};
@@ -52,17 +52,22 @@ pub fn handle_event(p: &Printer) -> TokenStream {
         p.context.result(quote!(__fsm::Outcome<#next, #event>)),
     );
     let unhandled = unhandled_method(p, &outcome);
+    // On an `async fn` it would speak of the future.
+    let must_use = (!p.machine.syntax.is_async).then(|| quote! {
+        #[must_use = "this doesn't enter the next state: pass that to `apply`, or call `send` instead"]
+    });
     let public = quote! {
         /// Runs the first row that takes the event, and returns the next state without entering it.
-        #[must_use = "this doesn't enter the next state: pass that to `apply`, or call `send` instead"]
+        #must_use
     };
     let question = (p.machine.can_fail() && unhandled.is_some())
         .then(|| quote!(, clippy::needless_question_mark));
     let unnested = p.allow_unnested();
     let own = quote!(#[allow(unreachable_patterns #after_return #labels #question #unnested)] #[inline(always)]);
+    let function = p.function();
     let rows = quote!(#owner #snapshot #turn #deferral #passes);
     if !has_rows_apart(p) {
-        return quote!(#public #own pub fn handle_event(&mut self, __event: #event, #param) -> #outcome { #rows } #unhandled);
+        return quote!(#public #own pub #function handle_event(&mut self, __event: #event, #param) -> #outcome { #rows } #unhandled);
     }
     let (moment, body, context) = (
         p.moment_param(),
@@ -72,9 +77,9 @@ pub fn handle_event(p: &Printer) -> TokenStream {
     quote! {
         #public
         #[inline]
-        pub fn handle_event(&mut self, __event: #event, #context) -> #outcome { #body }
+        pub #function handle_event(&mut self, __event: #event, #context) -> #outcome { #body }
 
-        #own fn __handle_event(&mut self, __event: #event, #moment, #param) -> #outcome { #rows }
+        #own #function __handle_event(&mut self, __event: #event, #moment, #param) -> #outcome { #rows }
 
         #unhandled
     }
@@ -93,13 +98,14 @@ fn has_rows_apart(p: &Printer) -> bool {
 }
 
 fn around_rows(p: &Printer) -> TokenStream {
-    let context = &p.context.public.arg;
-    let rows = quote!(self.__handle_event(__event, &mut __fsm::Moment::present(), #context));
+    let (context, awaited) = (&p.context.public.arg, &p.context.awaited);
+    let rows =
+        quote!(self.__handle_event(__event, &mut __fsm::Moment::present(), #context) #awaited);
     match (p.slots.started, p.machine.can_fail()) {
         (false, _) => rows,
-        (true, false) => quote!({ self.start(#context); #rows }),
+        (true, false) => quote!({ self.start(#context) #awaited; #rows }),
         (true, true) => {
-            quote!(match self.start(#context) { __fsm::Ok(()) => #rows, __fsm::Err(__error) => __fsm::Err(__error) })
+            quote!(match self.start(#context) #awaited { __fsm::Ok(()) => #rows, __fsm::Err(__error) => __fsm::Err(__error) })
         }
     }
 }
@@ -133,9 +139,9 @@ fn unhandled_method(p: &Printer, result: &TokenStream) -> Option<TokenStream> {
         p.context.call_from_user(&hooks::on_unhandled(), arguments),
         p.context.ok(quote!(__outcome)),
     );
-    Some(quote! {
-        #[inline(always)]
-        fn __conclude(&mut self, __outcome: __fsm::Outcome<#next, #event>, #(#moment,)* #param) -> #result {
+    let function = p.function();
+    Some(quote! { #[inline(always)]
+        #function __conclude(&mut self, __outcome: __fsm::Outcome<#next, #event>, #(#moment,)* #param) -> #result {
             if let __fsm::Unhandled(__event) = &__outcome { #call; }
             #outcome
         }
@@ -181,7 +187,8 @@ impl<'p> Dispatch<'p> {
         let hand_on = |later| {
             let (next, event) = (p.next_type(), &p.types.event);
             let result = context.result(quote!(__fsm::Outcome<#next, #event>));
-            context.unwrapped(apart(&context.ok(later), Some(&result)))
+            let later = context.ok(later);
+            context.unwrapped(context.apart(&quote!({ #later }), Some(&result)))
         };
         let choice = Match {
             subject: &scrutinee,

@@ -158,9 +158,10 @@ fn method(
         result = Some(quote_spanned!(near(hook.word)=> -> ()));
     }
     let (snapshot, context) = (p.take_snapshot(), &p.context.user.param);
+    let function = p.function();
     let block = hook.block.around(quote!(#snapshot #fields #fsm #code));
     let params = params.chain(p.needs_moment(hook.calls).then(|| p.moment_param()));
-    quote!(#lints #[inline] fn #name(&mut self, #(#params,)* #context) #result #block)
+    quote!(#lints #[inline] #function #name(&mut self, #(#params,)* #context) #result #block)
 }
 
 /// Those that a state and its parents allow.

@@ -30,9 +30,9 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
         &context.rules.param,
         context.call(&format_ident!("__poll"), &[quote!(__moment)]),
     );
-    Some(quote! {
-        #[inline(always)]
-        fn poll(&mut self, #moment, #param) -> __fsm::Polled<#next> {
+    let function = p.function();
+    Some(quote! { #[inline(always)]
+        #function poll(&mut self, #moment, #param) -> __fsm::Polled<#next> {
             #call.unwrap_or(__fsm::Polled::Idle)
         }
     })
@@ -67,11 +67,12 @@ fn with_rows(p: &Printer, name: &TokenStream, context: &TokenStream) -> TokenStr
         p.next_type(),
         p.context.ok(quote!(__fsm::Polled::Idle)),
     );
+    let function = p.function();
     let polled = p.context.result(quote!(__fsm::Polled<#next>));
     quote! {
         #[allow(unreachable_patterns #after_return #unnested)]
         #[inline(always)]
-        fn #name(&mut self, #moment, #context) -> #polled {
+        #function #name(&mut self, #moment, #context) -> #polled {
             #snapshot
             #(let mut #holds = false;)*
             #steps
@@ -129,7 +130,7 @@ fn apart(p: &Printer, piece: &TokenStream) -> TokenStream {
         context.ok(idle.clone()),
         context.result(quote!(__fsm::Polled<#next>)),
     );
-    let polled = context.unwrapped(pieces::apart(&quote!(#piece #end), Some(&result)));
+    let polled = context.unwrapped(context.apart(&quote!({ #piece #end }), Some(&result)));
     quote!({ match #polled { #idle => {} __found => return #found } })
 }
 

@@ -21,6 +21,7 @@ pub fn rules(p: &Printer) -> TokenStream {
         .then(|| Literal::u32_unsuffixed(p.plan.limit))
         .into_iter();
     let (moment, dispatch) = (p.moment_param(), dispatch::call(p));
+    let function = p.function();
     let methods = [
         poll::method(p),
         timers::method(p),
@@ -39,7 +40,7 @@ pub fn rules(p: &Printer) -> TokenStream {
 
 
             #[inline(always)]
-            fn dispatch(&mut self, __event: #event, #moment, #param) -> __fsm::Outcome<#next, #event> {
+            #function dispatch(&mut self, __event: #event, #moment, #param) -> __fsm::Outcome<#next, #event> {
                 #dispatch
             }
 
@@ -57,15 +58,15 @@ fn begin(p: &Printer) -> Option<TokenStream> {
         &p.context.rules.param,
         p.in_present(Steps::of_hooks(p, ends).print(&p.plan.start)),
     );
+    let function = p.function();
     p.slots.started.then(|| {
-        quote! {
-            #[inline(always)]
+        quote! { #[inline(always)]
             fn has_started(&self) -> bool {
                 self.started
             }
 
             #[inline]
-            fn begin(&mut self, #param) {
+            #function begin(&mut self, #param) {
                 self.started = true;
                 #steps
             }
@@ -75,9 +76,10 @@ fn begin(p: &Printer) -> Option<TokenStream> {
 
 fn update(p: &Printer) -> Option<TokenStream> {
     let (time, param) = (p.time_type(), &p.context.rules.param);
+    let function = p.function();
     let body = p.in_present(Steps::of_update(p).print(&p.plan.update));
     (!body.is_empty()).then(
-        || quote!(#[inline(always)] fn update(&mut self, __dt: __fsm::Dt<#time>, #param) { #body }),
+        || quote!(#[inline(always)] #function update(&mut self, __dt: __fsm::Dt<#time>, #param) { #body }),
     )
 }
 
@@ -298,5 +300,24 @@ pub fn stop(p: &Printer) -> TokenStream {
     );
     let steps = inspect::stop(p, steps);
     let body = context.attempt(quote!(#steps *self = Self::new();));
+    if p.machine.syntax.is_async {
+        return async_calls(p, &body);
+    }
     quote!(#header { #[inline] fn stop(&mut self, #param) #result { #body } })
+}
+
+/// `stop` and `sync`, which other machines have from the prelude.
+fn async_calls(p: &Printer, stop: &TokenStream) -> TokenStream {
+    let context = &p.context;
+    let (param, result) = (&context.public.param, context.returns_nothing());
+    let head = quote!(sync(&mut self, __other: &Self, #param));
+    let (signature, sync) = context.handing_over(head, None, "sync", &[quote!(__other)]);
+    // With `for`, a machine that isn't `Clone` is an error only where `sync` is called.
+    p.inherent_impl([quote! {
+        /// Runs the `exit` hooks of the active and then the suspended states, and leaves a machine equal to a new one.
+        pub async fn stop(&mut self, #param) #result { #stop }
+
+        /// Makes this machine equal to the other, and runs the hooks between the two.
+        pub fn #signature where for<'any> Self: ::core::clone::Clone { #sync }
+    }])
 }

@@ -74,16 +74,16 @@ impl Coroutine<'_> {
         let (context, result) = (&p.context.user.param, p.context.result(quote!(bool)));
         let (snapshot, nothing) = (p.take_snapshot(), p.context.result(quote!(())));
         let block = hook.block.around(quote!(#snapshot #fields #code));
-        let run =
-            (p.context).unwrapped(quote!(__fsm::apart(#[inline(always)] || -> #nothing #block)));
+        let run = (p.context).unwrapped(p.context.apart(&quote!(#block), Some(&nothing)));
         let (timer, moment) = (p.clock(self.own.timer), p.moment_param());
+        let function = p.function();
         let went_on = (p.context)
             .ok(quote!(!__is_idle && self.scripts.went_on(#slot, &mut #timer, #finisher)));
         quote! {
             #lints
             #[allow(unreachable_code, unused_labels)]
             #[inline(always)]
-            fn #name(&mut self, #moment, #context) -> #result {
+            #function #name(&mut self, #moment, #context) -> #result {
                 let mut __is_idle = false;
                 #run;
                 #went_on

@@ -21,13 +21,14 @@ pub fn methods(p: &Printer) -> Option<TokenStream> {
         .filter(|(kind, _)| p.machine.has_hook(*kind));
     let arms: TokenStream = kinds.map(|(kind, variant)| arm(p, kind, variant)).collect();
     let (id, param) = (&p.names.id, &p.context.rules.param);
+    let function = p.function();
     let stack = p.slots.stack.map(|_| stack_methods(p));
     (!arms.is_empty()).then(|| {
         let body = p.in_present(quote!(match __hook { #arms _ => {} }));
         quote! {
             #[allow(unreachable_patterns, clippy::single_match)]
             #[inline]
-            fn run_hook(&mut self, __hook: __fsm::Hook<#id>, __id: #id, #param) { #body }
+            #function run_hook(&mut self, __hook: __fsm::Hook<#id>, __id: #id, #param) { #body }
 
             #stack
         }

@@ -37,6 +37,8 @@ pub struct Context {
     pub named_param: TokenStream,
     pub generics: Vec<TokenStream>,
     error: Option<TokenStream>,
+    /// What follows a call that may run the user's code.
+    pub awaited: Option<TokenStream>,
 }
 
 impl Context {
@@ -52,6 +54,7 @@ impl Context {
             }
             None => (Self::absent(), quote!(())),
         };
+        context.awaited = machine.is_async.then(|| quote!(.await));
         if let Some(error) = machine.error {
             let error = token::stream(if error.is_empty() { &unknown } else { error });
             let (named, call) = (&context.named_type, quote!(__call));
@@ -121,6 +124,7 @@ impl Context {
             named_param,
             generics,
             error: None,
+            awaited: None,
         };
         (context, written)
     }
@@ -135,6 +139,16 @@ impl Context {
                 (!name.is_empty()).then(|| quote!(let #name = &mut *__call.context;)),
             ),
             None => (&self.rules_user_param, None),
+        }
+    }
+
+    /// Runs `code` in a closure or an `async` block, whose `result` type is needed if the code has a `?`.
+    pub fn apart(&self, block: &TokenStream, result: Option<&TokenStream>) -> TokenStream {
+        match (self.awaited.is_some(), result) {
+            (true, Some(result)) => quote!(__fsm::typed::<#result, _>(async #block).await),
+            (true, None) => quote!(async #block.await),
+            (false, Some(result)) => quote!(__fsm::apart(#[inline(always)] || -> #result #block)),
+            (false, None) => quote!(__fsm::apart(#[inline(always)] || #block)),
         }
     }
 
@@ -167,18 +181,53 @@ impl Context {
 
     /// Calls a method with the user's code in it from another such method.
     pub fn call_from_user(&self, method: &Ident, arguments: &[TokenStream]) -> TokenStream {
-        let context = &self.user.arg;
-        self.unwrapped(quote!(self.#method(#(#arguments,)* #context)))
+        let (context, awaited) = (&self.user.arg, &self.awaited);
+        self.unwrapped(quote!(self.#method(#(#arguments,)* #context) #awaited))
     }
 
     /// Calls one from the machine's own code. With an `error` line, the value is `None` after a failure.
     pub fn call(&self, method: &Ident, arguments: &[TokenStream]) -> TokenStream {
+        let awaited = &self.awaited;
         if self.error.is_none() {
             let context = &self.public.arg;
-            return quote!(self.#method(#(#arguments,)* #context));
+            return quote!(self.#method(#(#arguments,)* #context) #awaited);
         }
         let context = (!self.public.arg.is_empty()).then(|| quote!(__call.context));
-        quote!(__fsm::noted(self.#method(#(#arguments,)* #context), __call))
+        quote!(__fsm::noted(self.#method(#(#arguments,)* #context) #awaited, __call))
+    }
+
+    /// The signature and the body of a public method that hands over to this call of the loop.
+    pub fn handing_over(
+        &self,
+        head: TokenStream,
+        answer: Option<TokenStream>,
+        call: &str,
+        arguments: &[TokenStream],
+    ) -> (TokenStream, TokenStream) {
+        let (call, result) = (format_ident!("{call}"), answer.map(|it| self.result(it)));
+        let result = result.or(self.error.as_ref().map(|_| self.result(quote!(()))));
+        if self.awaited.is_none() {
+            let (arg, result) = (&self.rules.arg, result.into_iter());
+            return (
+                quote!(#head #(-> #result)*),
+                self.attempt(quote!(__fsm::#call(self, #(#arguments,)* #arg))),
+            );
+        }
+        let kind = if self.error.is_some() {
+            quote!(fallible)
+        } else {
+            quote!(plain)
+        };
+        let context = if self.public.arg.is_empty() {
+            quote!(())
+        } else {
+            self.public.arg.clone()
+        };
+        let result = result.unwrap_or(quote!(()));
+        (
+            quote!(#head -> impl ::core::future::Future<Output = #result>),
+            quote!(__fsm::#kind::#call(self, #(#arguments,)* #context)),
+        )
     }
 
     /// The body of a public method, around code that uses the `inner` or the `rules` argument.

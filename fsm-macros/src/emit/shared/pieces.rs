@@ -6,6 +6,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::emit::shared::context::Context;
+
 /// Up to this many arms or statements stay together, as a person would write them.
 const MOST_UNCUT: usize = 512;
 const SHORTEST_PIECE: usize = 128;
@@ -23,12 +25,6 @@ pub fn cut(items: impl IntoIterator<Item = TokenStream>) -> Vec<TokenStream> {
     items.chunks(length).map(|it| quote!(#(#it)*)).collect()
 }
 
-/// Runs `code` in a closure, whose `result` type is needed if the code has a `?`.
-pub fn apart(code: &TokenStream, result: Option<&TokenStream>) -> TokenStream {
-    let result = result.into_iter();
-    quote!(__fsm::apart(#[inline(always)] || #(-> #result)* { #code }))
-}
-
 pub struct Match<'a> {
     pub subject: &'a TokenStream,
     /// A pattern for anything, which binds again whatever the subject moves.
@@ -38,9 +34,21 @@ pub struct Match<'a> {
 }
 
 impl Match<'_> {
-    /// For arms that neither return nor fail.
+    /// For arms that neither return, fail nor await.
     pub fn of(self, arms: impl IntoIterator<Item = TokenStream>) -> TokenStream {
-        self.joined(arms, |later| apart(&later, None))
+        self.joined(
+            arms,
+            |later| quote!(__fsm::apart(#[inline(always)] || #later)),
+        )
+    }
+
+    /// For arms that may run hooks.
+    pub fn of_steps(
+        self,
+        context: &Context,
+        arms: impl IntoIterator<Item = TokenStream>,
+    ) -> TokenStream {
+        self.joined(arms, |later| context.apart(&quote!({ #later }), None))
     }
 
     /// Each piece hands what it doesn't match to the `match` of the next, through `hand_on`.

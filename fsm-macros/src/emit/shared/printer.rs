@@ -84,17 +84,35 @@ impl<'m> Printer<'m> {
         }
     }
 
+    /// `fn`, or `async fn`, for a method that may run the user's code.
+    pub fn function(&self) -> TokenStream {
+        match self.machine.syntax.is_async {
+            true => quote!(async fn),
+            false => quote!(fn),
+        }
+    }
+
     /// Items in a scope of their own, where `__fsm` is the runtime.
     pub fn with_runtime(&self, items: impl IntoIterator<Item = TokenStream>) -> TokenStream {
         let (runtime, items) = (&self.runtime, items.into_iter());
         let privacy = (self.is_exported()).then(|| quote!(, private_bounds, private_interfaces));
         let after_errors = self.has_errors.then(|| quote!(, unused, unexpected_cfgs));
         let users = attrs::allows(&self.machine.syntax.attrs);
+        let (pace, lints) = match self.machine.syntax.is_async {
+            true => (quote!(::awaiting), quote!(, clippy::unused_async)),
+            false => (quote!(), quote!()),
+        };
+        let stray = self.has_errors.then(|| {
+            quote!(
+                use __fsm::StrayAwait as _;
+            )
+        });
         quote! {
-            #[allow(dead_code #privacy #after_errors)]
+            #[allow(dead_code #privacy #after_errors #lints)]
             #users
             const _: () = {
-                use #runtime::__private as __fsm;
+                use #runtime::__private #pace as __fsm;
+                #stray
                 #(#items)*
             };
         }

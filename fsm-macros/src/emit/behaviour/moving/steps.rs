@@ -247,7 +247,8 @@ impl<'p> Steps<'p> {
             arguments.iter().flatten(),
             &p.context.inner.arg,
         );
-        quote!(self.#method(#(#arguments,)* #context);)
+        let awaited = &p.context.awaited;
+        quote!(self.#method(#(#arguments,)* #context) #awaited;)
     }
 
     fn paths(&self, walk: &Walk, kept: Option<&TokenStream>) -> TokenStream {
@@ -275,7 +276,7 @@ impl<'p> Steps<'p> {
             others: quote!(_),
             otherwise: (!p.now().is_exhausted_by(listed)).then(|| quote!({})),
         };
-        choice.of(arms)
+        choice.of_steps(&p.context, arms)
     }
 }
 
@@ -364,7 +365,8 @@ pub fn methods(p: &Printer) -> TokenStream {
         } else {
             quote!(inline)
         };
-        quote!(#[#inline] fn #name(&mut self, #(#params,)* #context) { #paths })
+        let function = p.function();
+        quote!(#[#inline] #function #name(&mut self, #(#params,)* #context) { #paths })
     };
     let shared = p
         .plan

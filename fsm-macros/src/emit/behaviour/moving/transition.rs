@@ -19,7 +19,8 @@ pub fn signature(p: &Printer, name: &TokenStream) -> TokenStream {
         p.moment_param(),
         &p.context.rules.param,
     );
-    quote!(fn #name(&mut self, __next: #next, #moment, #param) -> __fsm::Moved<#id>)
+    let function = p.function();
+    quote!(#function #name(&mut self, __next: #next, #moment, #param) -> __fsm::Moved<#id>)
 }
 
 /// Declares `__from` as the active leaves, if any hook is told it.
@@ -68,7 +69,9 @@ pub fn general(p: &Printer) -> TokenStream {
 
 fn pop(p: &Printer) -> Option<TokenStream> {
     let (pops, context) = (next::has_op(p, Op::Pop), &p.context.inner.arg);
-    (!p.plan.pop.is_empty()).then(|| quote!(if #pops { return self.__pop(__moment, #context); }))
+    let awaited = &p.context.awaited;
+    (!p.plan.pop.is_empty())
+        .then(|| quote!(if #pops { return self.__pop(__moment, #context) #awaited; }))
 }
 
 pub fn pop_method(p: &Printer) -> TokenStream {
@@ -81,10 +84,11 @@ pub fn pop_method(p: &Printer) -> TokenStream {
     };
     let (from, steps) = (declare_from(p), Steps::of_hooks(p, ends).print(&p.plan.pop));
     let (now, in_frame) = (p.now().leaf(0), p.in_frame().leaf(0));
+    let function = p.function();
     let (id, moment, context) = (&p.names.id, p.moment_param(), &p.context.inner.param);
     quote! {
         #[inline]
-        fn __pop(&mut self, #moment, #context) -> __fsm::Moved<#id> {
+        #function __pop(&mut self, #moment, #context) -> __fsm::Moved<#id> {
             #from
             let __to = self.stack.top().map_or(#now, |__frame| #in_frame);
             #steps

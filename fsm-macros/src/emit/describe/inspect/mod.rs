@@ -23,11 +23,12 @@ pub fn impls(_: &Printer) -> TokenStream {
 /// The body of `handle_event`, as a call that the inspector sees.
 pub fn handle_event(p: &Printer, body: TokenStream) -> TokenStream {
     match p.machine.is_inspected {
-        true => quote! {
-            let __watched = __fsm::inspect::begin_event(self, &__event);
+        true => with_own_notes(
+            p,
+            quote! { let __watched = __fsm::inspect::begin_event(self, &__event);
             let __answer = #body;
-            __fsm::inspect::end_event(self, __watched, __answer)
-        },
+            __fsm::inspect::end_event(self, __watched, __answer) },
+        ),
         false => body,
     }
 }
@@ -36,8 +37,19 @@ pub fn handle_event(p: &Printer, body: TokenStream) -> TokenStream {
 pub fn stop(p: &Printer, steps: TokenStream) -> TokenStream {
     match p.machine.is_inspected {
         true => {
-            quote!(let __stop = __fsm::inspect::begin_stop(self); #steps __fsm::inspect::end(self, __stop);)
+            let call = with_own_notes(
+                p,
+                quote!(let __stop = __fsm::inspect::begin_stop(self); #steps __fsm::inspect::end(self, __stop)),
+            );
+            quote!(#call;)
         }
         false => steps,
+    }
+}
+
+fn with_own_notes(p: &Printer, call: TokenStream) -> TokenStream {
+    match p.machine.syntax.is_async {
+        true => quote!(__fsm::inspect::with_own_notes(async { #call }).await),
+        false => call,
     }
 }

@@ -1,27 +1,33 @@
 //! What the update loop needs from a generated machine.
 
-use super::chart::Chart;
-use super::deferred::Ticket;
-use super::moment::Moment;
-use super::next::Moved;
-use super::poll::Polled;
-use super::sync::Hook;
-use super::time::Dt;
-use super::timers::Timers;
-use super::witness::Inspected;
+use super::paced;
 use crate::Outcome;
+use crate::engine::chart::Chart;
+use crate::engine::deferred::Ticket;
+use crate::engine::hook::Hook;
+use crate::engine::moment::Moment;
+use crate::engine::next::Moved;
+use crate::engine::poll::Polled;
+use crate::engine::time::Dt;
+use crate::engine::timers::Timers;
+use crate::engine::witness::Inspected;
 
 /// A machine with the context `C` and the events `E`.
 ///
 /// These two are parameters, not associated types, so that they may borrow and
 /// may be more private than the machine. A default body stands for a feature
 /// that the machine doesn't use.
+#[paced]
+#[allow(
+    async_fn_in_trait,
+    reason = "a future is `Send` when the machine's own code is"
+)]
 pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     /// The most steps that one moment may take.
     const LIMIT: u32 = 32;
 
     /// Runs the rows that take `event`.
-    fn dispatch(
+    async fn dispatch(
         &mut self,
         event: E,
         moment: &mut Moment<Self::Time>,
@@ -29,7 +35,7 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     ) -> Outcome<Self::Next, E>;
 
     /// Exits, enters and announces.
-    fn transition(
+    async fn transition(
         &mut self,
         next: Self::Next,
         moment: &mut Moment<Self::Time>,
@@ -38,28 +44,32 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
 
     /// As `transition`, for a target that a row has just named, so that its source is active.
     #[inline(always)]
-    fn follow(
+    async fn follow(
         &mut self,
         next: Self::Next,
         moment: &mut Moment<Self::Time>,
         context: &mut C,
     ) -> Moved<Self::Id> {
-        self.transition(next, moment, context)
+        self.transition(next, moment, context).await
     }
 
     /// Runs the first `enter` hooks.
     #[inline]
-    fn begin(&mut self, _context: &mut C) {}
+    async fn begin(&mut self, _context: &mut C) {}
 
     /// Tries the polled rows and any request, and then the scripts.
     #[inline(always)]
-    fn poll(&mut self, _moment: &mut Moment<Self::Time>, _context: &mut C) -> Polled<Self::Next> {
+    async fn poll(
+        &mut self,
+        _moment: &mut Moment<Self::Time>,
+        _context: &mut C,
+    ) -> Polled<Self::Next> {
         Polled::Idle
     }
 
     /// Moves the clocks on, and runs the `update` hooks of the active states.
     #[inline(always)]
-    fn update(&mut self, _dt: Dt<Self::Time>, _context: &mut C) {}
+    async fn update(&mut self, _dt: Dt<Self::Time>, _context: &mut C) {}
 
     /// Lists the timers that are running.
     #[inline(always)]
@@ -116,7 +126,7 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
 
     /// Runs one hook of an active state, and then the machine's `on` hook of that kind.
     #[inline]
-    fn run_hook(&mut self, _hook: Hook<Self::Id>, _id: Self::Id, _context: &mut C) {}
+    async fn run_hook(&mut self, _hook: Hook<Self::Id>, _id: Self::Id, _context: &mut C) {}
 
     /// A leaf of the suspended path at this depth. This and `restore` are there only for `run_hook`.
     #[inline]

@@ -1,5 +1,8 @@
 //! The settle-and-update loop that every machine shares.
 //!
+//! Like all of this folder it is compiled twice, and for the blocking copy `#[paced]` takes out each
+//! `async` and `.await`. So nothing here may recurse, or run the user's code in a closure.
+//!
 //! [`Call`] is the loop. `tick` and `send` each have one shortcut, for a machine with nothing waiting:
 //! they take the loop's first turn inline, and hand over to it if that leaves more to do.
 //!
@@ -9,53 +12,57 @@
 use core::marker::PhantomData;
 use core::mem::take;
 
-use super::clock::Clock;
-use super::moment::Moment;
-use super::next::{Moved, Next};
-use super::poll::Polled;
+use super::paced;
 use super::rules::Rules;
-use super::time::{Dt, Time};
-use super::timers::{Purpose, Timers};
-use super::witness::{Source, Witness};
+use crate::engine::clock::Clock;
+use crate::engine::moment::Moment;
+use crate::engine::next::{Moved, Next};
+use crate::engine::poll::Polled;
+use crate::engine::time::{Dt, Time};
+use crate::engine::timers::{Purpose, Timers};
+use crate::engine::witness::{Source, Witness};
 use crate::{Outcome, Report};
 
 /// So that a huge `dt` can't stall a frame.
 const MOST_MOMENTS: u32 = 65_536;
 
 /// Settles, then gives all of `dt` to the states that are active by then.
+#[paced]
 #[inline(always)]
-pub fn tick<M: Rules<C, E>, C: ?Sized, E>(
+pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     dt: M::Time,
     context: &mut C,
     witness: Witness,
 ) -> Report {
     if !dt.is_valid() || !is_up_to_date(machine, context) {
-        return whole_tick(machine, dt, context, witness);
+        return whole_tick(machine, dt, context, witness).await;
     }
     let mut moment = Moment::present();
-    let polled = poll(machine, &mut moment, context, witness);
+    let polled = poll(machine, &mut moment, context, witness).await;
     if is_settled(&polled, machine, &moment) && !moment.has_refusal && !M::has_failed(context) {
-        machine.update(Dt(dt), context);
+        machine.update(Dt(dt), context).await;
         return Report::NOTHING;
     }
-    rest_of_tick(machine, dt, context, witness, polled, moment)
+    rest_of_tick(machine, dt, context, witness, polled, moment).await
 }
 
+#[paced]
 #[inline(never)]
-fn whole_tick<M: Rules<C, E>, C: ?Sized, E>(
+async fn whole_tick<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     dt: M::Time,
     context: &mut C,
     witness: Witness,
 ) -> Report {
     let mut call = Call::new(machine, context, witness);
-    call.settle(Polling::Always, None);
-    call.update(dt)
+    call.settle(Polling::Always, None).await;
+    call.update(dt).await
 }
 
+#[paced]
 #[inline(never)]
-fn rest_of_tick<M: Rules<C, E>, C: ?Sized, E>(
+async fn rest_of_tick<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     dt: M::Time,
     context: &mut C,
@@ -65,25 +72,27 @@ fn rest_of_tick<M: Rules<C, E>, C: ?Sized, E>(
 ) -> Report {
     let mut call = Call::new(machine, context, witness);
     call.moment = moment;
-    call.settle(Polling::Always, Some(polled));
-    call.update(dt)
+    call.settle(Polling::Always, Some(polled)).await;
+    call.update(dt).await
 }
 
 /// Goes through the waiting moments and the present, until nothing more happens.
+#[paced]
 #[inline]
-pub fn settle<M: Rules<C, E>, C: ?Sized, E>(
+pub async fn settle<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     context: &mut C,
     witness: Witness,
 ) -> Report {
     let mut call = Call::new(machine, context, witness);
-    call.settle(Polling::Always, None);
+    call.settle(Polling::Always, None).await;
     call.report()
 }
 
 /// Dispatches `event`, after whatever was waiting and before the events that it causes.
+#[paced]
 #[inline(always)]
-pub fn send<M: Rules<C, E>, C: ?Sized, E>(
+pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     event: E,
     context: &mut C,
@@ -91,13 +100,13 @@ pub fn send<M: Rules<C, E>, C: ?Sized, E>(
 ) -> Outcome<M::Id, E> {
     let (mut leaf, mut steps) = (None, 0);
     if !is_up_to_date(machine, context) {
-        (leaf, steps) = catch_up(machine, context, witness);
+        (leaf, steps) = catch_up(machine, context, witness).await;
     }
     let moment = &mut Moment::present();
-    let outcome = dispatch(machine, event, Source::Sent, moment, context, witness);
+    let outcome = dispatch(machine, event, Source::Sent, moment, context, witness).await;
     let outcome = match outcome {
         Outcome::Goto(next) => {
-            let moved = machine.follow(next, moment, context);
+            let moved = machine.follow(next, moment, context).await;
             witness.moved(machine);
             leaf = Some(moved.to);
             Outcome::Goto(moved.to)
@@ -108,7 +117,9 @@ pub fn send<M: Rules<C, E>, C: ?Sized, E>(
         Outcome::Refused => Outcome::Refused,
     };
     if machine.has_waiting_event() {
-        leaf = handle_events(machine, steps, context, witness).or(leaf);
+        leaf = handle_events(machine, steps, context, witness)
+            .await
+            .or(leaf);
     }
     match (outcome, leaf) {
         (Outcome::Goto(_) | Outcome::Stay, Some(leaf)) => Outcome::Goto(leaf),
@@ -117,21 +128,23 @@ pub fn send<M: Rules<C, E>, C: ?Sized, E>(
 }
 
 /// Says where the last transition led, if there was one, and how many steps the present has had.
+#[paced]
 #[cold]
 #[inline(never)]
-fn catch_up<M: Rules<C, E>, C: ?Sized, E>(
+async fn catch_up<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     context: &mut C,
     witness: Witness,
 ) -> (Option<M::Id>, u32) {
     let mut call = Call::new(machine, context, witness);
-    call.settle(Polling::AfterMoments, None);
+    call.settle(Polling::AfterMoments, None).await;
     (call.leaf, call.steps)
 }
 
 /// Says where the last transition led, if there was one.
+#[paced]
 #[inline(never)]
-fn handle_events<M: Rules<C, E>, C: ?Sized, E>(
+async fn handle_events<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     steps: u32,
     context: &mut C,
@@ -139,37 +152,39 @@ fn handle_events<M: Rules<C, E>, C: ?Sized, E>(
 ) -> Option<M::Id> {
     let mut call = Call::new(machine, context, witness);
     call.steps = steps;
-    call.take_steps(false, None);
+    call.take_steps(false, None).await;
     call.leaf
 }
 
 /// Takes the transition to `next`, then handles the events that are waiting.
+#[paced]
 #[inline]
-pub fn apply<M: Rules<C, E>, C: ?Sized, E>(
+pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     next: M::Next,
     context: &mut C,
     witness: Witness,
 ) -> Report {
-    start(machine, context);
+    start(machine, context).await;
     let mut call = Call::new(machine, context, witness);
     if !M::has_failed(call.context) {
         let is_allowed = call.machine.allows(&next);
         call.moment.has_refusal = next.has_refusal() || !is_allowed;
         match is_allowed {
-            true => call.transition(next),
+            true => call.transition(next).await,
             false => witness.refused(),
         }
     }
-    call.take_steps(false, None);
+    call.take_steps(false, None).await;
     call.report()
 }
 
 /// Runs the first `enter` hooks, unless they have run.
+#[paced]
 #[inline]
-pub fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
+pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
     if !machine.has_started() {
-        machine.begin(context);
+        machine.begin(context).await;
     }
 }
 
@@ -204,8 +219,9 @@ fn next_moment<M: Rules<C, E>, C: ?Sized, E>(
     timers.lag
 }
 
+#[paced]
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn poll<M: Rules<C, E>, C: ?Sized, E>(
+async fn poll<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     moment: &mut Moment<M::Time>,
     context: &mut C,
@@ -214,7 +230,7 @@ fn poll<M: Rules<C, E>, C: ?Sized, E>(
     (moment.is_timely, moment.was_poll_timely) = (false, false);
     moment.has_finished = false;
     let before = witness.polling(machine, moment);
-    let polled = machine.poll(moment, context);
+    let polled = machine.poll(moment, context).await;
     witness.polled(machine, moment, before, &polled);
     polled
 }
@@ -229,8 +245,9 @@ fn is_settled<M: Rules<C, E>, C: ?Sized, E>(
     matches!(polled, Polled::Idle) && !moment.has_finished && !machine.has_waiting_event()
 }
 
+#[paced]
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn dispatch<M: Rules<C, E>, C: ?Sized, E>(
+async fn dispatch<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     event: E,
     source: Source,
@@ -239,7 +256,7 @@ fn dispatch<M: Rules<C, E>, C: ?Sized, E>(
     witness: Witness,
 ) -> Outcome<M::Next, E> {
     witness.event(machine, &event, source);
-    let outcome = machine.dispatch(event, moment, context);
+    let outcome = machine.dispatch(event, moment, context).await;
     witness.outcome(&outcome);
     outcome
 }
@@ -265,6 +282,7 @@ struct Call<'a, M: Rules<C, E>, C: ?Sized, E> {
     events: PhantomData<fn(E)>,
 }
 
+#[paced]
 impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     #[inline(always)]
     fn new(machine: &'a mut M, context: &'a mut C, witness: Witness) -> Self {
@@ -282,24 +300,24 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
 
     /// Handles what `update` raised, then goes through the moments, and then the present.
     /// A tick that was up to date has `polled` once already.
-    fn settle(&mut self, polling: Polling, mut polled: Option<Polled<M::Next>>) {
+    async fn settle(&mut self, polling: Polling, mut polled: Option<Polled<M::Next>>) {
         let mut polls = polling == Polling::Always;
         if polled.is_none() {
-            start(self.machine, self.context);
+            start(self.machine, self.context).await;
             self.moment.is_behind = true;
-            self.take_steps(false, None);
+            self.take_steps(false, None).await;
         }
         let mut moments = 0;
         loop {
             let mut is_polled = false;
             if polled.is_none() {
                 let before = moments;
-                is_polled = self.go_through_moments(&mut moments);
+                is_polled = self.go_through_moments(&mut moments).await;
                 polls |= moments > before;
                 self.machine.retry();
             }
             let polls = polls && (!is_polled || self.machine.has_waiting_event());
-            if !self.take_steps(polls, polled.take()) {
+            if !self.take_steps(polls, polled.take()).await {
                 break;
             }
         }
@@ -310,7 +328,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
 
     /// Ends in the present, and says whether the last moment was the present too.
     #[inline(always)]
-    fn go_through_moments(&mut self, moments: &mut u32) -> bool {
+    async fn go_through_moments(&mut self, moments: &mut u32) -> bool {
         let (before, mut is_settled) = (*moments, false);
         while let Some(lag) = self.next_moment() {
             *moments += 1;
@@ -322,7 +340,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
                 break;
             }
             self.go_to(lag, true);
-            is_settled = !self.take_steps(true, None) && !self.moment.is_behind;
+            is_settled = !self.take_steps(true, None).await && !self.moment.is_behind;
             is_settled &= !self.is_cut_short();
         }
         if !is_settled {
@@ -344,13 +362,13 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
 
     /// Handles the waiting events, and if it `polls` takes what it finds, until nothing more happens.
     /// True if it broke off, since a `pop` brought back an earlier moment.
-    fn take_steps(&mut self, polls: bool, mut polled: Option<Polled<M::Next>>) -> bool {
+    async fn take_steps(&mut self, polls: bool, mut polled: Option<Polled<M::Next>>) -> bool {
         loop {
             if let Some(polled) = polled.take() {
                 if is_settled(&polled, self.machine, &self.moment) {
                     return false;
                 }
-                self.take_polled(polled);
+                self.take_polled(polled).await;
             }
             if polls && self.moment.has_popped && self.must_go_back() {
                 return true;
@@ -361,10 +379,10 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
                 return false;
             }
             if self.machine.has_waiting_event() {
-                self.handle_waiting_event();
+                self.handle_waiting_event().await;
             } else if polls && !M::has_failed(self.context) {
                 let (moment, witness) = (&mut self.moment, self.witness);
-                polled = Some(poll(self.machine, moment, self.context, witness));
+                polled = Some(poll(self.machine, moment, self.context, witness).await);
             } else {
                 return false;
             }
@@ -380,7 +398,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
 
     /// Handles the oldest raised event, or else the oldest released one.
     #[inline(always)]
-    fn handle_waiting_event(&mut self) {
+    async fn handle_waiting_event(&mut self) {
         let (event, source, ticket) = if let Some(event) = self.machine.take_raised() {
             (event, Source::Raised, None)
         } else if let Some((event, ticket)) = self.machine.take_released(&self.moment) {
@@ -389,14 +407,14 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
             return;
         };
         let (moment, witness) = (&mut self.moment, self.witness);
-        let outcome = dispatch(self.machine, event, source, moment, self.context, witness);
+        let outcome = dispatch(self.machine, event, source, moment, self.context, witness).await;
         // Deferring again is free, or a long queue would eat the budget.
         let is_free = ticket.is_some() && matches!(outcome, Outcome::Deferred);
         self.steps += u32::from(!is_free);
         match outcome {
             Outcome::Goto(next) => {
                 self.moment.has_refusal |= next.has_refusal();
-                self.follow(next);
+                self.follow(next).await;
             }
             Outcome::Refused => self.moment.has_refusal = true,
             Outcome::Stay | Outcome::Deferred | Outcome::Unhandled(_) => {}
@@ -407,7 +425,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     }
 
     #[inline(always)]
-    fn take_polled(&mut self, polled: Polled<M::Next>) {
+    async fn take_polled(&mut self, polled: Polled<M::Next>) {
         match polled {
             Polled::Idle => {
                 self.moment.is_timely = self.moment.was_poll_timely;
@@ -417,24 +435,29 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
             Polled::Row(next) => {
                 self.witness.dropping_request(self.machine);
                 self.machine.drop_request();
-                self.follow(next);
+                self.follow(next).await;
             }
-            Polled::Request(next) => self.transition(next),
+            Polled::Request(next) => self.transition(next).await,
         }
         self.steps += 1;
     }
 
     /// Takes a row's target by its route. It is out of line, so that the hooks are copied once.
     #[inline(never)]
-    fn follow(&mut self, next: M::Next) {
-        let moved = self.machine.follow(next, &mut self.moment, self.context);
+    async fn follow(&mut self, next: M::Next) {
+        let moved = self
+            .machine
+            .follow(next, &mut self.moment, self.context)
+            .await;
         self.count(moved);
     }
 
     /// Takes any target.
     #[inline(always)]
-    fn transition(&mut self, next: M::Next) {
-        let moved = (self.machine).transition(next, &mut self.moment, self.context);
+    async fn transition(&mut self, next: M::Next) {
+        let moved = (self.machine)
+            .transition(next, &mut self.moment, self.context)
+            .await;
         self.count(moved);
     }
 
@@ -457,13 +480,13 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
 
     /// Ends a tick.
     #[inline(always)]
-    fn update(mut self, mut dt: M::Time) -> Report {
+    async fn update(mut self, mut dt: M::Time) -> Report {
         if !dt.is_valid() {
             self.report.note_bad_dt();
             dt = Time::ZERO;
         }
         if !M::has_failed(self.context) {
-            self.machine.update(Dt(dt), self.context);
+            self.machine.update(Dt(dt), self.context).await;
         }
         self.report()
     }

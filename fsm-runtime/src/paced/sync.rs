@@ -6,20 +6,18 @@
 use core::marker::PhantomData;
 use core::mem::replace;
 
+use super::paced;
 use super::rules::Rules;
-use super::tree::{StateId, holds};
-
-/// A kind of hook, with what it is told.
-#[derive(Clone, Copy)]
-pub enum Hook<Id> {
-    Enter(Option<Id>),
-    Exit(Id),
-    Pause,
-    Resume,
-}
+use crate::engine::hook::Hook;
+use crate::engine::tree::{StateId, holds};
 
 /// The hooks run on copies, so the machine is right even if one of them panics.
-pub fn sync<M: Rules<C, E> + Clone, C: ?Sized, E>(machine: &mut M, other: &M, context: &mut C) {
+#[paced]
+pub async fn sync<M: Rules<C, E> + Clone, C: ?Sized, E>(
+    machine: &mut M,
+    other: &M,
+    context: &mut C,
+) {
     let mut old = replace(machine, other.clone());
     let (before, after) = (Paths::of(&old), Paths::of(other));
     let (old_count, common) = (before.count, before.count.min(after.count));
@@ -40,7 +38,7 @@ pub fn sync<M: Rules<C, E> + Clone, C: ?Sized, E>(machine: &mut M, other: &M, co
                 } else {
                     0
                 };
-                run(&mut old, Hook::Exit(after.leaf(fork, lane)), id, context);
+                run(&mut old, Hook::Exit(after.leaf(fork, lane)), id, context).await;
             }
         }
         if depth > fork {
@@ -60,16 +58,16 @@ pub fn sync<M: Rules<C, E> + Clone, C: ?Sized, E>(machine: &mut M, other: &M, co
                     true => (old_count > 0).then(|| before.leaf(fork, moved_lane(id, is_kept))),
                     false => Some(after.leaf(depth - 1, 0)),
                 };
-                run(&mut new, Hook::Enter(from), id, context);
+                run(&mut new, Hook::Enter(from), id, context).await;
             } else if was_suspended && !is_suspended {
-                run(&mut new, Hook::Resume, id, context);
+                run(&mut new, Hook::Resume, id, context).await;
             }
         }
         for id in states
             .rev()
             .filter(|id| is_suspended && !(was_suspended && is_kept(*id)))
         {
-            run(&mut new, Hook::Pause, id, context);
+            run(&mut new, Hook::Pause, id, context).await;
         }
     }
 }
@@ -87,10 +85,16 @@ fn moved_lane<Id: StateId>(mut id: Id, is_kept: impl Fn(Id) -> bool) -> usize {
     id.lane()
 }
 
-fn run<M: Rules<C, E>, C: ?Sized, E>(copy: &mut M, hook: Hook<M::Id>, id: M::Id, context: &mut C) {
+#[paced]
+async fn run<M: Rules<C, E>, C: ?Sized, E>(
+    copy: &mut M,
+    hook: Hook<M::Id>,
+    id: M::Id,
+    context: &mut C,
+) {
     // Nothing will handle these, and they mustn't fill the queue.
     while copy.take_raised().is_some() {}
-    copy.run_hook(hook, id, context);
+    copy.run_hook(hook, id, context).await;
 }
 
 /// The suspended paths of a machine, oldest first, and then the active one.

@@ -1,0 +1,43 @@
+//! The ways into the loop, for a runtime without the inspector.
+
+pub use super::call::start;
+use super::rules::Rules;
+use super::{call, paced};
+use crate::engine::witness::Witness;
+use crate::{Outcome, Report};
+
+#[paced]
+#[inline(always)]
+pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+) -> Report {
+    call::tick(machine, dt, context, Witness::NOBODY).await
+}
+
+#[paced]
+#[inline(always)]
+pub async fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
+    call::settle(machine, context, Witness::NOBODY).await
+}
+
+#[paced]
+#[inline(always)]
+pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    event: E,
+    context: &mut C,
+) -> Outcome<M::Id, E> {
+    call::send(machine, event, context, Witness::NOBODY).await
+}
+
+#[paced]
+#[inline(always)]
+pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    next: M::Next,
+    context: &mut C,
+) -> Report {
+    call::apply(machine, next, context, Witness::NOBODY).await
+}

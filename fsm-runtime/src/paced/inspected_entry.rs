@@ -1,0 +1,173 @@
+//! The ways into the loop, for a runtime with the inspector. While that is off, each only tests a
+//! flag. While it is on, each opens a call, and runs the same loop before a [`Witness`].
+
+use fsm_inspect::probe::{self, Call, Cause, Incident, Order, may_be_on};
+
+use super::rules::Rules;
+use super::{call, paced, with_own_notes};
+use crate::engine::witness::Witness;
+use crate::{Outcome, Report};
+
+#[paced]
+#[inline(always)]
+pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+) -> Report {
+    if may_be_on() {
+        unlikely();
+        return with_own_notes(watched_tick(machine, dt, context)).await;
+    }
+    call::tick(machine, dt, context, Witness::NOBODY).await
+}
+
+/// Marks a branch as rare. On `watched_tick` itself, that would have it optimised for size.
+#[cold]
+fn unlikely() {}
+
+#[paced]
+#[inline(never)]
+async fn watched_tick<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: M::Time,
+    context: &mut C,
+) -> Report {
+    obey(machine, context).await;
+    let open = Call::begin(machine, Cause::Tick, M::as_number(dt));
+    let report = call::tick(machine, dt, context, Witness::OF_GAME).await;
+    end(open, machine, context);
+    report
+}
+
+#[paced]
+#[inline]
+pub async fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
+    if may_be_on() {
+        return with_own_notes(watched_settle(machine, context)).await;
+    }
+    call::settle(machine, context, Witness::NOBODY).await
+}
+
+#[paced]
+async fn watched_settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
+    obey(machine, context).await;
+    let open = Call::begin(machine, Cause::Settle, 0.0);
+    let report = call::settle(machine, context, Witness::OF_GAME).await;
+    end(open, machine, context);
+    report
+}
+
+#[paced]
+#[inline(always)]
+pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    event: E,
+    context: &mut C,
+) -> Outcome<M::Id, E> {
+    if may_be_on() {
+        with_own_notes(obey(machine, context)).await;
+        return with_own_notes(watched_send(machine, event, context, Cause::Send)).await;
+    }
+    call::send(machine, event, context, Witness::NOBODY).await
+}
+
+#[paced]
+#[cold]
+#[inline(never)]
+async fn watched_send<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    event: E,
+    context: &mut C,
+    cause: Cause,
+) -> Outcome<M::Id, E> {
+    let witness = match cause {
+        Cause::PageSend => Witness::OF_PAGE,
+        _ => Witness::OF_GAME,
+    };
+    let open = Call::begin(machine, cause, 0.0);
+    let outcome = call::send(machine, event, context, witness).await;
+    end(open, machine, context);
+    outcome
+}
+
+#[paced]
+#[inline]
+pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    next: M::Next,
+    context: &mut C,
+) -> Report {
+    if may_be_on() {
+        return with_own_notes(watched_apply(machine, next, context, Cause::Apply)).await;
+    }
+    call::apply(machine, next, context, Witness::NOBODY).await
+}
+
+#[paced]
+#[cold]
+async fn watched_apply<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    next: M::Next,
+    context: &mut C,
+    cause: Cause,
+) -> Report {
+    let open = Call::begin(machine, cause, 0.0);
+    let report = call::apply(machine, next, context, Witness::OF_GAME).await;
+    end(open, machine, context);
+    report
+}
+
+#[paced]
+#[inline]
+pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
+    if may_be_on() {
+        return with_own_notes(watched_start(machine, context)).await;
+    }
+    call::start(machine, context).await;
+}
+
+#[paced]
+#[cold]
+async fn watched_start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
+    let open = Call::begin(machine, Cause::Start, 0.0);
+    call::start(machine, context).await;
+    end(open, machine, context);
+}
+
+/// Does what the page has asked of this instance, each thing in a call of its own.
+#[paced]
+#[inline(always)]
+async fn obey<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
+    while let Some(order) = probe::next_order(machine) {
+        obey_order(machine, order, context).await;
+    }
+}
+
+#[paced]
+#[cold]
+#[inline(never)]
+async fn obey_order<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, order: Order, context: &mut C) {
+    match order {
+        Order::Send(event) => {
+            if let Some(event) = M::plain_event(event) {
+                watched_send(machine, event, context, Cause::PageSend).await;
+            }
+        }
+        Order::Force(state) => {
+            if let Some(next) = M::default_target(state) {
+                watched_apply(machine, next, context, Cause::PageForce).await;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn end<M: Rules<C, E>, C: ?Sized, E>(open: Option<Call>, machine: &mut M, context: &C) {
+    if let Some(call) = open {
+        if M::has_failed(context) {
+            probe::incident(Incident::Failed);
+        }
+        call.end(machine);
+    }
+}
