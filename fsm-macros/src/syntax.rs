@@ -222,6 +222,8 @@ pub struct Script<'a> {
     pub body: Block<'a>,
     /// Those of all its waits for an event.
     pub awaited: Vec<EventPattern<'a>>,
+    /// Some `wait +` has no event yet, which an editor may be about to complete.
+    pub lacks_event: bool,
     /// It has a mistake that keeps it from being compiled.
     pub is_broken: bool,
 }

@@ -166,3 +166,17 @@ fn the_users_code_may_import_types_with_the_names_of_the_machines() {
     t.expect("11 12 4");
     assert_eq!(m.id(), StateId::B);
 }
+
+#[test]
+#[allow(non_local_definitions)]
+fn a_length_may_come_from_the_scripts_own_items() {
+    struct Outer;
+    played! { t;
+        struct Own;
+        impl Own { const PAUSE: u32 = 2; }
+        impl Outer { fn name() -> &'static str { "outer" } }
+        wait Own::PAUSE;
+        t.log(Outer::name());
+    }
+    .expect("| | outer");
+}

@@ -43,6 +43,8 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
         finder.block(hook.block);
     }
     for state in super::states::all(&machine.states) {
+        let lacks_event = state.script.as_ref().is_some_and(|it| it.lacks_event);
+        (machine.gaps.event_names).extend(lacks_event.then_some(None));
         let hooks = state.hooks.iter().map(|(_, hook)| hook.block);
         for block in hooks.chain(state.script.as_ref().map(|script| script.block)) {
             finder.block(block);

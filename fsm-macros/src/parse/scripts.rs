@@ -20,6 +20,7 @@ pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> 
         errors,
         labels: HashSet::new(),
         awaited: Vec::new(),
+        lacks_event: false,
         is_broken: false,
     };
     let body = reader.statements(block);
@@ -28,6 +29,7 @@ pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> 
         block,
         body,
         awaited: reader.awaited,
+        lacks_event: reader.lacks_event,
         is_broken: reader.is_broken,
     }
 }
@@ -47,6 +49,7 @@ struct Reader<'a, 'e> {
     /// Those of the waits so far.
     labels: HashSet<&'a str>,
     awaited: Vec<EventPattern<'a>>,
+    lacks_event: bool,
     is_broken: bool,
 }
 
@@ -149,6 +152,7 @@ impl<'a> Reader<'a, '_> {
     /// What follows `wait +`.
     fn event_patterns(&mut self, input: &mut Cursor<'a>) -> Vec<EventPattern<'a>> {
         let Some(mut patterns) = super::patterns::events(input, self.errors) else {
+            self.lacks_event = true;
             input.until(";");
             return Vec::new();
         };

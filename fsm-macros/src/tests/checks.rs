@@ -368,7 +368,7 @@ fn a_script_finishes_its_state_if_it_can_end() {
 #[test]
 fn a_join_is_checked_by_the_states_that_it_waits_for() {
     check(
-        "#[fsm(allow(unreachable_state))] machine Ship;
+        "#[fsm(allow(dead_end, unreachable_state))] machine Ship;
         states {
             Launching { regions {
                 Engine { states { Warming { script { wait 2.0; } }, Hot } },
@@ -413,7 +413,7 @@ fn an_interrupt_of_a_parent_hides_only_those_that_stay_inside() {
 
 #[test]
 fn an_interrupt_repeats_where_only_its_own_target_leads_and_nothing_else_leaves() {
-    let head = "#[fsm(allow(unreachable_state, unused_event))] machine Orc;
+    let head = "#[fsm(allow(unreachable_state, unused_event, dead_end))] machine Orc;
         states { Idle, Walk, Dying { script { wait 1.0; } }, Fading, Dead { states { Lying, Gone } } }
         events { Go }";
     let cases = [
@@ -512,5 +512,37 @@ fn the_stack_leaks_where_no_pop_follows_but_a_push_does() {
         for (rows, expected) in cases {
             check(&head, &[(&format!("{rows}, {rest}"), expected)]);
         }
+}
+
+#[test]
+fn a_state_that_finishes_needs_something_to_follow() {
+    const ENDS: &str = "B { script { wait; } }";
+    for (states, rows, expected) in [
+        (format!("A, {ENDS}"), "", "dead_end"),
+        (format!("A, {ENDS}"), "_ if x => A, P if y => A", "dead_end"),
+        (
+            format!("A, {ENDS}"),
+            "P done => P",
+            "dead_end never_finishes",
+        ),
+        ("A, B { states { final C } }".into(), "", "dead_end"),
+        (format!("A, final {ENDS}"), "P done => P", ""),
+        (format!("A, {ENDS}"), "B done => f()", ""),
+        (format!("A, {ENDS}"), "!A done => A", ""),
+        (format!("A, {ENDS}"), "B if x => A", ""),
+        (format!("A, #[fsm(allow(dead_end))] {ENDS}"), "", ""),
+        (format!("A {{ regions {{ {ENDS}, C }} }}"), "", ""),
+        (
+            format!("A {{ regions {{ {ENDS}, C }} }}"),
+            "A done => A",
+            "never_finishes",
+        ),
+        (ENDS.into(), "", ""),
+    ] {
+        let machine = format!(
+            "#[fsm(allow(unreachable_state, never_fires, holds_back))] machine M;
+            states {{ P {{ states {{ {states} }} }} }} transitions {{ {rows} }}"
+        );
+        assert_eq!(findings(&machine), expected, "{states}: {rows}");
     }
 }

@@ -23,7 +23,7 @@ const EVERY_FORM: &str = "
                 while let Some(y) = body.next() { if y { wait 0.5; } else { return } }
             } } } },
         } },
-        Dead { script { loop { wait; } } },
+        final Dead { script { loop { for (a, _) in &body.list { m!(a); wait + Go | Hit(_); } } } },
         #[cfg(test)] Debug,
     }
     events { Go, Hit(Ref<'a>), #[cfg(test)] Cheat }
@@ -38,11 +38,12 @@ const EVERY_FORM: &str = "
         #[cfg(test)] _ + Cheat => Debug,
         _ if body.hp == 0 => Dead,
     }
-    on transition(from, to) { body.log(from, to)? }";
+    on transition(from, to) { body.log(from, to)? }
+    on exit(state) { body.log(state, fsm.elapsed())? }";
 
 const STRANGERS: &str = "_ if else match return let pop defer push history after done states fsm \
     regions script wait until once retry move where error pub loop while in break since is (A,B) \
-    enter on for as r#type self fn impl dyn 状態 0 -1 1e99 \"text\" 'a 'b' + - * & | ! < > = # . , ; : @ ? \
+    final id enter on for as r#type self fn impl dyn 状態 0 -1 1e99 \"text\" 'a 'b' + - * & | ! < > = # . , ; : @ ? \
     => -> :: .. || () [] {} (,) {;} [cfg(a)] [fsm(limit)]";
 
 fn seeds() -> Vec<TokenStream> {

@@ -86,6 +86,9 @@ fn unfinished_rust_in_scripts_and_timers_reaches_the_output() {
         "while body.$ { wait; }",
         "match body.$ { _ => wait, }",
         "let x = 1; wait; x; body.$",
+        "for x in &body.$ { wait; }",
+        "for x in &list { wait + Roll; body.$ }",
+        "let x = f(); m!(pace); if x.ok() { wait; } body.$",
     ] {
         assert!(in_regions(script, "").ends_with("body."), "{script}");
     }
@@ -100,6 +103,17 @@ fn unfinished_rust_in_scripts_and_timers_reaches_the_output() {
         "Standing + Roll => (Running, Aiming { aim: body.$ }),",
     ] {
         assert!(in_regions("wait;", row).ends_with("body."), "{row}");
+    }
+}
+
+#[test]
+fn an_unfinished_event_in_a_wait_becomes_a_path() {
+    for script in ["wait + @", "wait + @; wait;", "wait + Roll | @;"] {
+        for typed in ["", "R", "Ro"] {
+            let script = script.replace('@', &format!("{typed}$"));
+            let before = in_regions(&script, "");
+            assert!(before.ends_with(&format!("Event::{typed}")), "{script}");
+        }
     }
 }
 

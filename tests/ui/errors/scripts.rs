@@ -24,9 +24,12 @@ fsm! {
         Twice { script { wait; } script { wait; } },
         Parameter { script(dt) { body.heat += dt; } },
         Target { script { wait; Lost } },
-        Hook { enter { wait 0.5; } },
+        Hook { enter { wait 0.5; } exit { wait + Go; } },
+        Stray { script { if body.heat > 1.0 { continue; } wait; } },
+        Late { script { let heat = 1.0; macro_rules! warm { () => { heat }; } wait warm!(); } },
+        Events { script { wait + Og; wait + Hit(damage); wait + Go(..); wait + Go if true; wait +; } },
     }
-    events { Go }
+    events { Go, Hit(u8) }
     transitions {
         Lost + Go => { wait until body.heat > 1.0; Hook }
     }

@@ -24,7 +24,7 @@ fsm! {
     context is_rare: bool;
     states {
         Unused { script { let _guard = SCORE.lock(); if *is_rare { wait; } work(1); } },
-        Used { script { let mut score = SCORE.lock().unwrap(); *score += 1; wait until *is_rare; work(1); } },
+        final Used { script { let mut score = SCORE.lock().unwrap(); *score += 1; wait until *is_rare; work(1); } },
     }
     transitions { Unused done => Used }
 }

@@ -46,4 +46,13 @@ fsm! {
     }
 }
 
+fsm! {
+    machine Errand;
+    states {
+        Away { regions { Walk { states { Going, There { script { wait 1.0; } } } }, Look } },
+        Home,
+    }
+    transitions { Going after 2.0 => There, Away done => Home, Walk done => Home }
+}
+
 fn main() {}

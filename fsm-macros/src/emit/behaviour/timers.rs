@@ -7,7 +7,7 @@ use crate::emit::behaviour::arms::Heads;
 use crate::emit::behaviour::script;
 use crate::emit::shared::pieces::Match;
 use crate::emit::{Printer, number};
-use crate::plan::{Pass, Script, Wait};
+use crate::plan::{Pass, Script};
 use crate::rust::token;
 use crate::syntax::Until;
 
@@ -81,11 +81,7 @@ fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
         };
         Some(quote!(#cfgs #position => __timers.wait(#length, &mut #timer),))
     });
-    // A constant's name may be that of one of the script's own items.
-    let is_named = |wait: &Wait| matches!(wait.until, Until::Time(code) if !wait.keeps_length() && token::any_deep(code, &|it| it.name().is_some()));
-    let items = (script.items.iter())
-        .filter(|_| script.waits.iter().any(is_named))
-        .map(|item| token::stream(item));
+    let items = script.items_for_lengths().into_iter().map(token::stream);
     Some(quote! {
         if #is_active {
             #(#items)*

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::rust::mentions::{self, Mention, Usage};
 use crate::rust::token::{Name, Token};
-use crate::rust::{macros, patterns};
+use crate::rust::{Cursor, macros, patterns};
 use crate::syntax::{Code, Statement};
 
 /// The names that a statement or a head may bind, as far as its tokens tell.
@@ -41,6 +41,27 @@ pub fn late_macros<'m>(script: &[Statement<'m>], whole: Code<'m>) -> Vec<Name<'m
         }
     }
     late
+}
+
+/// The items that can be declared a second time: all but the `impl`s for types from outside the script.
+pub fn repeatable<'m>(items: &[Code<'m>]) -> Vec<Code<'m>> {
+    let pairs = items.iter().flat_map(|item| item.windows(2));
+    let declares = |pair: &&[Token]| ["enum", "struct", "trait"].iter().any(|it| pair[0].is(it));
+    let own: Vec<_> = pairs
+        .filter(declares)
+        .filter_map(|pair| pair[1].word())
+        .collect();
+    let is_repeatable = |item: &Code| {
+        let mut input = Cursor::new(item);
+        input.attributes();
+        input.word("unsafe");
+        input.word("impl").is_none()
+            || input
+                .rest()
+                .iter()
+                .any(|it| own.iter().any(|name| it.is(name)))
+    };
+    items.iter().copied().filter(is_repeatable).collect()
 }
 
 /// Where a script names each variable, constant and function.

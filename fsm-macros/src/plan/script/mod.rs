@@ -9,7 +9,7 @@ mod items;
 mod variables;
 
 use crate::model::{Hook, Machine, StateId};
-use crate::rust::token::{Name, Token};
+use crate::rust::token::{self, Name, Token};
 use crate::syntax::{Code, EventPattern, Rounds, Until};
 
 pub struct Script<'m> {
@@ -150,6 +150,16 @@ impl Script<'_> {
 
     pub fn waits_for_updates(&self) -> bool {
         (self.waits.iter()).any(|wait| matches!(wait.until, Until::Update))
+    }
+
+    /// Those of its items that a constant length may need, where that is read outside the script.
+    pub fn items_for_lengths(&self) -> Vec<Code<'_>> {
+        let has_name = |code: Code| token::any_deep(code, &|it| it.name().is_some());
+        let is_named = |wait: &Wait| matches!(wait.until, Until::Time(code) if !wait.keeps_length && has_name(code));
+        match self.waits.iter().any(is_named) {
+            true => items::repeatable(&self.items),
+            false => Vec::new(),
+        }
     }
 
     /// Its waits for an event, each with its position.
