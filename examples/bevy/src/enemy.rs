@@ -6,7 +6,7 @@ use bevy_reflect::Reflect;
 use bevy_time::prelude::*;
 use fsm_runtime::fsm;
 
-use crate::machines::{self, Leaf};
+use crate::machines::{self, Leaf, Marking};
 use crate::props::Loot;
 
 const SIGHT: f32 = 5.0;
@@ -52,6 +52,13 @@ fsm! {
         body.commands.write_message(Transitioned { enemy: body.entity, from, to });
     }
 }
+
+/// On each enemy while it is in the state of that name.
+#[derive(Component, Default)]
+pub struct Chasing;
+
+#[derive(Component, Default)]
+pub struct Biting;
 
 /// All that an enemy's code may touch, borrowed for one call. Components stay in their `Mut`,
 /// so that they too count as changed only when they are written.
@@ -101,7 +108,9 @@ pub fn plugin(app: &mut App) {
         .add_message::<Transitioned>()
         .register_type::<Leaf<EnemyState>>()
         .add_observer(take_hit)
-        .add_systems(Update, tick_enemies)
+        .add_plugins(machines::marker::<Enemy, Chasing>(EnemyState::Chasing))
+        .add_plugins(machines::marker::<Enemy, Biting>(EnemyState::Biting))
+        .add_systems(Update, tick_enemies.before(Marking))
         .add_systems(PostUpdate, machines::reflect_leaf::<Enemy>);
 }
 

@@ -1,8 +1,8 @@
-//! Systems and a query that work for any machine, through the traits of the prelude.
+//! Systems and a plugin that work for any machine, through the traits of the prelude.
 
+use bevy_app::prelude::*;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
 use bevy_reflect::Reflect;
 use bevy_time::prelude::*;
 use fsm_runtime::prelude::*;
@@ -20,17 +20,37 @@ where
     }
 }
 
-/// Finds the entities whose machine is in a given state.
-#[derive(SystemParam)]
-pub struct InState<'w, 's, M: StateMachine + Component> {
-    machines: Query<'w, 's, (Entity, &'static M)>,
-}
+/// Where markers catch up with their machines. Tick before it, and filter by markers after it.
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Marking;
 
-impl<M: StateMachine + Component> InState<'_, '_, M> {
-    /// The state may be a leaf or a parent.
-    pub fn iter(&self, state: M::Id) -> impl Iterator<Item = Entity> {
-        let machines = self.machines.iter();
-        machines.filter_map(move |(entity, machine)| machine.is(state).then_some(entity))
+/// Keeps `Marker` on each entity whose machine is in `state`, which may be a leaf or a parent.
+///
+/// It looks only at machines that have changed, and asks where they are rather than how they got
+/// there. So it is right after `sync` or a load too.
+pub fn marker<M, Marker>(state: M::Id) -> impl Plugin
+where
+    M: StateMachine + Component,
+    Marker: Component + Default,
+{
+    let mark = move |machines: Query<(Entity, &M, Has<Marker>), Changed<M>>,
+                     mut commands: Commands| {
+        for (entity, machine, is_marked) in &machines {
+            match (machine.is(state), is_marked) {
+                (true, false) => _ = commands.entity(entity).try_insert(Marker::default()),
+                (false, true) => _ = commands.entity(entity).try_remove::<Marker>(),
+                _ => {}
+            }
+        }
+    };
+    let unmark = |removal: On<Remove<M>>, mut commands: Commands| {
+        commands.entity(removal.entity).try_remove::<Marker>();
+    };
+    move |app: &mut App| {
+        // Once more at the end of the frame, for what has moved a machine since.
+        app.add_systems(Update, mark.in_set(Marking))
+            .add_systems(Last, mark)
+            .add_observer(unmark);
     }
 }
 

@@ -14,8 +14,7 @@ use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
 
-use enemy::{Enemy, EnemyState, Hit, Player, Position, Transitioned};
-use machines::InState;
+use enemy::{Biting, Enemy, Hit, Player, Position, Transitioned};
 use props::{Loot, Trap};
 
 const FRAME: Duration = Duration::from_millis(20);
@@ -38,12 +37,12 @@ fn headless() -> App {
 /// The player walks on, and strikes whatever bites.
 fn play(
     mut player: ResMut<Player>,
-    enemies: InState<Enemy>,
+    biters: Query<Entity, With<Biting>>,
     time: Res<Time>,
     mut commands: Commands,
 ) {
     player.position += time.delta_secs();
-    for entity in enemies.iter(EnemyState::Biting) {
+    for entity in &biters {
         commands.trigger(Hit { entity, damage: 2 });
     }
 }

@@ -5,8 +5,8 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use fsm_runtime::fsm;
 
-use crate::enemy::{self, Enemy, EnemyState, Hit, Position};
-use crate::machines::{self, InState, Leaf};
+use crate::enemy::{self, Chasing, Hit, Position};
+use crate::machines::{self, Leaf, Marking};
 
 const TRAP_RADIUS: f32 = 0.5;
 
@@ -37,30 +37,30 @@ fsm! {
     transitions { Bouncing after 0.5 => Lying }
 }
 
+/// On each trap while its spikes are out.
+#[derive(Component, Default)]
+pub struct Out;
+
 pub fn plugin(app: &mut App) {
     let ticks = (machines::tick::<Trap, _>, machines::tick::<Loot, _>);
     app.register_type::<Leaf<TrapStateId>>()
-        .add_systems(
-            Update,
-            (ticks, spike_chasers).chain().after(enemy::tick_enemies),
-        )
+        .add_plugins(machines::marker::<Trap, Out>(TrapStateId::Out))
+        .add_systems(Update, ticks.after(enemy::tick_enemies).before(Marking))
+        .add_systems(Update, spike_chasers.after(Marking))
         .add_systems(PostUpdate, machines::reflect_leaf::<Trap>);
 }
 
 /// An enemy that stands still can see the spikes coming.
 fn spike_chasers(
-    traps: InState<Trap>,
-    enemies: InState<Enemy>,
-    positions: Query<&Position>,
+    traps: Query<&Position, With<Out>>,
+    chasers: Query<(Entity, &Position), With<Chasing>>,
     mut commands: Commands,
-) -> Result {
-    for trap in traps.iter(TrapStateId::Out) {
-        for entity in enemies.iter(EnemyState::Chasing) {
-            let [trap, enemy] = positions.get_many([trap, entity])?;
+) {
+    for trap in &traps {
+        for (entity, enemy) in &chasers {
             if (trap.0 - enemy.0).abs() <= TRAP_RADIUS {
                 commands.trigger(Hit { entity, damage: 1 });
             }
         }
     }
-    Ok(())
 }

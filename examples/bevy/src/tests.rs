@@ -1,9 +1,9 @@
-use bevy_ecs::system::RunSystemOnce;
 use bevy_reflect::TypePath;
+use fsm_runtime::prelude::*;
 
-use super::enemy::{EnemyState::*, Health};
+use super::enemy::{EnemyState, EnemyState::Biting, EnemyState::*, Health};
 use super::machines::Leaf;
-use super::props::{LootState, TrapState, TrapStateId};
+use super::props::{LootState, Out, TrapState, TrapStateId};
 use super::*;
 
 /// What other systems noticed, each with its frame.
@@ -139,17 +139,47 @@ fn one_generic_system_ticks_traps_and_loot() {
     assert_eq!(after(25), (TrapState::Rising, LootState::Lying));
 }
 
+/// `+` for each time that an observer saw `Out` come, and `-` for each time that it went.
+#[derive(Resource, Default)]
+struct Comings(String);
+
+fn with_a_trap() -> (App, Entity) {
+    let mut app = headless();
+    app.init_resource::<Comings>()
+        .add_observer(|_: On<Add<Out>>, mut seen: ResMut<Comings>| seen.0.push('+'))
+        .add_observer(|_: On<Remove<Out>>, mut seen: ResMut<Comings>| seen.0.push('-'));
+    let trap = app.world_mut().spawn(Trap::new()).id();
+    (app, trap)
+}
+
 #[test]
-fn the_query_finds_the_entities_in_a_leaf_or_in_a_parent() {
-    let mut world = World::new();
-    let [sunk, rising, raised] = [TrapState::Sunk, TrapState::Rising, TrapState::Raised]
-        .map(|state| world.spawn(Trap::starting_in(state)).id());
-    let mut find = |state| {
-        let system = move |traps: InState<Trap>| Vec::from_iter(traps.iter(state));
-        world.run_system_once(system).unwrap()
+fn a_parents_marker_comes_and_goes_with_it_and_outlasts_its_children() {
+    let (mut app, trap) = with_a_trap();
+    for _ in 0..130 {
+        app.update();
+        let trap = app.world().entity(trap);
+        let is_out = trap.components::<&Trap>().is(TrapStateId::Out);
+        assert_eq!(trap.contains::<Out>(), is_out);
+    }
+    assert_eq!(app.world().resource::<Comings>().0, "+-+");
+}
+
+#[test]
+fn a_marker_is_right_after_a_load_a_sync_and_the_machines_removal() {
+    let (mut app, trap) = with_a_trap();
+    let raised = Trap::starting_in(TrapState::Raised);
+    let mut marks_after = |change: &dyn Fn(&mut EntityWorldMut)| {
+        change(&mut app.world_mut().entity_mut(trap));
+        app.update();
+        count::<Out>(&mut app)
     };
-    assert_eq!(find(TrapStateId::Sunk), [sunk]);
-    assert_eq!(find(TrapStateId::Out), [rising, raised]);
+    let sync = |trap: &mut EntityWorldMut, other| trap.get_mut::<Trap>().unwrap().sync(other);
+    let new = Trap::new();
+    assert_eq!(marks_after(&|trap| _ = trap.insert(raised.clone())), 1);
+    assert_eq!(marks_after(&|trap| sync(trap, &new)), 0);
+    assert_eq!(marks_after(&|trap| sync(trap, &raised)), 1);
+    assert_eq!(marks_after(&|trap| _ = trap.remove::<Trap>()), 0);
+    assert_eq!(app.world().resource::<Comings>().0, "+-+-");
 }
 
 #[test]
