@@ -512,6 +512,7 @@ fn the_stack_leaks_where_no_pop_follows_but_a_push_does() {
         for (rows, expected) in cases {
             check(&head, &[(&format!("{rows}, {rest}"), expected)]);
         }
+    }
 }
 
 #[test]
