@@ -129,6 +129,7 @@ pub struct Options<'a> {
     pub serde: Option<&'a Token>,
     pub accepts: Option<&'a Token>,
     pub clock: bool,
+    pub reload_as: Option<Name<'a>>,
     /// Each item of `id(..)`.
     pub id_attrs: Vec<Code<'a>>,
     pub priority: i32,

@@ -4,13 +4,18 @@ use crate::model::Machine;
 use crate::rust::token::{self, Token};
 use crate::syntax::{Attr, Code};
 
-/// Whether this attribute of a state only gives it aliases for the machine's saves.
-/// An enum that doesn't derive serde's traits would refuse it.
-pub fn is_save_alias(machine: &Machine, attr: &Attr) -> bool {
-    let mut options = serde_options(attr);
+/// Whether this attribute of a state is for the machine's saves alone, so that its variant of an
+/// enum must go without it. `is_derived` says that the enum derives serde's traits.
+pub fn is_for_saves(machine: &Machine, attr: &Attr, is_derived: bool) -> bool {
+    // A variant can't have it.
+    let is_of_struct = |option: Code| {
+        option
+            .first()
+            .is_some_and(|it| it.is("deny_unknown_fields"))
+    };
     machine.asks_for_saves()
         && attr.word == "serde"
-        && options.all(|option| alias(option).is_some())
+        && (!is_derived || serde_options(attr).any(is_of_struct))
 }
 
 /// What stands between the commas of `#[serde(..)]`. Nothing for any other attribute.

@@ -14,7 +14,7 @@ mod tree;
 mod unknown;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub use finishing::{Finish, Finishing};
 pub use hook::Hook;
@@ -41,6 +41,8 @@ pub struct Machine<'a> {
     pub on_every_state: Vec<(HookKind, Hook<'a>)>,
     /// The states that `fsm.since` is asked about.
     pub timed_since: BTreeSet<StateId>,
+    /// Each state that has a `reload_as`, and its target.
+    pub reloads: BTreeMap<StateId, StateId>,
     pub public_fields: Vec<SharedField<'a>>,
     pub saves: bool,
     /// The runtime has its `inspect` feature on.
@@ -152,6 +154,14 @@ pub fn resolve<'a>(
         resolver.states_asked_about(hook.code());
         resolver.awaited_events(hook.awaited);
     }
+    let reloads = (tree.states.iter().enumerate())
+        .filter_map(|(id, state)| {
+            Some((
+                id,
+                resolver.state(state.attrs.options.reload_as?, unknown::Role::Target)?,
+            ))
+        })
+        .collect();
     let [on_transition, on_unhandled] = [&syntax.on_transition, &syntax.on_unhandled]
         .map(|hook| hook.as_ref().map(|hook| resolver.on_hook(hook)));
     let on_every_state = (syntax.on_every_state.iter())
@@ -180,6 +190,7 @@ pub fn resolve<'a>(
         on_unhandled,
         on_every_state,
         timed_since,
+        reloads,
         saves: serde.is_some() && features.serde,
         is_inspected: features.inspect,
         unresolved,

@@ -3,10 +3,10 @@
 use super::attrs::Site;
 use crate::diagnostics::Diagnostics;
 use crate::rust::text;
-use crate::rust::token::{self, Token};
+use crate::rust::token::{self, Name, Token};
 use crate::syntax::{Code, Lint, Options, Time, limit};
 
-const OPTIONS: [&str; 12] = [
+const OPTIONS: [&str; 13] = [
     "time",
     "limit",
     "queue",
@@ -15,6 +15,7 @@ const OPTIONS: [&str; 12] = [
     "serde",
     "accepts",
     "clock",
+    "reload_as",
     "id",
     "priority",
     "allow",
@@ -92,6 +93,7 @@ pub fn read<'a>(
             let names = value.words("default derive", &DEFAULT_DERIVES, errors);
             options.skipped_derives.extend(names);
         }
+        "reload_as" => options.reload_as = value.state(errors),
         "id" => options.id_attrs.extend(value.attributes(errors)),
         _ => {
             if !rest.is_empty() {
@@ -120,7 +122,7 @@ fn likely_time(value: Code) -> Time {
 fn proper_site(option: &str, site: Site) -> Option<&'static str> {
     let (sites, home): (&[Site], _) = match option {
         "priority" => (&[Site::Row], "a row"),
-        "clock" => (&[Site::State], "a state"),
+        "clock" | "reload_as" => (&[Site::State], "a state"),
         "id" => (&[Site::States], "the outer `states`"),
         "skip_derive" => (
             &[Site::States, Site::Events],
@@ -167,6 +169,23 @@ impl<'a> Value<'a> {
         TIMES
             .into_iter()
             .find_map(|(known, time)| (known == name).then_some(time))
+    }
+
+    fn state(&self, errors: &mut Diagnostics) -> Option<Name<'a>> {
+        let value = self.assigned("Idle", errors)?;
+        let name = value
+            .first()
+            .filter(|_| value.len() == 1)
+            .and_then(Token::name);
+        if name.is_none() {
+            let wrong = format!("`{}` takes the name of a state", self.name);
+            errors.error(
+                value,
+                wrong,
+                "write the name alone: its fields get their defaults",
+            );
+        }
+        name
     }
 
     fn number<N>(&self, least: N, most: N, errors: &mut Diagnostics) -> Option<N>

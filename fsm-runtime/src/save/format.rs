@@ -1,73 +1,82 @@
-//! The names that a save is made of.
+//! The keys that a save is made of.
 
-/// A later version may add keys at the end of a record. To change what a key holds it must rename
-/// that key, as `version` may be the last thing that is read.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
-/// A struct of the format.
+/// The struct around a save. Its keys are `version` and [`BODY_KEY`], whatever the format, since a
+/// wrapper such as `flatten` hides the format from it.
+pub const SAVE: &str = "Save";
+
+/// A later version must rename this key, as `version` may be the last thing that is read.
+pub const BODY_KEY: &str = "fsm";
+
+/// A record has only the keys that hold something. As text it is a map. In a binary format, which
+/// may go by position, it is a list of an enum's variants.
 pub struct Record {
     pub name: &'static str,
     /// For errors.
     pub expected: &'static str,
-    /// In the order that they are written.
+    /// In the order that they are written. The place of each is the number of its variant.
     pub keys: &'static [&'static str],
-    /// How many of the keys, at their end, version 1 didn't have.
-    pub new_keys: usize,
-    /// The keys of options, which some formats leave out when they are `None`.
-    pub optional: &'static [&'static str],
+    /// The one key that is always there, if any is.
+    pub required: Option<&'static str>,
 }
 
-pub static SAVE: Record = Record {
-    name: "Save",
-    expected: "a saved state machine",
+pub static BODY: Record = Record {
+    name: "Machine",
+    expected: "the parts of a state machine",
     keys: &[
-        "version",
         "time",
         "started",
         "active",
         "suspended",
         "history",
+        "named_events",
         "raised",
         "deferred",
         "request",
         "since_left",
     ],
-    new_keys: 1,
-    optional: &["time", "request"],
+    required: Some("active"),
 };
 
 pub static VISIT: Record = Record {
     name: "Visit",
     expected: "a state's fields, clock and marks",
     keys: &[
-        "fields", "clock", "finished", "fired", "held", "none", "timers", "script",
+        "fields", "packed", "own", "skipped", "none", "in", "children", "clock", "finished",
+        "rows", "script",
     ],
-    new_keys: 3,
-    optional: &["clock", "script"],
+    required: None,
 };
 
-pub static TIMER: Record = Record {
-    name: "Timer",
-    expected: "the times that a row keeps",
-    keys: &["length", "endless", "seen", "running", "stretch"],
-    new_keys: 0,
-    optional: &["length", "seen", "stretch"],
+pub static REQUEST: Record = Record {
+    name: "Request",
+    expected: "a state's fields and a priority",
+    keys: &["fields", "packed", "own", "skipped", "none", "priority"],
+    required: None,
+};
+
+pub static ROW: Record = Record {
+    name: "Row",
+    expected: "a row with its marks and times",
+    keys: &[
+        "row", "fired", "held", "length", "endless", "seen", "running", "stretch",
+    ],
+    required: Some("row"),
 };
 
 pub static SCRIPT: Record = Record {
     name: "Script",
     expected: "a script's place, timer and counters",
     keys: &["at", "timer", "length", "endless", "updated", "counters"],
-    new_keys: 0,
-    optional: &["timer", "length"],
+    required: Some("at"),
 };
 
 pub static COUNTER: Record = Record {
     name: "Counter",
     expected: "a loop's counter and the rounds that are left",
     keys: &["value", "left"],
-    new_keys: 0,
-    optional: &[],
+    required: Some("value"),
 };
 
 pub static DEFERRED: Record = Record {
@@ -76,32 +85,25 @@ pub static DEFERRED: Record = Record {
     keys: &[
         "event", "age", "limit", "depth", "released", "retry", "region",
     ],
-    new_keys: 2,
-    optional: &["age", "limit", "region"],
+    required: Some("event"),
 };
 
-pub static REQUEST: Record = Record {
-    name: "Request",
-    expected: "a state and a priority",
-    keys: &["state", "priority", "none"],
-    new_keys: 1,
-    optional: &[],
-};
+/// The name of an enum, and of each of its variants, that is only there for bitcode. That format
+/// lets the items of one list differ in type only under different variants.
+pub const WRAPPER: &str = "_";
 
-/// The name of the struct that holds a state's fields, and of the variant around it.
-pub const FIELDS: &str = "Fields";
-
-/// Stands before the name of a state whose fields are wrapped in an enum's variant.
-///
-/// Binary saves are written so, because bitcode lets the values of one map differ in type only
-/// under different variants. The reader can't ask the format whether it is binary: inside a tagged
-/// enum or under `flatten`, every format claims to be text.
-pub const WRAPPED: char = '#';
+/// The type of the clocks in a binary save that names none.
+pub const USUAL_TIME: &str = "f32";
 
 /// Stands between the leaves that one parent remembers.
 pub const LEAF_SEPARATOR: &str = ", ";
 
-/// The places in a script that are no `wait`.
-pub const SCRIPT_START: &str = "start";
-pub const SCRIPT_END: &str = "end";
-pub const SCRIPT_FAILED: &str = "failed";
+/// The places in a script that are no `wait`. A binary save has their positions in this list.
+pub const SCRIPT_PLACES: [(&str, u16); 3] = [
+    ("start", 0),
+    ("end", crate::engine::script::ENDED),
+    ("failed", crate::engine::script::STOPPED),
+];
+
+/// Stands between a wait or a row's trigger, and a hash.
+pub const BEFORE_HASH: char = ':';

@@ -4,7 +4,7 @@
 
 use core::ops::RangeInclusive;
 
-use super::format::WRAPPED;
+use super::names::{FieldName, RowCodes};
 use super::set::Set;
 
 pub struct Schema {
@@ -14,13 +14,12 @@ pub struct Schema {
     pub has_regions: bool,
     /// The names that states had in earlier saves.
     pub aliases: &'static [(&'static str, usize)],
-    pub rows: &'static [MarkedRow],
+    pub rows: &'static [Row],
 }
 
 /// Each `Option<usize>` below the parent is a slot or a bit of the machine, if the state has one.
 pub struct State {
-    /// Its name, after `WRAPPED`.
-    pub key: &'static str,
+    pub name: &'static str,
     pub parent: Option<usize>,
     /// How many states lie inside it, at any depth.
     pub inside: usize,
@@ -39,6 +38,9 @@ pub struct State {
     pub fields: &'static [Field],
     /// The names that the fields are loaded by.
     pub field_names: &'static [&'static str],
+    pub denies_unknown_fields: bool,
+    /// The state in its `reload_as`.
+    pub reload_as: Option<usize>,
 }
 
 pub struct Field {
@@ -46,17 +48,24 @@ pub struct Field {
     pub cell: usize,
     pub has_default: bool,
     /// `None` with `skip_serializing`.
-    pub written_as: Option<&'static str>,
+    pub written_as: Option<FieldName>,
     /// `false` with `skip_deserializing`.
     pub is_read: bool,
     pub is_flattened: bool,
+    /// Its default is that of `serde(default)`, which also stands for a value that was skipped.
+    pub has_serde_default: bool,
+    /// It has `deserialize_with`.
+    pub has_own_reader: bool,
     pub aliases: &'static [&'static str],
 }
 
-/// The bits and times that a polled row keeps while its own state is active.
-pub struct MarkedRow {
-    /// What a save calls it: see `row_key`.
+/// A polled row with a trigger, and the bits and times that it keeps while its own state is active.
+pub struct Row {
+    /// What a save calls it.
     pub key: &'static str,
+    pub codes: RowCodes,
+    /// What versions 1 and 2 called it.
+    pub old_key: &'static str,
     /// Its own state, or for `_` and `!A` the leaves among these.
     pub states: &'static [RangeInclusive<usize>],
     pub is_for_leaves: bool,
@@ -84,6 +93,10 @@ pub struct Script {
 pub struct Wait {
     /// With its `'`.
     pub label: Option<&'static str>,
+    /// A hash of the script up to the end of this wait, without its numbers.
+    pub text: u32,
+    /// A hash of the label, if it has one, with the kind of wait and the loops around it.
+    pub setting: u32,
     pub keeps_length: bool,
     /// How many `for` loops it stands in.
     pub loops: usize,
@@ -92,7 +105,7 @@ pub struct Wait {
 impl State {
     /// A leaf of the top level that has nothing.
     pub const BARE: Self = Self {
-        key: "",
+        name: "",
         parent: None,
         inside: 0,
         has_regions: false,
@@ -105,11 +118,9 @@ impl State {
         script: None,
         fields: &[],
         field_names: &[],
+        denies_unknown_fields: false,
+        reload_as: None,
     };
-
-    pub(super) fn name(&self) -> &'static str {
-        &self.key[WRAPPED.len_utf8()..]
-    }
 
     pub(super) fn is_leaf(&self) -> bool {
         self.inside == 0
@@ -120,6 +131,17 @@ impl State {
         let mut fields = self.fields.iter().zip(self.field_names);
         fields.position(|(field, own)| *own == name || field.aliases.contains(&name))
     }
+
+    /// The same for the hash of a name. As by position, a field is found by the name that it is
+    /// written with, even if it is read by another.
+    pub(super) fn find_coded_field(&self, code: u32) -> Option<usize> {
+        let fits = |name: &&str| super::names::code(name.as_bytes()) == code;
+        let is_written = |field: &Field| field.written_as.is_some_and(|name| name.code == code);
+        self.fields.iter().position(is_written).or_else(|| {
+            let mut fields = self.fields.iter().zip(self.field_names);
+            fields.position(|(field, own)| fits(own) || field.aliases.iter().any(fits))
+        })
+    }
 }
 
 impl Field {
@@ -128,32 +150,46 @@ impl Field {
         Self {
             cell,
             has_default,
-            written_as: Some(name),
+            written_as: Some(FieldName::new(name)),
             is_read: true,
             is_flattened: false,
+            has_serde_default: false,
+            has_own_reader: false,
             aliases: &[],
         }
     }
 
     /// A binary save leaves out what won't be read, since it may have no way to skip it.
-    pub(super) fn name_in_save(&self, is_binary: bool) -> Option<&'static str> {
+    pub(super) fn name_in_save(&self, is_binary: bool) -> Option<FieldName> {
         self.written_as.filter(|_| self.is_read || !is_binary)
     }
 }
 
-impl MarkedRow {
-    pub const BARE: Self = Self {
-        key: "",
-        states: &[],
-        is_for_leaves: false,
-        fired: None,
-        held: None,
-        drawn: None,
-        length: None,
-        seen: None,
-        running: None,
-        stretch: None,
-    };
+impl Row {
+    /// One that keeps nothing.
+    pub const fn named(key: &'static str, old_key: &'static str) -> Self {
+        Self {
+            key,
+            codes: RowCodes::of(key).expect("the macro ends each key in a hash"),
+            old_key,
+            states: &[],
+            is_for_leaves: false,
+            fired: None,
+            held: None,
+            drawn: None,
+            length: None,
+            seen: None,
+            running: None,
+            stretch: None,
+        }
+    }
+}
+
+impl Wait {
+    /// What a save knows it by.
+    pub(super) fn hash(&self) -> u32 {
+        self.label.map_or(self.text, |_| self.setting)
+    }
 }
 
 impl Script {
@@ -161,16 +197,21 @@ impl Script {
     pub(super) fn wait_at(&self, at: u16) -> Option<&Wait> {
         self.waits.get(usize::from(at).checked_sub(1)?)
     }
+
+    /// The most `for` loops around any one wait.
+    pub(super) fn counters(&self) -> usize {
+        (self.waits.iter().map(|wait| wait.loops).max()).unwrap_or(0)
+    }
 }
 
 impl Schema {
     pub(super) fn name(&self, state: usize) -> &'static str {
-        self.states[state].name()
+        self.states[state].name
     }
 
     pub(super) fn find(&self, name: &str) -> Option<usize> {
         let by_alias = || self.aliases.iter().find(|(alias, _)| *alias == name);
-        let by_name = self.states.iter().position(|state| state.name() == name);
+        let by_name = self.states.iter().position(|state| state.name == name);
         by_name.or_else(|| by_alias().map(|(_, state)| *state))
     }
 
@@ -198,6 +239,14 @@ impl Schema {
             next += 1 + self.states[child].inside;
             Some(child)
         })
+    }
+
+    /// How many of its children are active while it is.
+    pub(super) fn active_children(&self, state: usize) -> usize {
+        match self.states[state].has_regions {
+            true => self.children(Some(state)).count(),
+            false => self.states[state].inside.min(1),
+        }
     }
 
     /// The child of `parent` that holds `inner`.
@@ -231,17 +280,17 @@ impl Schema {
     }
 
     /// Adds to `active` the states inside `parent` that go with those `named`: the parents around
-    /// them, and the regions that aren't named, each at its first child. The error is a parent that
-    /// is named without a child.
+    /// them, and first children where none is named. The error is one of the `parents`, which the
+    /// save has with a child, that has none.
     pub(super) fn complete(
         &self,
         parent: Option<usize>,
-        named: &Set,
+        [named, parents]: [&Set; 2],
         active: &mut Set,
     ) -> Result<(), usize> {
         let mut enter = |child| {
             active.insert(child);
-            self.complete(Some(child), named, active)
+            self.complete(Some(child), [named, parents], active)
         };
         let mut children = self.children(parent);
         if self.has_regions(parent) {
@@ -252,7 +301,7 @@ impl Schema {
         };
         let chosen = (named.iter()).find_map(|inner| self.child_towards(parent, inner));
         match (chosen, parent) {
-            (None, Some(parent)) if named.contains(parent) => Err(parent),
+            (None, Some(parent)) if parents.contains(parent) => Err(parent),
             _ => enter(chosen.unwrap_or(first)),
         }
     }
@@ -263,7 +312,22 @@ impl Schema {
         Some(parent.history? + lane - parent.lane)
     }
 
-    pub(super) fn rows_of(&self, state: usize) -> impl Iterator<Item = &MarkedRow> + Clone {
+    /// The innermost state with a `reload_as` that holds this one, and its target.
+    pub(super) fn rescuer(&self, state: usize) -> Option<(usize, usize)> {
+        (self.outwards(state)).find_map(|outer| Some((outer, self.states[outer].reload_as?)))
+    }
+
+    /// The state, or the leaf that its first children lead to.
+    pub(super) fn first_leaf(&self, state: usize) -> usize {
+        (state..)
+            .find(|inner| self.states[*inner].is_leaf())
+            .unwrap_or(state)
+    }
+
+    pub(super) fn rows_of(
+        &self,
+        state: usize,
+    ) -> impl Iterator<Item = &'static Row> + Clone + use<> {
         let is_leaf = self.states[state].is_leaf();
         self.rows.iter().filter(move |row| {
             (is_leaf || !row.is_for_leaves) && row.states.iter().any(|run| run.contains(&state))

@@ -36,6 +36,8 @@ pub trait Shape: Sized {
     type Request: Slots<Option<(Self::State, i32)>>;
 
     const SCHEMA: &'static Schema;
+    /// Whether the events are a derived enum in serde's usual form, which a binary save can name.
+    const NAMES_EVENTS: bool = false;
 
     // Code behind one of these that is false is never compiled for the machine.
     const SUSPENDS: bool = Self::Stack::COUNT > 0;
@@ -86,7 +88,7 @@ pub trait Save: Shape<Event: Serialize> {
     }
 
     /// Whether `skip_serializing_if` holds for the field, and loading would bring it back.
-    fn skips(_cell: usize, _data: DataRef<'_, Self>, _is_none: &dyn Fn() -> bool) -> bool {
+    fn skips(_cell: usize, _data: DataRef<'_, Self>) -> bool {
         false
     }
 
@@ -118,6 +120,9 @@ pub trait Load: Shape<Event: DeserializeOwned> {
     ) -> Result<(), D::Error> {
         Ok(())
     }
+
+    /// Gives a field that was skipped the value that it had: see [`blank`](super::blank).
+    fn load_blank(_cell: usize, _draft: &mut Self::Draft) {}
 
     /// Reads all the fields of a state that has `flatten`, which only serde's derive can do.
     fn load_flattened<'de, D: Deserializer<'de>>(

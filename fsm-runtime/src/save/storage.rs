@@ -110,6 +110,9 @@ pub trait Lanes<M: Shape> {
 
     /// Adds a leaf to those that have been loaded so far.
     fn put(leaves: &mut Option<Self::Leaves>, leaf: &State, data: M::State);
+
+    /// Leaves its lane vacant.
+    fn remove(leaves: &mut Option<Self::Leaves>, leaf: &State);
 }
 
 /// For a machine without regions.
@@ -135,6 +138,10 @@ impl<M: Shape> Lanes<M> for OneLane {
 
     fn put(state: &mut Option<M::State>, _: &State, data: M::State) {
         *state = Some(data);
+    }
+
+    fn remove(state: &mut Option<M::State>, _: &State) {
+        *state = None;
     }
 }
 
@@ -169,6 +176,15 @@ impl<M: Shape, const LANES: usize, const DATA: usize> Lanes<M> for ManyLanes<LAN
         regions.leaves[leaf.lane] = M::id(&data);
         if let Some(slot) = leaf.data {
             regions.data[slot] = Some(data);
+        }
+    }
+
+    fn remove(regions: &mut Option<Self::Leaves>, leaf: &State) {
+        if let Some(regions) = regions {
+            regions.leaves[leaf.lane] = M::Id::IDS[0];
+            if let Some(slot) = leaf.data {
+                regions.data[slot] = None;
+            }
         }
     }
 }
@@ -277,4 +293,15 @@ pub struct Deferral {
     pub released: bool,
     pub retry: bool,
     pub region: Option<usize>,
+}
+
+/// All that a row keeps during a visit. A time of zero is `None`, but for a length.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct RowMemory {
+    pub fired: bool,
+    pub held: bool,
+    pub length: Option<Reading>,
+    pub seen: Option<Reading>,
+    pub running: bool,
+    pub stretch: Option<Reading>,
 }

@@ -22,6 +22,23 @@ impl Reading {
     pub fn finite(self) -> Option<Self> {
         Some(self).filter(|time| *time != Self::Endless)
     }
+
+    pub fn if_not_zero(self) -> Option<Self> {
+        Some(self).filter(|time| *time != Self::ZERO)
+    }
+
+    /// The bytes of an `f64` in reverse. A sum of `f32`s ends in zeros, so this is a small number,
+    /// which most binary formats write in fewer bytes than the float.
+    pub fn to_packed_float(self) -> i64 {
+        match self {
+            Self::Bits(bits) => (bits as i64).swap_bytes(),
+            Self::Endless => unreachable!("an endless length is saved as a flag"),
+        }
+    }
+
+    pub fn unpack_float(packed: i64) -> f64 {
+        f64::from_bits(packed.swap_bytes() as u64)
+    }
 }
 
 /// What a save says about the type of its clocks.
@@ -30,6 +47,8 @@ pub struct TimeType {
     pub name: &'static str,
     /// The type that counts in the same unit and looks the same as text.
     pub twin: Option<&'static str>,
+    /// Whether a reading is the bits of an `f64`.
+    pub is_float: bool,
 }
 
 pub trait SavedTime: Time + Debug + Serialize + DeserializeOwned {
@@ -45,6 +64,7 @@ macro_rules! saved_time {
             const TYPE: TimeType = TimeType {
                 name: stringify!($time),
                 twin: $twin,
+                is_float: matches!(stringify!($time).as_bytes(), [b'f', ..]),
             };
 
             fn to_reading(self) -> Reading {
@@ -63,7 +83,7 @@ macro_rules! saved_time {
         }
     };
 }
-saved_time!(f32, twin: Some("f64"), endless: INFINITY, f32::to_bits, |bits| f32::from_bits(bits as u32));
+saved_time!(f32, twin: Some("f64"), endless: INFINITY, |time| f64::from(time).to_bits(), |bits| f64::from_bits(bits as u64) as f32);
 saved_time!(f64, twin: Some("f32"), endless: INFINITY, f64::to_bits, |bits| f64::from_bits(bits as u64));
 saved_time!(u32, twin: Some("u64"), endless: MAX, u32::from, |bits| bits as u32);
 saved_time!(u64, twin: Some("u32"), endless: MAX, u64::from, |bits| bits as u64);

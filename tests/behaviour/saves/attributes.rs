@@ -61,7 +61,7 @@ fn serde_attributes_on_fields_shape_the_save() {
         key: None,
     };
     let bard = Bard::starting_in(verse(9));
-    let active = &to_value(&bard).unwrap()["active"];
+    let active = &to_value(&bard).unwrap()["fsm"]["active"];
     assert_eq!(active["Sing"]["fields"], json!({ "song": "yal" }));
     assert_eq!(active["Verse"]["fields"], json!({ "n": 7 }));
     assert_eq!(
@@ -84,7 +84,7 @@ fn ids_are_saved_by_name() {
     let mut tour = Tour::new();
     tour.settle();
     assert_eq!(
-        to_value(&tour).unwrap()["active"]["Away"]["fields"],
+        to_value(&tour).unwrap()["fsm"]["active"]["Away"]["fields"],
         json!({ "back": "Home" })
     );
     assert_round_trips(&tour);
@@ -107,7 +107,10 @@ fn the_users_own_derives_do_not_clash() {
     let mut lamp = Lamp::new();
     lamp.send(LampEvent::Flick);
     assert_eq!(to_value(LampState::Off).unwrap(), "off");
-    assert_eq!(to_value(&lamp).unwrap()["deferred"][0]["event"], "flick");
+    assert_eq!(
+        to_value(&lamp).unwrap()["fsm"]["deferred"][0]["event"],
+        "flick"
+    );
     assert_round_trips(&lamp);
 }
 
@@ -182,13 +185,13 @@ fn options_may_differ_between_writing_and_reading() {
     let look = |range, luck, steps| Scout::starting_in(ScoutState::Look { range, luck, steps });
     let mut save = to_value(look(4, 5, 6)).unwrap();
     assert_eq!(
-        save["active"]["Look"]["fields"],
+        save["fsm"]["active"]["Look"]["fields"],
         json!({ "out": 4, "steps": 6 })
     );
     for format in Format::ALL {
         assert_eq!(format.carry::<Scout>(&look(4, 5, 6)), look(4, 7, 3));
     }
-    save["active"]["Look"]["fields"] = json!({ "in": 8, "luck": 9 });
+    save["fsm"]["active"]["Look"]["fields"] = json!({ "in": 8, "luck": 9 });
     assert_eq!(
         serde_json::from_value::<Scout>(save).unwrap(),
         look(8, 9, 3)
@@ -209,10 +212,10 @@ fn a_skipped_none_is_not_taken_for_a_new_field() {
         transitions {}
     }
     let gun = Gun::starting_in(GunState::Armed { ammo: None });
-    let armed = &to_value(&gun).unwrap()["active"]["Armed"];
+    let armed = &to_value(&gun).unwrap()["fsm"]["active"]["Armed"];
     assert_eq!(
-        (&armed["fields"], &armed["none"]),
-        (&json!({}), &json!(["ammo"]))
+        (&armed["fields"], &armed["skipped"]),
+        (&json!(null), &json!(["ammo"]))
     );
     assert_round_trips(&gun);
 }
@@ -229,7 +232,7 @@ fn ids_may_have_the_users_own_derives() {
     let mut door = Door::new();
     door.settle();
     assert_eq!(
-        to_value(&door).unwrap()["active"]["Open"]["fields"]["from"],
+        to_value(&door).unwrap()["fsm"]["active"]["Open"]["fields"]["from"],
         "shut"
     );
     assert_round_trips(&door);

@@ -7,13 +7,6 @@ use fsm_runtime::fsm;
 use super::formats::Format;
 use crate::trace::Trace;
 
-const SELF_DESCRIBING: [Format; 4] = [
-    Format::Json,
-    Format::JsonValue,
-    Format::Ron,
-    Format::RonWithStructNames,
-];
-
 fsm! {
     #[fsm(serde)]
     machine Bare;
@@ -99,7 +92,7 @@ fn a_gained_field_takes_its_default() {
         states { Shut { bolts: u8 = 2 }, Open { creak: Option<u8> = Some(9), width: u8 } }
         transitions {}
     }
-    for format in SELF_DESCRIBING {
+    for format in Format::ALL {
         let (open, shut): (Grown, Grown) = (format.carry(&open()), format.carry(&Bare::new()));
         assert_eq!(
             open.state(),
@@ -204,7 +197,7 @@ fn history_stays_with_its_parent() {
     early.force(EarlyState::Guard, t);
     for format in Format::ALL {
         let late: Late = format.carry(&early);
-        let history = &serde_json::to_value(&late).unwrap()["history"];
+        let history = &serde_json::to_value(&late).unwrap()["fsm"]["history"];
         assert_eq!(history, &serde_json::json!({ "Battle": "Swing" }));
     }
 }
@@ -232,10 +225,11 @@ fn bookkeeping_that_the_machine_has_lost_is_dropped() {
 }
 
 #[test]
-fn a_leaf_that_has_become_a_parent_is_refused() {
-    let save = Format::Json.save(&Early::starting_in(EarlyState::Rest));
-    let error = Format::Json.load::<Late>(&save).unwrap_err();
-    assert!(error.contains("`Rest` is a parent, not a leaf"), "{error}");
+fn a_leaf_that_has_become_a_parent_is_at_its_first_child() {
+    for format in Format::ALL {
+        let late: Late = format.carry(&Early::starting_in(EarlyState::Rest));
+        assert_eq!(late, Late::starting_in(LateState::Sit));
+    }
 }
 
 #[test]
@@ -245,7 +239,7 @@ fn time_may_change_its_width_in_text_but_never_its_unit() {
     fsm! { #[fsm(serde, time = f64)] machine Wider; states { A } transitions {} }
     let mut seconds = Seconds::new();
     seconds.tick(1.5);
-    for format in SELF_DESCRIBING {
+    for format in Format::ALL.into_iter().filter(|it| *it != Format::Postcard) {
         assert_eq!(format.carry::<Wider>(&seconds).elapsed(), 1.5);
     }
     assert!(

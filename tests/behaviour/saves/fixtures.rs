@@ -60,12 +60,3 @@ fn saves_of_version_2_go_on_where_they_stopped() {
         t.expect("quiet shot -1/0 shot 0/2");
     }
 }
-
-#[test]
-fn what_is_written_is_still_version_2() {
-    let mut expected: serde_json::Value = serde_json::from_slice(VERSION_2[0].1).unwrap();
-    let timer =
-        &mut expected["active"]["Dash"]["timers"]["after 1.0 / f32::from(*speed) #1/1:622c5072"];
-    (timer["length"], timer["seen"]) = (0.5.into(), ().into());
-    assert_eq!(serde_json::to_value(knight::busy()).unwrap(), expected);
-}

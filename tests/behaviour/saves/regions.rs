@@ -118,11 +118,14 @@ fn history_and_deferred_events_name_their_regions() {
     let (mut soldier, t) = (Soldier::new(), &mut Trace::default());
     soldier.send(SoldierEvent::Go, t);
     soldier.send(SoldierEvent::Wait, t);
-    assert_eq!(to_value(&soldier).unwrap()["deferred"][0]["region"], "Legs");
+    assert_eq!(
+        to_value(&soldier).unwrap()["fsm"]["deferred"][0]["region"],
+        "Legs"
+    );
     assert_round_trips(&soldier);
     soldier.send(SoldierEvent::Die, t);
     assert_eq!(
-        to_value(&soldier).unwrap()["history"],
+        to_value(&soldier).unwrap()["fsm"]["history"],
         json!({ "Alive": "Aim, Run" })
     );
     assert_round_trips(&soldier);
@@ -140,8 +143,8 @@ fn each_region_has_one_leaf() {
         ),
         ("\"Stand\"", "\"Dead\"", "`Dead` is not inside `Alive`"),
         (
-            "\"history\":{}",
-            r#""history":{"Alive":"Run, Stand"}"#,
+            "\"active\"",
+            r#""history":{"Alive":"Run, Stand"},"active""#,
             "`Run` and `Stand` can't be",
         ),
     ] {
@@ -149,7 +152,10 @@ fn each_region_has_one_leaf() {
         assert!(error.contains(cause), "{error}");
     }
     let mut childless = to_value(Soldier::new()).unwrap();
-    childless["active"].as_object_mut().unwrap().remove("Stand");
+    childless["fsm"]["active"]
+        .as_object_mut()
+        .unwrap()
+        .remove("Stand");
     assert!(error(childless.to_string()).contains("`Legs` is a parent, not a leaf"));
 }
 

@@ -81,7 +81,7 @@ fn a_machine_saved_before_its_start_starts_after_loading() {
 }
 
 #[test]
-fn the_smallest_machine_writes_every_key() {
+fn the_smallest_machine_writes_only_its_state() {
     fsm! {
         #[fsm(serde)]
         machine Ball;
@@ -90,17 +90,9 @@ fn the_smallest_machine_writes_every_key() {
         transitions { Resting + Push => Rolling }
     }
     let ball = Ball::starting_in(BallState::Rolling);
-    let visit = json!({
-        "fields": {}, "clock": null, "finished": false, "fired": [], "held": [],
-        "none": [], "timers": {}, "script": null,
-    });
     assert_eq!(
         serde_json::to_value(&ball).unwrap(),
-        json!({
-            "version": 2, "time": null, "started": true, "active": { "Rolling": visit },
-            "suspended": [], "history": {}, "raised": [], "deferred": [], "request": null,
-            "since_left": {},
-        })
+        json!({ "version": 3, "fsm": { "active": { "Rolling": {} } } })
     );
     assert_round_trips(&ball);
     crate::sizes::assert_size::<Ball>(1);

@@ -1,4 +1,4 @@
-//! A save finds its place in a script by label or by position.
+//! A save finds its place in a script by label, or by the text up to there.
 
 use fsm_runtime::fsm;
 use serde_json::{Value, json, to_value};
@@ -61,13 +61,17 @@ fn assert_refused<M: serde::de::DeserializeOwned>(save: impl serde::Serialize, c
 }
 
 fn script(volley: &Volley) -> Value {
-    to_value(volley).unwrap()["active"]["Act"]["script"].take()
+    to_value(volley).unwrap()["fsm"]["active"]["Act"]["script"].take()
 }
 
 #[test]
 fn a_wait_is_named_by_its_label_or_else_by_its_position() {
     let places = [0, 1, 4, 8].map(|ticks| script(&after(ticks))["at"].take());
-    assert_eq!(places, ["start", "wait 1 of 3", "'reload", "wait 3 of 3"]);
+    let places = places.map(|place| Some(place.as_str()?.split_once(':')?.0.to_owned()));
+    assert_eq!(
+        places.each_ref().map(Option::as_deref),
+        [None, Some("wait 1"), Some("'reload"), Some("wait 3")]
+    );
     assert_eq!(
         script(&after(4))["counters"],
         json!([{ "value": "1", "left": 1 }])
@@ -94,16 +98,64 @@ fn a_label_is_found_though_the_script_has_gained_waits() {
     assert_goes_on!(Longer, after(4), ". 1 . . 2 . done .");
 }
 
+scripted!(Shorter, t, wait 1;);
+
 #[test]
-fn a_position_is_refused_if_the_script_has_gained_or_lost_waits() {
-    scripted!(Shorter, t, wait 1;);
-    let cause = "Act: script: at: the save is at wait 1 of 3, but the script now has";
-    assert_refused::<Longer>(after(1), &format!("{cause} 4"));
-    assert_refused::<Shorter>(after(1), &format!("{cause} 1"));
+fn a_wait_is_refused_if_the_script_has_changed_up_to_there() {
+    let cause = "Act: script: at: the save is at wait 3, but the script has changed up to there";
+    assert_refused::<Longer>(after(8), cause);
+    assert_refused::<Shorter>(after(8), cause);
     assert_refused::<Shorter>(
         after(4),
         "Act: script: at: the script has no wait with the label `'reload`",
     );
+}
+
+/// A `Volley` as version 2 saved it.
+fn version_2(at: &str, counters: Value) -> Value {
+    let script = json!({
+        "at": at, "timer": 1, "length": null, "endless": false, "updated": false, "counters": counters,
+    });
+    let visit = json!({
+        "fields": {}, "clock": 1, "finished": false, "fired": [], "held": [], "none": [],
+        "timers": {}, "script": script,
+    });
+    json!({
+        "version": 2, "time": "u32", "started": true, "active": { "Act": visit }, "suspended": [],
+        "history": {}, "raised": [], "deferred": [], "request": null, "since_left": {},
+    })
+}
+
+#[test]
+fn version_2_finds_a_wait_by_its_label_or_else_by_its_position() {
+    let first = || version_2("wait 1 of 3", json!([]));
+    let labelled = || version_2("'reload", json!([{ "value": "1", "left": 1 }]));
+    assert_eq!(Format::Json.carry::<Volley>(&first()), after(1));
+    assert_eq!(script(&Format::Json.carry(&labelled())), script(&after(4)));
+    let cause = "Act: script: at: the save is at wait 1 of 3, but the script now has";
+    assert_refused::<Longer>(first(), &format!("{cause} 4"));
+    assert_refused::<Shorter>(first(), &format!("{cause} 1"));
+    assert_refused::<Shorter>(labelled(), "no wait with the label `'reload`");
+    assert_refused::<Volley>(
+        version_2("'reload", json!([])),
+        "counts 0 `for` loops around the wait, but the script has 1",
+    );
+    for place in ["wait 0 of 3", "wait 4 of 3"] {
+        let cause = format!("`{place}` is no place in a script");
+        assert_refused::<Volley>(version_2(place, json!([])), &cause);
+    }
+}
+
+#[test]
+fn reload_as_rescues_a_script_of_version_2() {
+    fsm! {
+        #[fsm(serde, time = u32)]
+        machine Rescued;
+        states { #[fsm(reload_as = Over)] Act { script { wait 1; } }, Over }
+        transitions { Act done => Over }
+    }
+    let rescued: Rescued = Format::Json.carry(&version_2("wait 1 of 3", json!([])));
+    assert_eq!(rescued, Rescued::starting_in(RescuedState::Over));
 }
 
 #[test]
@@ -117,9 +169,9 @@ fn a_wait_is_refused_if_it_needs_what_the_save_lacks() {
     scripted!(Unlooped, t, 'reload: wait 2;);
     assert_refused::<Unlooped>(
         after(4),
-        "counts 1 `for` loops around the wait, but the script has 0",
+        "the wait `'reload` is now of another kind, or in other loops",
     );
-    scripted!(Computed, t, for _ in 0..3 { 'reload: wait u32::from(t.has("slow")); });
+    scripted!(Computed, t, for shot in 0..3 { 'reload: wait u32::from(t.has("slow")); t.log(shot); });
     assert_refused::<Computed>(
         after(4),
         "the wait has a computed length, but the save has none",
@@ -144,7 +196,7 @@ fn a_lost_script_is_refused_only_at_a_wait() {
         Format::Json.carry::<Scriptless>(&after(0)),
         Scriptless::new()
     );
-    assert_refused::<Scriptless>(after(1), "the script now has 0");
+    assert_refused::<Scriptless>(after(1), "the script has changed up to there");
 }
 
 #[test]
@@ -152,14 +204,10 @@ fn a_damaged_script_is_refused() {
     for (key, value, cause) in [
         (
             "at",
-            json!("wait 0 of 3"),
-            "`wait 0 of 3` is no place in a script",
+            json!("wait 0:1"),
+            "`wait 0:1` is no place in a script",
         ),
-        (
-            "at",
-            json!("wait 4 of 3"),
-            "`wait 4 of 3` is no place in a script",
-        ),
+        ("at", json!("wait 2"), "`wait 2` is no place in a script"),
         ("at", json!("end"), "counts 1 `for` loops"),
         ("counters", json!([]), "counts 0 `for` loops"),
         (
@@ -179,7 +227,7 @@ fn a_damaged_script_is_refused() {
         ),
     ] {
         let mut save = to_value(after(4)).unwrap();
-        save["active"]["Act"]["script"][key] = value;
+        save["fsm"]["active"]["Act"]["script"][key] = value;
         assert_refused::<Volley>(save, cause);
     }
 }

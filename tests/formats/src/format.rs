@@ -40,6 +40,20 @@ impl Format {
         Self::NamedMessagePack,
     ];
 
+    /// Whether it writes the names of a struct's fields.
+    pub fn has_names(self) -> bool {
+        use Format::*;
+        !matches!(
+            self,
+            Postcard | Bincode | Bitcode | PackedCbor | MessagePack
+        )
+    }
+
+    /// Whether its errors keep their messages.
+    pub fn explains(self) -> bool {
+        !matches!(self, Self::Postcard | Self::Bitcode)
+    }
+
     pub fn extension(self) -> &'static str {
         match self {
             Self::Json => "json",

@@ -9,8 +9,11 @@ mod format;
 mod hero;
 #[path = "../../behaviour/saves/knight.rs"]
 mod knight;
+mod like_a_struct;
 mod machines;
+mod patches;
 mod round_trips;
+mod sizes;
 #[allow(dead_code, reason = "the behaviour tests use the rest")]
 #[path = "../../behaviour/trace.rs"]
 mod trace;

@@ -12,6 +12,7 @@ pub fn check(ways: &[Way], warner: &mut Warner) {
     }
     // An allowed state is entered from outside, so what follows it is reachable too.
     let entrances = (0..tree.states.len()).filter(|id| *id == 0 || warner.state_allows(*id));
+    let entrances = entrances.chain(machine.reloads.values().copied());
     let entered = entrances.flat_map(|state| ways::starting_in(state, tree));
     let reached = reachable(ways, machine, entered.collect());
     let is_reached = |id: StateId| tree[id].leaves.intersects(&reached);

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
+use super::containers::Container;
 use super::options::Options;
 use crate::diagnostics::Diagnostics;
 use crate::emit::behaviour::code::near;
@@ -22,6 +23,7 @@ pub struct SavedState<'a> {
     /// Its variant of the state enum, or of the parents'.
     pub variant: TokenStream,
     pub is_leaf: bool,
+    pub denies_unknown_fields: bool,
     pub fields: Vec<SavedField<'a>>,
 }
 
@@ -57,6 +59,12 @@ impl SavedField<'_> {
         (self.options.default.as_ref()).or(self.declared_default.as_ref())
     }
 
+    /// The runtime's `Blank` for its type, if that is what stands for it when it is skipped.
+    pub fn blank(&self) -> Option<TokenStream> {
+        let ty = token::stream(self.syntax.ty);
+        (self.options.skip_if.as_ref()).map(|_| quote!((&&&__save::blank::Blank::<#ty>::NEW)))
+    }
+
     pub fn needs_default_trait(&self) -> bool {
         let options = &self.options;
         options.uses_default_trait || options.reading.is_skipped && self.fallback().is_none()
@@ -64,13 +72,14 @@ impl SavedField<'_> {
 }
 
 impl<'a> SavedState<'a> {
-    fn new(p: &Printer<'a>, state: StateId, errors: &mut Diagnostics) -> Self {
+    fn new(p: &Printer<'a>, state: StateId, outer: Container, errors: &mut Diagnostics) -> Self {
+        let container = outer.of_state(p, &p.tree[state], errors);
         let (machine, owner, variant) = (&p.types.machine, p.enum_of(state), p.variant(state));
         let fields = p.tree[state].fields.iter().map(|syntax| {
             let method = p.names.default_method(state, syntax.name.text);
             SavedField {
                 syntax,
-                options: Options::of(syntax, errors),
+                options: Options::of(syntax, container, errors),
                 declared_default: syntax.default.map(|_| quote!(<#machine>::#method)),
                 cell: None,
             }
@@ -79,6 +88,7 @@ impl<'a> SavedState<'a> {
             id: p.id(state),
             variant: quote!(#owner::#variant),
             is_leaf: p.tree[state].is_leaf(),
+            denies_unknown_fields: container.denies_unknown_fields,
             fields: fields.collect(),
         }
     }
@@ -107,7 +117,8 @@ impl<'a> SavedState<'a> {
 
 impl<'a> Cells<'a> {
     pub fn new(p: &Printer<'a>, errors: &mut Diagnostics) -> Self {
-        let states = (0..p.tree.states.len()).map(|state| SavedState::new(p, state, errors));
+        let outer = Container::of_machine(p, errors);
+        let states = (0..p.tree.states.len()).map(|state| SavedState::new(p, state, outer, errors));
         let mut states: Vec<_> = states.collect();
         let mut cells: Vec<Cell> = Vec::new();
         let mut shared: HashMap<(String, usize), usize> = HashMap::new();

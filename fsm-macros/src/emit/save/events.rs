@@ -44,6 +44,27 @@ pub fn event_saving(p: &Printer) -> (TokenStream, TokenStream) {
     )
 }
 
+/// Whether the events are the machine's own, and serde writes and reads each as a variant of an enum.
+pub fn are_plain_variants(p: &Printer) -> bool {
+    const OTHER_FORMS: [&str; 8] = [
+        "tag",
+        "untagged",
+        "into",
+        "from",
+        "try_from",
+        "remote",
+        "serialize_with",
+        "deserialize_with",
+    ];
+    let syntax = p.machine.syntax;
+    let attrs = (p.machine.events.iter().map(|event| &event.attrs)).chain([&syntax.events_attrs]);
+    let options = attrs
+        .flat_map(|attrs| &attrs.passed)
+        .flat_map(serde_options);
+    let mut words = options.filter_map(|option| option.first()?.word());
+    syntax.shared_events.is_none() && !words.any(|word| OTHER_FORMS.contains(&word))
+}
+
 fn has_option(p: &Printer, name: &str) -> bool {
     let attrs = &p.machine.syntax.events_attrs.passed;
     let mut options = attrs.iter().flat_map(serde_options);

@@ -2,11 +2,13 @@
 
 mod bounds;
 mod cells;
+mod containers;
 mod events;
 mod keys;
 mod options;
 mod read;
 mod schema;
+mod waits;
 mod write;
 
 use proc_macro2::TokenStream;
@@ -138,6 +140,11 @@ fn shape(
         )
     });
     let (schema, types) = (schema::constant(p, cells), part_types(p, fields));
+    let names_events = (p.slots.queues_events() && events::are_plain_variants(p)).then(|| {
+        quote!(
+            const NAMES_EVENTS: bool = true;
+        )
+    });
     let id_of_state = p.id_behind(quote!(__state));
     let (save_methods, load_items) = (write::methods(cells), read::items(p, cells));
     quote! {
@@ -151,6 +158,7 @@ fn shape(
             #types
 
             const SCHEMA: &'static __save::Schema = __schema();
+            #names_events
 
             fn id(__state: &Self::State) -> Self::Id {
                 #id_of_state

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::LitStr;
 
+use super::containers::Container;
 use crate::diagnostics::Diagnostics;
 use crate::emit::serde_attrs::serde_options;
 use crate::rust::token::{self, Token};
@@ -49,10 +50,12 @@ pub struct Direction {
 }
 
 impl Options {
-    pub fn of(field: &Field, errors: &mut Diagnostics) -> Self {
+    pub fn of(field: &Field, container: Container, errors: &mut Diagnostics) -> Self {
         let mut options = Self::default();
-        for direction in [&mut options.writing, &mut options.reading] {
-            field.name.text.clone_into(&mut direction.name);
+        [options.writing.name, options.reading.name] = container.names(field.name.text);
+        // So a save from before the `rename_all` loads.
+        if options.reading.name != field.name.text {
+            options.aliases.push(field.name.text.to_owned());
         }
         for option in field.attrs.passed.iter().flat_map(serde_options) {
             let [word, value @ ..] = option else {
@@ -62,8 +65,7 @@ impl Options {
                 continue;
             };
             if options.set(word, value).is_none() {
-                let help = format!("write it as in `{}`", example(word));
-                errors.error(option, format!("this is not how `{word}` is written"), help);
+                misshapen(option, word, errors);
             }
         }
         options
@@ -115,9 +117,16 @@ impl Options {
     }
 }
 
+pub fn misshapen(option: Code, word: &str, errors: &mut Diagnostics) {
+    let help = format!("write it as in `{}`", example(word));
+    errors.error(option, format!("this is not how `{word}` is written"), help);
+}
+
 fn example(word: &str) -> String {
     match word {
         "flatten" | "skip" | "skip_serializing" | "skip_deserializing" => word.to_owned(),
+        "deny_unknown_fields" => word.to_owned(),
+        "rename_all" | "rename_all_fields" => format!("{word} = \"camelCase\""),
         "alias" | "rename" => format!("{word} = \"name\""),
         "bound" => format!("{word} = \"T: Trait\""),
         "with" => format!("{word} = \"module\""),
@@ -126,7 +135,7 @@ fn example(word: &str) -> String {
 }
 
 /// The string in `= "text"`.
-fn string(value: Code) -> Option<LitStr> {
+pub fn string(value: Code) -> Option<LitStr> {
     match value {
         [equals, text] if equals.is_punct('=') => syn::parse2(text.to_token_stream()).ok(),
         _ => None,
@@ -140,7 +149,7 @@ fn path(value: Code) -> Option<TokenStream> {
 }
 
 /// The strings for writing and for reading, in `= "both"` or `(serialize = "a", deserialize = "b")`.
-fn by_direction(value: Code) -> Option<[Option<LitStr>; 2]> {
+pub fn by_direction(value: Code) -> Option<[Option<LitStr>; 2]> {
     let Some(list) = value.first().and_then(Token::parens) else {
         return Some([Some(string(value)?), string(value)]);
     };

@@ -9,7 +9,11 @@ use crate::emit::{Printer, number};
 pub fn items(p: &Printer, cells: &Cells) -> TokenStream {
     let types = cells.iter().map(|(_, field, _)| field.syntax.ty);
     let nones = cells.iter().map(|_| quote!(__fsm::None));
-    let (methods, flattened) = (cell_methods(cells), load_flattened(cells));
+    let methods = [
+        cell_methods(cells),
+        load_blank(cells),
+        load_flattened(cells),
+    ];
     let build = if p.names.id_is_state {
         quote!(__save::Data::Leaf(__id))
     } else {
@@ -20,8 +24,7 @@ pub fn items(p: &Printer, cells: &Cells) -> TokenStream {
 
         const EMPTY: Self::Draft = (#(#nones,)*);
 
-        #methods
-        #flattened
+        #(#methods)*
 
         fn build(__id: Self::Id, __draft: &mut Self::Draft) -> __fsm::Option<__save::Data<Self::State, Self::Parent>> {
             __fsm::Some(#build)
@@ -60,6 +63,21 @@ fn cell_methods(cells: &Cells) -> Option<TokenStream> {
             match __cell {
                 #(#numbers => #loads,)*
                 _ => __fsm::unreachable!(),
+            }
+        }
+    })
+}
+
+fn load_blank(cells: &Cells) -> Option<TokenStream> {
+    let read = (cells.iter()).filter(|(_, field, _)| !field.options.reading.is_skipped);
+    let (numbers, blanks): (Vec<_>, Vec<_>) = read
+        .filter_map(|(number, field, _)| Some((number, field.blank()?)))
+        .unzip();
+    (!numbers.is_empty()).then(|| {
+        quote! {
+            fn load_blank(__cell: usize, __draft: &mut Self::Draft) {
+                use __save::blank::BlankValue as _;
+                #(if __cell == #numbers { __draft.#numbers = #blanks.blank(); })*
             }
         }
     })

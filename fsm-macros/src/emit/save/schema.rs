@@ -1,10 +1,13 @@
 //! The constant that tells the runtime the states' names, and where it keeps what belongs to each.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::cells::{Cells, SavedField, SavedState};
-use super::keys::{owners, row_keys};
+use super::keys::{old_row_keys, owners, row_key};
+use super::waits;
 use crate::emit::serde_attrs::{alias, serde_options};
 use crate::emit::{Printer, number};
 use crate::model::{Leaves, Row, Scope, StateId};
@@ -22,11 +25,7 @@ pub fn constant(p: &Printer, cells: &Cells) -> TokenStream {
             .filter_map(alias)
             .map(move |name| quote!((#name, #id)))
     });
-    let keys = row_keys(&p.machine.rows);
-    let rows = p.machine.rows.iter().flat_map(|row| {
-        let keys = &keys;
-        owners(row).filter_map(move |owner| marked_row(p, row, owner, keys.get(&(row.id, owner))?))
-    });
+    let rows = rows(p);
     quote! {
         __save::Schema {
             machine: #machine,
@@ -49,10 +48,7 @@ fn slots(p: &Printer, slots: &[(&str, Option<Slot>)]) -> TokenStream {
 
 fn state(p: &Printer, id: StateId, saved: &SavedState) -> TokenStream {
     let (state, level) = (&p.tree[id], p.slots.level(p.tree.level(id)));
-    let (key, inside) = (
-        format!("#{}", state.name.text),
-        number(p.tree.last_inside(id) - id),
-    );
+    let (name, inside) = (state.name.text, number(p.tree.last_inside(id) - id));
     let lane = p.lane(state.lane());
     let data = match state.is_leaf() {
         true => p.slots.lanes[state.lane()].data,
@@ -76,8 +72,11 @@ fn state(p: &Printer, id: StateId, saved: &SavedState) -> TokenStream {
         Some(slots),
         level.script.and_then(|slots| script(p, id, slots)),
         fields(saved),
+        (saved.denies_unknown_fields).then(|| quote!(denies_unknown_fields: true,)),
+        (p.machine.reloads.get(&id).copied().map(number))
+            .map(|target| quote!(reload_as: __fsm::Some(#target),)),
     ];
-    quote!(__save::State { key: #key, #(#members)* ..__save::State::BARE })
+    quote!(__save::State { name: #name, #(#members)* ..__save::State::BARE })
 }
 
 fn script(p: &Printer, state: StateId, slots: ScriptSlots) -> Option<TokenStream> {
@@ -85,14 +84,16 @@ fn script(p: &Printer, state: StateId, slots: ScriptSlots) -> Option<TokenStream
     let optional = |value: Option<TokenStream>| {
         value.map_or(quote!(__fsm::None), |it| quote!(__fsm::Some(#it)))
     };
-    let waits = script.waits.iter().map(|wait| {
+    let (hook, body) = p.tree[state].script.as_ref()?;
+    let waits = script.waits.iter().zip(waits::hashes(hook.block, body)).map(|(wait, hashes)| {
+        let [text, setting] = [hashes.text, hashes.setting].map(Literal::u32_unsuffixed);
         let label = optional(
             wait.label
                 .map(|label| format!("'{label}{}", wait.label_suffix()))
                 .map(|it| quote!(#it)),
         );
         let (keeps_length, loops) = (wait.keeps_length(), number(wait.loops.len()));
-        quote!(__save::Wait { label: #label, keeps_length: #keeps_length, loops: #loops })
+        quote!(__save::Wait { label: #label, text: #text, setting: #setting, keeps_length: #keeps_length, loops: #loops })
     });
     let [length, updated] = [slots.length, slots.updated]
         .map(|slot| optional(slot.map(|slot| p.slot(slot)).map(|it| quote!(#it))));
@@ -131,21 +132,43 @@ fn field(field: &SavedField, cell: &Literal) -> TokenStream {
         (options.writing.is_skipped).then(|| quote!(written_as: __fsm::None,)),
         (options.reading.is_skipped).then(|| quote!(is_read: false,)),
         (options.is_flattened).then(|| quote!(is_flattened: true,)),
+        (options.default.is_some()).then(|| quote!(has_serde_default: true,)),
+        (options.reading.with.is_some()).then(|| quote!(has_own_reader: true,)),
         (!aliases.is_empty()).then(|| quote!(aliases: &[#(#aliases),*],)),
     ];
     let plain = quote!(__save::Field::plain(#name, #cell, #has_default));
-    match changes {
-        [None, None, None, None] => plain,
-        _ => quote!(__save::Field { #(#changes)* ..#plain }),
+    match changes.iter().all(Option::is_none) {
+        true => plain,
+        false => quote!(__save::Field { #(#changes)* ..#plain }),
     }
 }
 
-/// `None` if the row keeps nothing for this owner.
-fn marked_row(p: &Printer, row: &Row, owner: Scope, key: &str) -> Option<TokenStream> {
-    let owned = || row.alternatives.iter().filter(|it| it.state == owner);
-    let kept = p.slots.row(row.id, owned().next()?.level(p.tree));
+/// All the rows with a trigger of each owner that has one which keeps something.
+fn rows(p: &Printer) -> Vec<TokenStream> {
+    let old_keys = old_row_keys(&p.machine.rows);
+    let rows = p.machine.rows.iter();
+    let rows: Vec<_> = (rows.flat_map(|row| owners(row).map(move |owner| (row, owner))))
+        .filter_map(|(row, owner)| {
+            Some((row, owner, row_key(row, owner)?, row_slots(p, row, owner)?))
+        })
+        .collect();
+    let keeping = rows.iter().filter(|(.., slots)| !slots.is_empty());
+    let keeping: HashSet<_> = keeping.map(|(_, owner, ..)| *owner).collect();
+    let rows = rows
+        .into_iter()
+        .filter(|(_, owner, ..)| keeping.contains(owner));
+    rows.map(|(row, owner, key, slots)| {
+        let (states, old_key) = (row_states(p, row, owner), old_keys.get(&(row.id, owner)));
+        quote!(__save::Row { #states #slots ..__save::Row::named(#key, #old_key) })
+    })
+    .collect()
+}
+
+fn row_slots(p: &Printer, row: &Row, owner: Scope) -> Option<TokenStream> {
+    let owned = row.alternatives.iter().find(|it| it.state == owner)?;
+    let kept = p.slots.row(row.id, owned.level(p.tree));
     let ((drawn, length), (running, stretch)) = (kept.drawn.unzip(), kept.stretch.unzip());
-    let slots = slots(
+    Some(slots(
         p,
         &[
             ("fired", kept.fired),
@@ -156,7 +179,11 @@ fn marked_row(p: &Printer, row: &Row, owner: Scope, key: &str) -> Option<TokenSt
             ("running", running),
             ("stretch", stretch),
         ],
-    );
+    ))
+}
+
+fn row_states(p: &Printer, row: &Row, owner: Scope) -> TokenStream {
+    let owned = || row.alternatives.iter().filter(|it| it.state == owner);
     let ids = &p.tree.leaves;
     let runs = match owner {
         Some(state) => vec![[state, state]],
@@ -173,7 +200,5 @@ fn marked_row(p: &Printer, row: &Row, owner: Scope, key: &str) -> Option<TokenSt
         quote!(#first..=#last)
     });
     let for_leaves = owner.is_none().then(|| quote!(is_for_leaves: true,));
-    (!slots.is_empty()).then(|| quote! {
-        __save::MarkedRow { key: #key, states: &[#(#runs),*], #for_leaves #slots ..__save::MarkedRow::BARE }
-    })
+    quote!(states: &[#(#runs),*], #for_leaves)
 }

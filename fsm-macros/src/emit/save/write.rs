@@ -35,26 +35,26 @@ fn save_field(cells: &Cells) -> Option<TokenStream> {
     })
 }
 
-/// A field that is left out comes back as `None` if it was, and otherwise as its default. A
-/// declared default wasn't written with the predicate in mind, so it has to pass that too.
+/// A field is left out only if loading would bring it back.
 fn skips(cells: &Cells) -> Option<TokenStream> {
     let arms: Vec<_> = (cells.iter())
         .filter_map(|(number, field, cell)| {
             let predicate = field.options.skip_if.as_ref()?;
             let head = cells.arm_head(&number, cell, &Ident::new("__field", Span::call_site()));
-            let comes_back = match (&field.options.default, &field.declared_default) {
-                (Some(_), _) => None,
-                (None, Some(default)) => Some(quote!(&& (__is_none() || #predicate(&#default())))),
-                (None, None) => Some(quote!(&&__is_none())),
-            };
+            let blank = field.blank().filter(|_| field.options.default.is_none());
+            let comes_back = blank.map(|blank| quote!(&& #blank.is_blank(__field)));
             Some(quote!(#head => #predicate(__field) #comes_back,))
         })
         .collect();
-    (!arms.is_empty()).then(|| quote! {
-        fn skips(__cell: usize, __data: __save::DataRef<'_, Self>, __is_none: &dyn ::core::ops::Fn() -> bool) -> bool {
-            match (__cell, __data) {
-                #(#arms)*
-                _ => false,
+    (!arms.is_empty()).then(|| {
+        quote! {
+            fn skips(__cell: usize, __data: __save::DataRef<'_, Self>) -> bool {
+                #[allow(unused_imports)]
+                use __save::blank::BlankValue as _;
+                match (__cell, __data) {
+                    #(#arms)*
+                    _ => false,
+                }
             }
         }
     })

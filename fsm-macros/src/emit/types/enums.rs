@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use crate::emit::serde_attrs::is_save_alias;
+use crate::emit::serde_attrs::is_for_saves;
 use crate::emit::shared::attrs::{allows, docs_or, is_allow, passed, with_allows};
 use crate::emit::shared::generics::Type;
 use crate::emit::types::derives::{self, Derives};
@@ -41,12 +41,17 @@ fn states(p: &Printer) -> TokenStream {
         section,
         &format!(" The states that [`{}`] can be in.", p.names.machine),
     );
-    let (lints, attrs) = (state_lints(p), passed(section, |attr| !is_allow(attr)));
+    let (lints, attrs) = (
+        state_lints(p),
+        passed(section, |attr| {
+            !is_allow(attr) && !is_for_saves(p.machine, attr, derives.has_serde())
+        }),
+    );
     let id_attrs = p.names.id_is_state.then(|| id_attrs(p));
     let variants = p.tree.leaves.iter().map(|leaf| {
         let state = &p.tree[*leaf];
         let attrs = with_allows(state.attrs, |attr| {
-            derives.has_serde() || !is_save_alias(p.machine, attr)
+            !is_for_saves(p.machine, attr, derives.has_serde())
         });
         let variant = with_fields(p, state, &derives);
         quote!(#attrs #variant)
@@ -68,10 +73,12 @@ fn ids(p: &Printer) -> TokenStream {
         let state = &p.names.state;
         return quote!(#[doc = #docs] #visibility type #name = #state;);
     }
+    let derives = derives::of_id(p);
     let variants = p.tree.states.iter().map(|state| {
         // A leaf's other attributes are on its variant of the state enum.
         let attrs = with_allows(state.attrs, |attr| {
-            attr.word == "doc" || !state.is_leaf() && !is_save_alias(p.machine, attr)
+            attr.word == "doc"
+                || !state.is_leaf() && !is_for_saves(p.machine, attr, derives.has_serde())
         });
         let name = state.name;
         quote!(#attrs #name)
@@ -81,8 +88,7 @@ fn ids(p: &Printer) -> TokenStream {
         id_attrs(p),
         p.types.state.without_params(&p.names.id),
     );
-    let declaration =
-        derives::of_id(p).declare(p, &ty, quote!(#lints #attrs), item(p, &name, &ty, variants));
+    let declaration = derives.declare(p, &ty, quote!(#lints #attrs), item(p, &name, &ty, variants));
     quote!(#[doc = #docs] #declaration)
 }
 

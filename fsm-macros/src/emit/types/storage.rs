@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use crate::emit::behaviour::moving::store;
 use crate::emit::describe::inspect::tag;
 use crate::emit::describe::row_table;
+use crate::emit::serde_attrs::is_for_saves;
 use crate::emit::shared::attrs::{docs_or, with_allows};
 use crate::emit::types::derives;
 use crate::emit::{Printer, number};
@@ -30,7 +31,7 @@ pub fn declaration(p: &Printer) -> TokenStream {
     let (runtime, section) = (&p.runtime, &p.machine.syntax.attrs);
     let (docs, attrs, rows) = (
         docs_or(section, " A state machine."),
-        with_allows(section, |_| true),
+        with_allows(section, |attr| !is_for_saves(p.machine, attr, false)),
         row_table::docs(p.machine),
     );
     let fields = fields(p, &quote!(#runtime::__private)).into_iter();

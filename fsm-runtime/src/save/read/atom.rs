@@ -4,6 +4,8 @@ use core::fmt::{self, Arguments};
 
 use serde::de::{DeserializeSeed, Deserializer, Error, Unexpected, Visitor};
 
+use super::trail::Trail;
+
 /// Stands for an error of the format's own type, which the generic caller is holding.
 pub struct Refused(pub(super) ());
 
@@ -25,7 +27,7 @@ macro_rules! refuse {
         return Err($errors.refuse(format_args!($($message)*)))
     };
 }
-pub(super) use refuse;
+pub(crate) use refuse;
 
 #[derive(Clone, Copy)]
 pub enum Atom<'a> {
@@ -35,6 +37,15 @@ pub enum Atom<'a> {
 }
 
 impl Atom<'_> {
+    /// Which of these keys it names, or numbers.
+    pub fn position_in(self, keys: &[&str]) -> Option<usize> {
+        match self {
+            Self::Text(name) => keys.iter().position(|key| *key == name),
+            Self::Number(nth) => usize::try_from(nth).ok().filter(|nth| *nth < keys.len()),
+            Self::Bool(_) => None,
+        }
+    }
+
     pub fn mismatch(self, expected: &str, errors: &mut Errors) -> Refused {
         let found = match self {
             Self::Bool(flag) => Unexpected::Bool(flag),
@@ -68,22 +79,28 @@ pub struct Atoms<'a> {
     pub take: &'a mut dyn FnMut(Atom<'_>, &mut Errors) -> Read,
 }
 
-impl Atoms<'_> {
+/// Reads the atom at this place in the save.
+pub struct Located<'a, 't>(pub Atoms<'a>, pub &'t Trail<'t>);
+
+impl Located<'_, '_> {
     #[inline(never)]
     fn give<E: Error>(self, atom: Atom<'_>) -> Result<(), E> {
         let mut error = None;
         // The error says as much as the result does.
-        let _ = (self.take)(atom, &mut Errors(&mut |why| error = Some(E::custom(why))));
+        let _ = (self.0.take)(
+            atom,
+            &mut Errors(&mut |why| error = Some(self.1.error(why))),
+        );
         error.map_or(Ok(()), Err)
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Atoms<'_> {
+impl<'de> DeserializeSeed<'de> for Located<'_, '_> {
     type Value = ();
 
     #[inline(never)]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        match self.hint {
+        match self.0.hint {
             Hint::Bool => deserializer.deserialize_bool(self),
             Hint::U16 => deserializer.deserialize_u16(self),
             Hint::U32 => deserializer.deserialize_u32(self),
@@ -95,25 +112,25 @@ impl<'de> DeserializeSeed<'de> for Atoms<'_> {
     }
 }
 
-/// As [`Atoms`], for the hints of keys alone, whose deserializer is often a type of its own.
-pub struct Keys<'a>(pub Atoms<'a>);
+/// As [`Located`], for the hints of keys alone, whose deserializer is often a type of its own.
+pub struct Keys<'a, 't>(pub Located<'a, 't>);
 
-impl<'de> DeserializeSeed<'de> for Keys<'_> {
+impl<'de> DeserializeSeed<'de> for Keys<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        match self.0.hint {
+        match self.0.0.hint {
             Hint::Key => deserializer.deserialize_identifier(self.0),
             _ => deserializer.deserialize_str(self.0),
         }
     }
 }
 
-impl Visitor<'_> for Atoms<'_> {
+impl Visitor<'_> for Located<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.expected)
+        f.write_str(self.0.expected)
     }
 
     fn visit_bool<E: Error>(self, flag: bool) -> Result<(), E> {

@@ -2,7 +2,7 @@
 
 use super::atom::{Errors, Read, refuse};
 use super::input::Input;
-use super::{Reader, path, values};
+use super::{Reader, Style, path, values};
 use crate::save::format::LEAF_SEPARATOR;
 use crate::save::schema::Schema;
 use crate::save::set::Set;
@@ -32,7 +32,7 @@ impl Reader {
     /// An entry for a parent that no row returns to any more is dropped, whatever it names.
     pub(super) fn history(&mut self, input: &mut dyn Input) -> Read {
         let schema = self.schema;
-        let mut parents = Set::EMPTY;
+        let mut parents = Set::default();
         values::map(
             input,
             "a map from parents to leaves",
@@ -50,9 +50,16 @@ impl Reader {
 
     fn remember(&mut self, parent: usize, input: &mut dyn Input) -> Read {
         let schema = self.schema;
-        let mut named = Set::EMPTY;
+        let mut named = Set::default();
+        let is_old = self.style == Style::Old;
+        let last_inside = parent + schema.states[parent].inside;
+        let may_forget = || (parent..=last_inside).any(|state| schema.rescuer(state).is_some());
         values::text(input, LEAVES, &mut |leaves, errors| {
             names(leaves).try_for_each(|name| {
+                // Near a `reload_as`, a leaf that is gone gives way to a first child.
+                if !is_old && schema.find(name).is_none() && may_forget() {
+                    return Ok(());
+                }
                 let leaf = values::state_named(schema, name, errors)?;
                 if leaf == parent || !schema.holds(parent, leaf) {
                     refuse!(errors, "`{name}` is not inside `{}`", schema.name(parent));
@@ -61,12 +68,13 @@ impl Reader {
             })
         })?;
         // The lanes that none of the leaves is in were vacant, and so hold the first id.
-        for inner in &schema.states[parent..=parent + schema.states[parent].inside] {
+        for inner in &schema.states[parent..=last_inside] {
             if let Some(slot) = schema.history_slot(parent, inner.lane) {
                 input.store().remember(slot, 0);
             }
         }
-        for id in path::complete(schema, Some(parent), &named, input)?.iter() {
+        let parents = if is_old { &named } else { &Set::default() };
+        for id in path::complete(schema, Some(parent), [&named, parents], input)?.iter() {
             let state = &schema.states[id];
             if let Some(slot) = schema
                 .history_slot(parent, state.lane)
@@ -113,13 +121,13 @@ impl Reader {
     /// The time of a state that `fsm.since` no longer asks about is dropped.
     pub(super) fn since_left(&mut self, input: &mut dyn Input) -> Read {
         let schema = self.schema;
-        let mut states = Set::EMPTY;
+        let mut states = Set::default();
         values::map(
             input,
             "a map from states to times",
             &mut |name, errors| state_if_known(schema, name, &mut states, errors),
             &mut |state, input| {
-                let time = values::time(input)?;
+                let time = self.time(input)?;
                 if let Some(slot) = state.and_then(|state| schema.states[state].since) {
                     self.has_run("states that have been left");
                     input.store().set_since(slot, time);

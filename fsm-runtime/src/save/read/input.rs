@@ -7,9 +7,12 @@ use serde::de::{
     SeqAccess, Unexpected, VariantAccess, Visitor,
 };
 
-use super::atom::{Atom, Atoms, Errors, Hint, Keys, Read, Refused};
+use super::atom::{Atom, Atoms, Errors, Hint, Keys, Located, Read, Refused};
+use super::events::ByName;
+use super::old::format::FIELDS;
 use super::store::{Loading, Store};
-use crate::save::format::FIELDS;
+use super::times::INVALID;
+use super::trail::Trail;
 use crate::save::shape::Load;
 use crate::save::time::{Reading, SavedTime};
 
@@ -20,8 +23,11 @@ pub trait Input {
 
     fn refuse(&mut self, why: Arguments<'_>) -> Refused;
 
-    /// Says where in the save the error is. A line and a column are little help, and not always there.
-    fn locate(&mut self, place: &str);
+    /// Names this value, for the errors in it.
+    fn locate(&mut self, name: &'static str);
+
+    /// Names a part of it that is not a value of the save.
+    fn locate_inside(&mut self, part: &'static str);
 
     fn is_human_readable(&self) -> bool;
 
@@ -31,9 +37,13 @@ pub trait Input {
 pub enum Want<'a> {
     Atom(Atoms<'a>),
     Time(&'a mut Reading),
+    /// As versions 1 and 2 wrote it, in the type of the `time` option.
+    OldTime(&'a mut Reading),
     Container(Form, &'a mut dyn Entries),
     /// An event, which the store then holds.
-    Event,
+    Event {
+        is_by_name: bool,
+    },
     /// The field that has this cell in the draft.
     Field(usize),
     /// All the fields of this state.
@@ -48,8 +58,11 @@ pub enum Form {
     Fields(&'static [&'static str]),
     Map,
     List,
+    /// A map or a list, whichever is there.
+    Any,
+    Pair,
     Option,
-    /// Any variant of an enum, with one value.
+    /// Any variant of an enum, which is the key of its one value.
     Variant,
 }
 
@@ -74,6 +87,7 @@ struct Erased<'a, 'de, M: Load, D: Deserializer<'de>> {
     deserializer: Option<D>,
     error: Option<D::Error>,
     store: &'a mut Loading<M>,
+    trail: Trail<'a>,
     is_human_readable: bool,
     is_in_counted_map: bool,
 }
@@ -81,16 +95,22 @@ struct Erased<'a, 'de, M: Load, D: Deserializer<'de>> {
 impl<'de, M: Load, D: Deserializer<'de>> Input for Erased<'_, 'de, M, D> {
     fn read(&mut self, want: Want<'_>) -> Read {
         let deserializer = self.deserializer.take().expect("a value is read once");
-        let store = &mut *self.store;
+        let (store, trail) = (&mut *self.store, &self.trail);
         let result = match want {
-            Want::Atom(atoms) => atoms.deserialize(deserializer),
-            Want::Time(reading) => time::<M::Time, D>(deserializer, reading),
-            Want::Event if M::RAISES || M::DEFERS => super::fill(&mut store.event, deserializer),
+            Want::Atom(atoms) => Located(atoms, trail).deserialize(deserializer),
+            Want::Time(reading) => time::<M::Time, D>(deserializer, reading, trail),
+            Want::OldTime(reading) => time::<M::Time, D>(deserializer, reading, trail),
+            Want::Event { is_by_name: true } if M::RAISES || M::DEFERS => {
+                super::fill(&mut store.event, ByName(deserializer))
+            }
+            Want::Event { .. } if M::RAISES || M::DEFERS => {
+                super::fill(&mut store.event, deserializer)
+            }
             Want::Field(cell) => M::load_field(cell, &mut store.draft, deserializer),
             Want::Flattened(state) => M::load_flattened(state, &mut store.draft, deserializer),
-            Want::Ignored | Want::Event => IgnoredAny::deserialize(deserializer).map(drop),
+            Want::Ignored | Want::Event { .. } => IgnoredAny::deserialize(deserializer).map(drop),
             Want::Container(form, entries) => {
-                let visitor = Container(form, entries, store);
+                let visitor = Container(form, entries, store, trail);
                 match form {
                     // RON's empty struct is `()`, and stays a unit in the tree that serde makes
                     // for a tagged enum or `flatten`. Only text that is such a tree knows its
@@ -104,6 +124,8 @@ impl<'de, M: Load, D: Deserializer<'de>> Input for Erased<'_, 'de, M, D> {
                     }
                     Form::Map => deserializer.deserialize_map(visitor),
                     Form::List => deserializer.deserialize_seq(visitor),
+                    Form::Any => deserializer.deserialize_any(visitor),
+                    Form::Pair => deserializer.deserialize_tuple(2, visitor),
                     Form::Option => deserializer.deserialize_option(visitor),
                     Form::Variant => deserializer.deserialize_enum(FIELDS, &[FIELDS], visitor),
                 }
@@ -117,14 +139,16 @@ impl<'de, M: Load, D: Deserializer<'de>> Input for Erased<'_, 'de, M, D> {
     }
 
     fn refuse(&mut self, why: Arguments<'_>) -> Refused {
-        self.error = Some(Error::custom(why));
+        self.error = Some(self.trail.error(why));
         Refused(())
     }
 
-    fn locate(&mut self, place: &str) {
-        if let Some(error) = self.error.take() {
-            self.refuse(format_args!("{place}: {error}"));
-        }
+    fn locate(&mut self, name: &'static str) {
+        self.trail.names[0] = name;
+    }
+
+    fn locate_inside(&mut self, part: &'static str) {
+        self.trail.names[1] = part;
     }
 
     fn is_human_readable(&self) -> bool {
@@ -139,11 +163,11 @@ impl<'de, M: Load, D: Deserializer<'de>> Input for Erased<'_, 'de, M, D> {
 fn time<'de, T: SavedTime, D: Deserializer<'de>>(
     value: D,
     into: &mut Reading,
+    trail: &Trail,
 ) -> Result<(), D::Error> {
     let time = T::deserialize(value)?;
     if !time.is_valid() {
-        let why = "a time must be finite and not negative";
-        return Err(Error::custom(format_args!("{why}, but this is {time:?}")));
+        return Err(trail.error(format_args!("{INVALID}, but this is {time:?}")));
     }
     *into = time.to_reading();
     Ok(())
@@ -153,6 +177,7 @@ fn time<'de, T: SavedTime, D: Deserializer<'de>>(
 pub struct Next<'a, M: Load> {
     pub entries: &'a mut dyn Entries,
     pub store: &'a mut Loading<M>,
+    pub trail: &'a Trail<'a>,
     pub is_in_counted_map: bool,
 }
 
@@ -167,6 +192,10 @@ impl<'de, M: Load> DeserializeSeed<'de> for Next<'_, M> {
             deserializer: Some(deserializer),
             error: None,
             store: self.store,
+            trail: Trail {
+                outer: Some(self.trail),
+                names: [""; 2],
+            },
         };
         // The error says as much as the result does.
         let _ = self.entries.value(&mut input);
@@ -174,13 +203,14 @@ impl<'de, M: Load> DeserializeSeed<'de> for Next<'_, M> {
     }
 }
 
-struct Container<'a, M: Load>(Form, &'a mut dyn Entries, &'a mut Loading<M>);
+struct Container<'a, M: Load>(Form, &'a mut dyn Entries, &'a mut Loading<M>, &'a Trail<'a>);
 
 impl<M: Load> Container<'_, M> {
     fn next(&mut self, is_in_counted_map: bool) -> Next<'_, M> {
         Next {
             entries: self.1,
             store: self.2,
+            trail: self.3,
             is_in_counted_map,
         }
     }
@@ -210,7 +240,7 @@ impl<'de, M: Load> Visitor<'de> for Container<'_, M> {
     #[inline(never)]
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
         self.require(
-            self.is_struct() || matches!(self.0, Form::Map),
+            self.is_struct() || matches!(self.0, Form::Map | Form::Any),
             Unexpected::Map,
         )?;
         let is_counted = map.size_hint().is_some();
@@ -225,7 +255,7 @@ impl<'de, M: Load> Visitor<'de> for Container<'_, M> {
                 expected: "a key",
                 take: &mut |key, errors| self.1.key(key, errors),
             };
-            if map.next_key_seed(Keys(key))?.is_none() {
+            if map.next_key_seed(Keys(Located(key, self.3)))?.is_none() {
                 return Ok(());
             }
             map.next_value_seed(self.next(is_counted))?;
@@ -235,7 +265,7 @@ impl<'de, M: Load> Visitor<'de> for Container<'_, M> {
     #[inline(never)]
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut seq: A) -> Result<(), A::Error> {
         self.require(
-            self.is_struct() || matches!(self.0, Form::List),
+            self.is_struct() || matches!(self.0, Form::List | Form::Any | Form::Pair),
             Unexpected::Seq,
         )?;
         while self.1.wants_more() && seq.next_element_seed(self.next(false))?.is_some() {}
@@ -263,12 +293,12 @@ impl<'de, M: Load> Visitor<'de> for Container<'_, M> {
 
     fn visit_enum<A: EnumAccess<'de>>(mut self, data: A) -> Result<(), A::Error> {
         self.require(matches!(self.0, Form::Variant), Unexpected::Enum)?;
-        let any = Atoms {
+        let key = Atoms {
             hint: Hint::Key,
             expected: "a variant",
-            take: &mut |_, _| Ok(()),
+            take: &mut |key, errors| self.1.key(key, errors),
         };
-        let ((), variant) = data.variant_seed(Keys(any))?;
+        let ((), variant) = data.variant_seed(Keys(Located(key, self.3)))?;
         variant.newtype_variant_seed(self.next(false))
     }
 }

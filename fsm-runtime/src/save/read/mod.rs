@@ -1,25 +1,33 @@
 //! A save to a machine. Nothing in the save is trusted.
 
+mod absent;
 mod atom;
+mod envelope;
+mod events;
 mod fields;
 mod history;
 mod input;
+mod old;
 mod path;
 mod queues;
 mod record;
 mod request;
+mod rescue;
 mod rows;
 mod script;
 mod store;
+mod times;
+mod trail;
 mod values;
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error};
 
-use self::atom::{Atoms, Hint, Keys, Read, refuse};
+use self::atom::{Atoms, Hint, Keys, Located, Read, refuse};
 use self::input::{Input, Next};
 use self::store::{Loaded, Loading};
+use self::trail::Trail;
 use self::values::{STATE_NAME, Values};
-use super::format::{self, VERSION};
+use super::format::VERSION;
 use super::schema::Schema;
 use super::set::Set;
 use super::shape::Load;
@@ -31,6 +39,7 @@ pub fn load<'de, M: Load, D: Deserializer<'de>>(deserializer: D) -> Result<Loade
     Next {
         entries: &mut Values("", &mut |input| Reader::save(M::SCHEMA, input)),
         store: &mut store,
+        trail: &Trail::default(),
         is_in_counted_map: false,
     }
     .deserialize(deserializer)?;
@@ -52,7 +61,7 @@ pub fn load_id<'de, Id: StateId, D: Deserializer<'de>>(
             Ok(())
         },
     };
-    Keys(name).deserialize(deserializer)?;
+    Keys(Located(name, &Trail::default())).deserialize(deserializer)?;
     Ok(Id::IDS[state])
 }
 
@@ -83,10 +92,24 @@ impl<'de, M: Load, const CELL: usize> Deserialize<'de> for OneField<M, CELL> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    /// Version 1 or 2.
+    Old,
+    Text,
+    Binary,
+}
+
 /// What has been learnt so far. As keys come in any order, much can be checked only at the end.
 struct Reader {
     schema: &'static Schema,
     version: Option<u32>,
+    style: Style,
+    /// Whether the format writes the names of a struct's fields, and so can pass over a value.
+    has_names: bool,
+    has_time_type: bool,
+    has_named_events: bool,
+    started: bool,
     /// A key that isn't there, which only version 1 may lack.
     lacking_new_key: Option<&'static str>,
     /// Something that a machine has only once it has started.
@@ -95,6 +118,10 @@ struct Reader {
     named: Set,
     /// The parents that may be meant by a name in the history that is unknown.
     may_be_renamed: Set,
+    /// The states of this path that have a field which the save lacks.
+    has_new_field: Set,
+    /// Those that have a field by the name of one that a state around or inside them has lost.
+    may_have_taken_a_field: Set,
     depths: queues::Depths,
 }
 
@@ -104,38 +131,62 @@ impl Reader {
         let mut reader = Self {
             schema,
             version: None,
+            style: Style::Old,
+            has_names: false,
+            has_time_type: false,
+            has_named_events: false,
+            started: true,
             lacking_new_key: None,
             sign_of_running: None,
-            named: Set::EMPTY,
-            may_be_renamed: Set::EMPTY,
+            named: Set::default(),
+            may_be_renamed: Set::default(),
+            has_new_field: Set::default(),
+            may_have_taken_a_field: Set::default(),
             depths: queues::Depths::default(),
         };
-        let mut started = true;
-        reader.record(input, &format::SAVE, &mut |reader, key, input| match key {
-            "version" => reader.version(input),
-            "time" => check_time_type(input),
-            "started" => values::flag(input).map(|flag| started = flag),
-            "active" => reader.path(input, None),
-            "suspended" => reader.suspended(input),
-            "history" => reader.history(input),
-            "raised" => reader.raised(input),
-            "deferred" => reader.deferred(input),
-            "request" => values::option(input, &mut |input| reader.request(input)),
-            _ => reader.since_left(input),
-        })?;
+        reader.envelope(input)?;
         if let Some(key) = reader.lacking_new_key.filter(|_| reader.version > Some(1)) {
             refuse!(input, "missing field `{key}`");
         }
         reader.check_renamed_parents(input)?;
         reader.depths.check(input)?;
-        if let Some(sign) = reader.sign_of_running.filter(|_| !started) {
+        if let Some(sign) = reader.sign_of_running.filter(|_| !reader.started) {
             refuse!(
                 input,
                 "the save has {sign}, though it says that the machine has not started"
             );
         }
-        input.store().set_started(started);
+        input.store().set_started(reader.started);
         Ok(())
+    }
+
+    fn part(&mut self, key: &'static str, input: &mut dyn Input) -> Read {
+        match key {
+            "version" => self.version(input),
+            "active" => self.path(input, None),
+            "time" => self.optional(input, &mut Self::time_type),
+            "started" => values::flag(input).map(|flag| self.started = flag),
+            "suspended" => self.suspended(input),
+            "history" => self.history(input),
+            "named_events" => values::flag(input).map(|flag| self.has_named_events = flag),
+            "raised" => self.raised(input),
+            "deferred" => self.deferred(input),
+            "request" if self.style == Style::Old => self.optional(input, &mut Self::old_request),
+            "request" => self.request(input),
+            _ => self.since_left(input),
+        }
+    }
+
+    /// Reads a value that the old versions kept in an `Option`, where version 3 leaves its key out.
+    fn optional(
+        &mut self,
+        input: &mut dyn Input,
+        read: &mut dyn FnMut(&mut Self, &mut dyn Input) -> Read,
+    ) -> Read {
+        match self.style {
+            Style::Old => values::option(input, &mut |input| read(self, input)),
+            _ => read(self, input),
+        }
     }
 
     fn version(&mut self, input: &mut dyn Input) -> Read {
@@ -153,22 +204,4 @@ impl Reader {
     fn has_run(&mut self, sign: &'static str) {
         self.sign_of_running.get_or_insert(sign);
     }
-}
-
-/// Keeps frames from being taken for seconds, or the bytes of one type for another's.
-fn check_time_type(input: &mut dyn Input) -> Read {
-    let time = input.store().time_type();
-    let (own, twin) = (time.name, time.twin.filter(|_| input.is_human_readable()));
-    values::option(input, &mut |input| {
-        values::text(input, "the name of a time type", &mut |saved, errors| {
-            if saved != own && Some(saved) != twin {
-                let saved = saved.escape_debug();
-                refuse!(
-                    errors,
-                    "the save counts time in `{saved}`, but this machine in `{own}`"
-                );
-            }
-            Ok(())
-        })
-    })
 }

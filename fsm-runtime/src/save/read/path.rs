@@ -1,23 +1,70 @@
 //! Reading a path: the active or suspended states, each with its fields, clock and marks.
 
-use super::Reader;
-use super::atom::{Errors, Read, refuse};
-use super::fields::{self, Owner};
+use super::atom::{Atom, Errors, Hint, Read, refuse};
 use super::input::Input;
+use super::old::fields::Owner;
+use super::record::Excerpt;
 use super::store::Depth;
-use super::values::{self, within};
+use super::values::{self, STATE_NAME};
+use super::{Reader, Style, old};
 use crate::engine::marks;
 use crate::save::format;
 use crate::save::schema::Schema;
 use crate::save::set::Set;
 use crate::save::time::Reading;
 
+/// The states that one path names.
+#[derive(Default)]
+pub struct Named {
+    pub loaded: Set,
+    /// Those that had a child when they were saved.
+    pub parents: Set,
+    /// Those that need a `reload_as`, and have one: for their script, or for a child that is gone.
+    pub lost_script: Set,
+    pub lost_child: Set,
+    /// The children that the parents count, less the states that say that they are in one.
+    missing_children: i64,
+}
+
+enum Key {
+    Old(Owner),
+    Known(usize),
+    Gone(Excerpt),
+}
+
+impl Key {
+    fn named(schema: &Schema, style: Style, name: &str, errors: &mut Errors) -> Read<Self> {
+        if style == Style::Old {
+            return Owner::named(schema, name, errors).map(Self::Old);
+        }
+        let state = state_unless_gone(schema, name, errors)?;
+        Ok(state.map_or_else(|| Self::Gone(Excerpt::of(Atom::Text(name))), Self::Known))
+    }
+
+    fn state(&self) -> Option<usize> {
+        match self {
+            Self::Old(Owner { state, .. }) | Self::Known(state) => Some(*state),
+            Self::Gone(_) => None,
+        }
+    }
+}
+
+/// A state that is gone is refused here, unless the machine has a `reload_as` that might help.
+pub fn state_unless_gone(schema: &Schema, name: &str, errors: &mut Errors) -> Read<Option<usize>> {
+    match schema.find(name) {
+        None if schema.states.iter().all(|state| state.reload_as.is_none()) => {
+            values::state_named(schema, name, errors).map(Some)
+        }
+        state => Ok(state),
+    }
+}
+
 /// Adds a state to those of one path or one memory.
 pub fn add_state(schema: &Schema, named: &mut Set, state: usize, errors: &mut Errors) -> Read {
     let rival = (named.iter()).find(|earlier| !schema.can_be_active_together(*earlier, state));
     if let Some(rival) = rival {
         let (earlier, later) = (&schema.states[rival], &schema.states[state]);
-        let (earlier_name, later_name) = (earlier.name(), later.name());
+        let (earlier_name, later_name) = (earlier.name, later.name);
         match (earlier.is_leaf(), later.is_leaf()) {
             (true, false) => refuse!(errors, "`{earlier_name}` is not inside `{later_name}`"),
             (false, true) => refuse!(errors, "`{later_name}` is not inside `{earlier_name}`"),
@@ -37,11 +84,11 @@ pub fn add_state(schema: &Schema, named: &mut Set, state: usize, errors: &mut Er
 pub fn complete(
     schema: &Schema,
     parent: Option<usize>,
-    named: &Set,
+    named_and_parents: [&Set; 2],
     input: &mut dyn Input,
 ) -> Read<Set> {
-    let mut active = Set::EMPTY;
-    match schema.complete(parent, named, &mut active) {
+    let mut active = Set::default();
+    match schema.complete(parent, named_and_parents, &mut active) {
         Ok(()) => Ok(active),
         Err(state) => refuse!(input, "`{}` is a parent, not a leaf", schema.name(state)),
     }
@@ -49,60 +96,126 @@ pub fn complete(
 
 impl Reader {
     pub(super) fn path(&mut self, input: &mut dyn Input, depth: Depth) -> Read {
-        let schema = self.schema;
-        let mut named = Set::EMPTY;
+        let (schema, style) = (self.schema, self.style);
+        let (mut named, mut loaded) = (Named::default(), Set::default());
+        (self.has_new_field, self.may_have_taken_a_field) = Default::default();
         values::map(
             input,
             "a map with an entry for a leaf and for each of its parents",
-            &mut |key, errors| {
-                let owner = Owner::named(schema, key, errors)?;
-                add_state(schema, &mut named, owner.state, errors)?;
-                Ok(owner)
+            &mut |name, errors| {
+                let key = Key::named(schema, style, name, errors)?;
+                if let Some(state) = key.state() {
+                    add_state(schema, &mut loaded, state, errors)?;
+                }
+                Ok(key)
             },
-            &mut |owner, input| {
-                let result = self.visit(owner, input);
-                within(schema.name(owner.state), input, result)
-            },
+            &mut |key, input| self.visit(&key, &mut named, input),
         )?;
-        if named.iter().next().is_none() {
+        if loaded.is_empty() {
             refuse!(input, "a path needs a leaf, but this one names no state");
         }
-        let active = complete(schema, None, &named, input)?;
-        for state in active.iter().filter(|state| !named.contains(*state)) {
-            // The machine has gained this parent or region since the save was made.
-            let result = fields::fill_gaps(&schema.states[state], &Set::EMPTY, input);
-            within(schema.name(state), input, result)?;
-            input.store().activate(state);
+        if let Some(parent) = (named.lost_child.iter()).find(|parent| !loaded.contains(*parent)) {
+            refuse!(
+                input,
+                "a state is in `{}`, which the path lacks",
+                schema.name(parent)
+            );
+        }
+        named.loaded = loaded;
+        let wanted = self.rescue(&mut named, input);
+        let active = complete(schema, None, [&wanted, &named.parents], input)?;
+        if named.missing_children != 0 {
+            refuse!(
+                input,
+                "the path has other states than its parents count as `children`"
+            );
+        }
+        for state in active.iter().filter(|state| !named.loaded.contains(*state)) {
+            self.begin(state, input)?;
+        }
+        let is_rescued = !named.lost_script.is_empty() || !named.lost_child.is_empty();
+        let moved = (self.may_have_taken_a_field.iter()).find(|state| {
+            self.has_new_field.contains(*state) && (named.loaded.contains(*state) || !is_rescued)
+        });
+        if let Some(state) = moved.map(|state| schema.name(state)) {
+            refuse!(
+                input,
+                "a field has moved to `{state}` from a state around or inside it"
+            );
         }
         input.store().finish_path(depth);
         Ok(())
     }
 
-    fn visit(&mut self, owner: Owner, input: &mut dyn Input) -> Read {
-        let (id, state) = (owner.state, &self.schema.states[owner.state]);
-        self.named.insert(id);
-        let mut none = Set::EMPTY;
-        self.record(input, &format::VISIT, &mut |reader, key, input| {
-            match key {
-                "fields" => fields::read(reader.schema, owner, input)?,
-                "clock" => {
-                    let time = values::maybe_time(input)?;
+    /// Activates a state that the save isn't in: one that the machine has gained, or a `reload_as`.
+    fn begin(&mut self, state: usize, input: &mut dyn Input) -> Read {
+        let found = self.nothing_found(Some(state));
+        input.locate_inside(self.schema.name(state));
+        self.fill_gaps(&found, input)?;
+        input.locate_inside("");
+        input.store().activate(state);
+        Ok(())
+    }
+
+    fn visit(&mut self, entry: &Key, named: &mut Named, input: &mut dyn Input) -> Read {
+        let (schema, id) = (self.schema, entry.state());
+        let mut found = self.nothing_found(id);
+        let (state, mut parent) = (found.state, None);
+        input.locate(id.map_or("a state that is gone", |_| state.name));
+        let records = (&format::VISIT, &old::format::VISIT);
+        self.any_record(input, records, &mut |reader, key, input| {
+            match (key, entry) {
+                ("fields", Key::Old(owner)) => old::fields::read(schema, *owner, input)?,
+                ("fired", Key::Old(it)) => reader.marked_rows(it.state, |row| row.fired, input)?,
+                ("held", Key::Old(it)) => reader.marked_rows(it.state, |row| row.held, input)?,
+                ("timers", Key::Old(owner)) => reader.timers(owner.state, input)?,
+                ("in", _) => {
+                    named.missing_children -= 1;
+                    parent = Some(values::text(input, STATE_NAME, &mut |name, _| {
+                        Ok(schema.find(name))
+                    })?);
+                }
+                ("children", _) => {
+                    let count = values::number::<u32>(input, Hint::U32)?;
+                    named.missing_children += i64::from(count);
+                    if let Some(id) = id.filter(|_| count > 0) {
+                        named.parents.insert(id);
+                    }
+                }
+                ("clock", _) => {
+                    let time = reader.maybe_time(input)?;
                     reader.set_clock(state.clock, time, input);
                 }
-                "finished" => {
+                ("finished", _) => {
                     let is_finished = values::flag(input)?;
                     reader.mark(state.finished.filter(|_| is_finished), input);
                 }
-                "fired" => reader.marked_rows(id, |row| row.fired, input)?,
-                "held" => reader.marked_rows(id, |row| row.held, input)?,
-                "none" => fields::list_none(state, &mut none, input)?,
-                "timers" => reader.timers(id, input)?,
-                _ => values::option(input, &mut |input| reader.script(state.script, input))?,
+                ("rows", _) => reader.rows(id, input)?,
+                ("script", _) => reader.optional(input, &mut |reader, input| {
+                    reader.script(id, &mut named.lost_script, input)
+                })?,
+                _ => reader.fields_entry(&mut found, key, input)?,
             }
             Ok(())
         })?;
-        let result = fields::fill_gaps(state, &none, input);
-        within("fields", input, result)?;
+        let id = match (entry, parent) {
+            (Key::Old(Owner { state, .. }), _) => {
+                named.parents.insert(*state);
+                *state
+            }
+            (Key::Known(state), _) => *state,
+            // Its parent is gone too, and is seen to in its own entry.
+            (Key::Gone(_), Some(None)) => return Ok(()),
+            (Key::Gone(_), Some(Some(parent))) if schema.rescuer(parent).is_some() => {
+                named.lost_child.insert(parent);
+                return Ok(());
+            }
+            (Key::Gone(name), _) => {
+                refuse!(input, "unknown state `{name}` for `{}`", schema.machine)
+            }
+        };
+        self.fill_gaps(&found, input)?;
+        self.named.insert(id);
         input.store().activate(id);
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Reading the stack, and the raised and deferred events.
 
-use super::Reader;
 use super::atom::{Hint, Read, refuse};
 use super::input::{Input, Want};
+use super::old::format as old;
 use super::store::Queue;
 use super::values::{self, STATE_NAME};
+use super::{Reader, Style};
 use crate::save::format;
 use crate::save::storage::Deferral;
 
@@ -62,8 +63,8 @@ impl Reader {
     }
 
     pub(super) fn raised(&mut self, input: &mut dyn Input) -> Read {
-        self.items(Queue::Raised, input, &mut |_, nth, input| {
-            input.read(Want::Event)?;
+        self.items(Queue::Raised, input, &mut |reader, nth, input| {
+            reader.event(input)?;
             input.store().raise(nth);
             Ok(())
         })
@@ -76,6 +77,11 @@ impl Reader {
             input.store().defer(nth, kept);
             Ok(())
         })
+    }
+
+    fn event(&self, input: &mut dyn Input) -> Read {
+        let is_by_name = self.has_named_events;
+        input.read(Want::Event { is_by_name })
     }
 
     /// One too many is refused unread, as a machine with no room may not even know its type.
@@ -112,15 +118,21 @@ impl Reader {
 
     fn deferral(&mut self, input: &mut dyn Input) -> Read<Deferral> {
         let mut kept = Deferral::default();
-        self.record(input, &format::DEFERRED, &mut |reader, key, input| {
+        let records = (&format::DEFERRED, &old::DEFERRED);
+        let depth = if self.style == Style::Old {
+            Hint::U16
+        } else {
+            Hint::U32
+        };
+        self.any_record(input, records, &mut |reader, key, input| {
             match key {
-                "event" => input.read(Want::Event)?,
-                "age" => kept.age = values::maybe_time(input)?,
-                "limit" => kept.limit = values::maybe_time(input)?,
-                "depth" => kept.depth = values::number(input, Hint::U16)?,
+                "event" => reader.event(input)?,
+                "age" => kept.age = reader.maybe_time(input)?,
+                "limit" => kept.limit = reader.maybe_time(input)?,
+                "depth" => kept.depth = values::number(input, depth)?,
                 "released" => kept.released = values::flag(input)?,
                 "retry" => kept.retry = values::flag(input)?,
-                _ => values::option(input, &mut |input| {
+                _ => reader.optional(input, &mut |reader, input| {
                     reader.region(input).map(|region| kept.region = region)
                 })?,
             }
@@ -129,12 +141,14 @@ impl Reader {
         Ok(kept)
     }
 
-    /// For a state that is no longer a region, this is the region around it, if there is one.
+    /// For a state that is no longer a region, this is the region around it, if there is one. A
+    /// region that is gone can have been left for a `reload_as`.
     fn region(&self, input: &mut dyn Input) -> Read<Option<usize>> {
         let schema = self.schema;
         let state = values::text(input, STATE_NAME, &mut |name, errors| {
-            values::state_named(schema, name, errors)
+            super::path::state_unless_gone(schema, name, errors)
         })?;
-        Ok((schema.outwards(state)).find(|state| schema.has_regions(schema.states[*state].parent)))
+        let mut outwards = state.into_iter().flat_map(|state| schema.outwards(state));
+        Ok(outwards.find(|state| schema.has_regions(schema.states[*state].parent)))
     }
 }

@@ -1,113 +1,122 @@
-//! Reading a struct of the format, by position or with its keys in any order.
+//! Reading a record: a map with its keys in any order, or in a binary save a list of variants.
 
 use core::fmt;
 
-use super::Reader;
 use super::atom::{Atom, Errors, Read, refuse};
 use super::input::{Entries, Form, Input, Want};
-use super::values::within;
-use crate::save::format::Record;
+use super::old::format::OldRecord;
+use super::{Reader, Style};
+use crate::save::format::{self, Record};
 
-type ReadKey<'a> = &'a mut dyn FnMut(&mut Reader, &'static str, &mut dyn Input) -> Read;
+pub type ReadKey<'a> = &'a mut dyn FnMut(&mut Reader, &'static str, &mut dyn Input) -> Read;
 
 impl Reader {
-    /// Once this has succeeded, each key that is neither optional nor new has been read.
+    /// Reads the body of a version 3 save, whose form tells the style of all the rest.
+    pub(super) fn body(&mut self, input: &mut dyn Input) -> Read {
+        // Inside a tagged enum or under `flatten`, every format claims to be text.
+        let describes_itself = self.has_names || input.is_human_readable();
+        let form = if describes_itself {
+            Form::Any
+        } else {
+            Form::List
+        };
+        self.style = Style::Text;
+        self.sparse(input, form, &format::BODY, &mut Self::part)?;
+        self.style = Style::Old;
+        Ok(())
+    }
+
     pub(super) fn record(&mut self, input: &mut dyn Input, record: &Record, read: ReadKey) -> Read {
-        let form = Form::Struct(record.name, self.keys(record));
-        let mut entries = Keyed {
+        let form = if self.style == Style::Binary {
+            Form::List
+        } else {
+            Form::Map
+        };
+        self.sparse(input, form, record, read)
+    }
+
+    /// Reads a record that every version has.
+    pub(super) fn any_record(
+        &mut self,
+        input: &mut dyn Input,
+        (record, old): (&Record, &OldRecord),
+        read: ReadKey,
+    ) -> Read {
+        match self.style {
+            Style::Old => self.old_record(input, old, read),
+            _ => self.record(input, record, read),
+        }
+    }
+
+    fn sparse(
+        &mut self,
+        input: &mut dyn Input,
+        form: Form,
+        record: &Record,
+        read: ReadKey,
+    ) -> Read {
+        let mut entries = Sparse {
             reader: self,
             record,
             read,
             seen: 0,
             current: None,
-            is_by_position: false,
-            unknown: None,
+            has_required: false,
         };
         input.read(Want::Container(form, &mut entries))?;
-        entries.finish(input)
-    }
-
-    fn keys(&self, record: &Record) -> &'static [&'static str] {
-        match self.version {
-            Some(1) => &record.keys[..record.keys.len() - record.new_keys],
-            _ => record.keys,
+        match record.required {
+            Some(key) if !entries.has_required => refuse!(input, "missing field `{key}`"),
+            _ => Ok(()),
         }
     }
 }
 
-struct Keyed<'a> {
+struct Sparse<'a> {
     reader: &'a mut Reader,
     record: &'a Record,
     read: ReadKey<'a>,
     /// A bit for each key that has been read.
     seen: u32,
-    /// The key whose value comes next, unless it is unknown.
-    current: Option<usize>,
-    is_by_position: bool,
-    /// Reported last, since a newer version further on would explain it.
-    unknown: Option<Excerpt>,
+    /// The key whose value comes next. In a list, it is `None` until the variant has been read.
+    current: Option<&'static str>,
+    has_required: bool,
 }
 
-impl Keyed<'_> {
-    fn finish(self, input: &mut dyn Input) -> Read {
-        let Record {
-            keys,
-            new_keys,
-            optional,
-            ..
-        } = *self.record;
-        if let Some(key) = self.unknown {
-            refuse!(input, "unknown field `{key}`, {}", OneOf(keys));
-        }
-        for (position, key) in keys.iter().enumerate() {
-            if self.seen & (1 << position) != 0 || optional.contains(key) && !self.is_by_position {
-                continue;
-            }
-            if position < keys.len() - new_keys || self.reader.version > Some(1) {
-                refuse!(input, "missing field `{key}`");
-            }
-            self.reader.lacking_new_key.get_or_insert(key);
-        }
-        Ok(())
-    }
-}
-
-impl Entries for Keyed<'_> {
+impl Entries for Sparse<'_> {
     fn expected(&self) -> &'static str {
         self.record.expected
     }
 
     fn key(&mut self, key: Atom<'_>, errors: &mut Errors) -> Read {
         let keys = self.record.keys;
-        self.current = match key {
-            Atom::Text(name) => keys.iter().position(|key| *key == name),
-            Atom::Number(nth) => usize::try_from(nth).ok().filter(|nth| *nth < keys.len()),
-            Atom::Bool(_) => return Err(key.mismatch("a key", errors)),
+        let Some(nth) = key.position_in(keys) else {
+            refuse!(
+                errors,
+                "unknown field `{}`, {}",
+                Excerpt::of(key),
+                OneOf(keys)
+            );
         };
-        match self.current {
-            Some(nth) if self.seen & (1 << nth) != 0 => {
-                refuse!(errors, "duplicate field `{}`", keys[nth])
-            }
-            Some(_) => {}
-            None => drop(self.unknown.get_or_insert_with(|| Excerpt::of(key))),
+        if self.seen & (1 << nth) != 0 {
+            refuse!(errors, "duplicate field `{}`", keys[nth]);
         }
+        self.seen |= 1 << nth;
+        self.current = Some(keys[nth]);
+        self.has_required |= self.current == self.record.required;
         Ok(())
     }
 
     fn wants_more(&mut self) -> bool {
-        let next = self.seen.count_ones() as usize;
-        (self.is_by_position, self.current) = (true, Some(next));
-        next < self.reader.keys(self.record).len()
+        self.reader.style = Style::Binary;
+        true
     }
 
     fn value(&mut self, input: &mut dyn Input) -> Read {
-        let Some(position) = self.current else {
-            return input.read(Want::Ignored);
+        let Some(key) = self.current.take() else {
+            return input.read(Want::Container(Form::Variant, self));
         };
-        self.seen |= 1 << position;
-        let key = self.record.keys[position];
-        let result = (self.read)(self.reader, key, input);
-        within(key, input, result)
+        input.locate(key);
+        (self.read)(self.reader, key, input)
     }
 }
 

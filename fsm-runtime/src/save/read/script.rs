@@ -1,28 +1,111 @@
 //! Reading where a script stands.
 
-use super::Reader;
-use super::atom::{Errors, Hint, Read, refuse};
+use core::fmt;
+
+use super::atom::{Atom, Errors, Hint, Read, refuse};
 use super::input::Input;
 use super::rows::Length;
-use super::values;
-use crate::engine::script::{Counter, ENDED, STOPPED};
-use crate::save::format;
-use crate::save::schema::Script;
+use super::{Reader, Style, old, values};
+use crate::engine::script::Counter;
+use crate::save::format::{self, BEFORE_HASH, SCRIPT_PLACES};
+use crate::save::schema::{Script, Wait};
+use crate::save::set::Set;
+
+/// Why a script can't go on from the wait at which it was saved.
+pub enum Lost<'a> {
+    /// Without its `'`.
+    Label(&'a str),
+    Setting(&'a str),
+    Text(usize),
+    /// A binary save has only the hash.
+    Hash,
+    /// In versions 1 and 2, the position and how many waits there are now.
+    Count(&'a str, usize),
+    /// How many the save has, and how many the script.
+    Loops(usize, usize),
+    Length,
+}
+
+impl fmt::Display for Lost<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const CURE: &str = "a wait with a label is found wherever it is";
+        match *self {
+            Self::Label(label) => {
+                write!(
+                    f,
+                    "the script has no wait with the label `'{}`",
+                    label.escape_debug()
+                )
+            }
+            Self::Setting(label) => {
+                write!(
+                    f,
+                    "the wait `{label}` is now of another kind, or in other loops"
+                )
+            }
+            Self::Text(nth) => {
+                write!(
+                    f,
+                    "the save is at wait {nth}, but the script has changed up to there; {CURE}"
+                )
+            }
+            Self::Hash => f.write_str("the script has changed, and no longer has the save's wait"),
+            Self::Count(place, waits) => {
+                write!(
+                    f,
+                    "the save is at {place}, but the script now has {waits}; {CURE}"
+                )
+            }
+            Self::Loops(saved, own) => {
+                write!(
+                    f,
+                    "the save counts {saved} `for` loops around the wait, but the script has {own}"
+                )
+            }
+            Self::Length => {
+                f.write_str("the wait has a computed length, but the save has none for it")
+            }
+        }
+    }
+}
 
 impl Reader {
-    /// `script` is `None` if the state has lost it.
-    pub(super) fn script(&mut self, script: Option<&Script>, input: &mut dyn Input) -> Read {
+    /// `state` is `None` if it is gone. It is added to `to_rescue` if its script can't go on.
+    pub(super) fn script(
+        &mut self,
+        state: Option<usize>,
+        to_rescue: &mut Set,
+        input: &mut dyn Input,
+    ) -> Read {
+        let schema = self.schema;
+        let script = state.and_then(|state| schema.states[state].script);
+        let mut lose = |why: Lost, errors: &mut Errors| match state {
+            Some(state) if schema.rescuer(state).is_none() => refuse!(errors, "{why}"),
+            Some(state) => {
+                to_rescue.insert(state);
+                Ok(())
+            }
+            None => Ok(()),
+        };
         let (mut at, mut timer, mut is_updated, mut loops) = (0, None, false, 0);
         let mut length = Length::default();
-        self.record(input, &format::SCRIPT, &mut |reader, key, input| {
+        let records = (&format::SCRIPT, &old::format::SCRIPT);
+        self.any_record(input, records, &mut |reader, key, input| {
             match key {
                 "at" => {
-                    at = values::text(input, "a place in a script", &mut |name, errors| {
-                        place_named(script, name, errors)
+                    let (style, waits) = (reader.style, script.map_or(&[][..], |it| it.waits));
+                    let hint = if style == Style::Binary {
+                        Hint::U32
+                    } else {
+                        Hint::Text
+                    };
+                    at = values::atom(input, hint, PLACE, &mut |name, errors| {
+                        place_named(waits, name, style, errors)?
+                            .or_else(|why| lose(why, errors).map(|()| 0))
                     })?;
                 }
-                "timer" => timer = values::maybe_time(input)?,
-                "length" => length.finite = values::maybe_time(input)?,
+                "timer" => timer = reader.maybe_time(input)?,
+                "length" => length.finite = reader.maybe_time(input)?,
                 "endless" => length.is_endless = values::flag(input)?,
                 "updated" => is_updated = values::flag(input)?,
                 _ => loops = reader.counters(script, input)?,
@@ -32,28 +115,20 @@ impl Reader {
         let Some(script) = script else {
             return Ok(());
         };
-        let wait = script.wait_at(at);
+        let (wait, length) = (script.wait_at(at), length.reading(input)?);
         let own_loops = wait.map_or(0, |wait| wait.loops);
-        if loops != own_loops {
-            refuse!(
-                input,
-                "the save counts {loops} `for` loops around the wait, but the script has {own_loops}"
-            );
-        }
-        let length = length.reading(input)?;
-        if wait.is_some_and(|wait| wait.keeps_length) {
-            if length.is_none() {
-                refuse!(
-                    input,
-                    "the wait has a computed length, but the save has none for it"
-                );
-            }
-            self.set_clock(script.length, length, input);
+        let keeps_length = wait.is_some_and(|wait| wait.keeps_length);
+        let other_loops = (loops != own_loops).then_some(Lost::Loops(loops, own_loops));
+        if let Some(why) =
+            other_loops.or((keeps_length && length.is_none()).then_some(Lost::Length))
+        {
+            return lose(why, &mut Errors(&mut |why| drop(input.refuse(why))));
         }
         if at != 0 {
             self.has_run("a script under way");
         }
         input.store().scripts().0[script.slot] = at;
+        self.set_clock(script.length.filter(|_| keeps_length), length, input);
         self.set_clock(script.timer, timer, input);
         self.mark(script.updated.filter(|_| is_updated), input);
         Ok(())
@@ -61,8 +136,7 @@ impl Reader {
 
     /// Stores the counters that the script has room for, and returns how many the save has.
     fn counters(&mut self, script: Option<&Script>, input: &mut dyn Input) -> Read<usize> {
-        let waits = script.map_or(&[][..], |script| script.waits);
-        let room = waits.iter().map(|wait| wait.loops).max().unwrap_or(0);
+        let room = script.map_or(0, Script::counters);
         let mut count = 0;
         values::list(input, "a list of counters", &mut |input| {
             let counter = self.counter(input)?;
@@ -77,7 +151,8 @@ impl Reader {
 
     fn counter(&mut self, input: &mut dyn Input) -> Read<Counter> {
         let (mut value, mut left) = (0, 0);
-        self.record(input, &format::COUNTER, &mut |_, key, input| {
+        let records = (&format::COUNTER, &old::format::COUNTER);
+        self.any_record(input, records, &mut |_, key, input| {
             if key == "left" {
                 return values::number::<u64>(input, Hint::I64).map(|rounds| left = rounds);
             }
@@ -98,37 +173,62 @@ impl Reader {
     }
 }
 
-fn place_named(script: Option<&Script>, name: &str, errors: &mut Errors) -> Read<u16> {
-    let waits = script.map_or(&[][..], |script| script.waits);
-    let shown = name.escape_debug();
-    match name {
-        format::SCRIPT_START => Ok(0),
-        format::SCRIPT_END => Ok(ENDED),
-        format::SCRIPT_FAILED => Ok(STOPPED),
-        _ if name.starts_with('\'') => match waits.iter().position(|wait| wait.label == Some(name))
-        {
-            Some(index) => Ok(index as u16 + 1),
-            None => refuse!(
-                errors,
-                "the script has no wait with the label `'{}`",
-                name[1..].escape_debug()
-            ),
+const PLACE: &str = "a place in a script";
+
+fn place_named<'a>(
+    waits: &[Wait],
+    name: Atom<'a>,
+    style: Style,
+    errors: &mut Errors,
+) -> Read<Result<u16, Lost<'a>>> {
+    let others = SCRIPT_PLACES.map(|(name, _)| name);
+    if let Some(nth) = name
+        .position_in(&others)
+        .filter(|_| (style == Style::Binary) == matches!(name, Atom::Number(_)))
+    {
+        return Ok(Ok(SCRIPT_PLACES[nth].1));
+    }
+    let index = match (name, style) {
+        (Atom::Number(number), Style::Binary) => {
+            wait_with_hash(waits, number - others.len() as i128)
+        }
+        (Atom::Text(name), Style::Old) => old::script::wait_named(waits, name, errors)?,
+        (Atom::Text(name), _) => match wait_named(waits, name) {
+            Some(index) => index,
+            None => refuse!(errors, "`{}` is no place in a script", name.escape_debug()),
         },
-        _ => match position(name) {
-            Some((nth, count)) if usize::from(count) == waits.len() => Ok(nth),
-            Some(_) => refuse!(
-                errors,
-                "the save is at {shown}, but the script now has {}; a wait with a label is found wherever it is",
-                waits.len()
-            ),
-            None => refuse!(errors, "`{shown}` is no place in a script"),
-        },
+        _ => return Err(name.mismatch(PLACE, errors)),
+    };
+    Ok(index.map(|index| index as u16 + 1))
+}
+
+fn wait_with_hash(waits: &[Wait], hash: i128) -> Result<usize, Lost<'static>> {
+    // A wait that has gained its label since is found by its text.
+    let fits = |wait: &Wait| [wait.hash(), wait.text].map(i128::from).contains(&hash);
+    match (waits.iter().position(fits), waits.iter().rposition(fits)) {
+        (Some(first), Some(last)) if first == last => Ok(first),
+        _ => Err(Lost::Hash),
     }
 }
 
-/// The numbers in `wait 2 of 3`.
-fn position(name: &str) -> Option<(u16, u16)> {
-    let (nth, count) = name.strip_prefix("wait ")?.split_once(" of ")?;
-    let (nth, count) = (nth.parse().ok()?, count.parse().ok()?);
-    (1..=count).contains(&nth).then_some((nth, count))
+/// `None` unless the name is like `'aim:9f3a1c0` or `wait 2:9f3a1c0`.
+fn wait_named<'a>(waits: &[Wait], name: &'a str) -> Option<Result<usize, Lost<'a>>> {
+    let (place, hash) = name.rsplit_once(BEFORE_HASH)?;
+    let hash = u32::from_str_radix(hash, 16).ok()?;
+    if let Some(label) = place.strip_prefix('\'') {
+        return Some(
+            match waits.iter().position(|wait| wait.label == Some(place)) {
+                Some(index) if waits[index].setting == hash => Ok(index),
+                Some(_) => Err(Lost::Setting(place)),
+                None => Err(Lost::Label(label)),
+            },
+        );
+    }
+    let index = place
+        .strip_prefix("wait ")?
+        .parse::<usize>()
+        .ok()?
+        .checked_sub(1)?;
+    let is_unchanged = waits.get(index).is_some_and(|wait| wait.text == hash);
+    Some(is_unchanged.then_some(index).ok_or(Lost::Text(index + 1)))
 }

@@ -1,13 +1,13 @@
 //! A machine that is being loaded, and what the reader may do to it.
 
 use crate::engine::clock::Clock;
+use super::absent::Absent;
 use crate::engine::deferred::Kept;
 use crate::engine::expiry::Expiry;
 use crate::engine::script::Counter;
 use crate::engine::stack::Frame;
 use crate::engine::time::Time;
 use crate::engine::tree::StateId;
-use crate::save::none::Absent;
 use crate::save::shape::{Data, FrameOf, LeavesOf, Load, Shape};
 use crate::save::storage::{Deferral, Lanes, SavedDeferrals, SavedExpiry, SavedScripts, Slots};
 use crate::save::time::{Reading, SavedTime, TimeType};
@@ -31,8 +31,11 @@ pub trait Store {
     fn is_filled(&self, cell: usize) -> bool;
     /// Returns whether the field's type has a `None`.
     fn fill_with_none(&mut self, cell: usize, absent: Absent) -> bool;
+    /// Returns whether the field can be skipped, and its type has a value that stands for that.
+    fn fill_with_blank(&mut self, cell: usize) -> bool;
     /// Takes the state's fields from the draft.
     fn activate(&mut self, state: usize);
+    fn deactivate(&mut self, state: usize);
     fn set_clock(&mut self, slot: usize, time: Reading);
     fn marks(&mut self) -> &mut [u8];
     fn scripts(&mut self) -> (&mut [u16], &mut [Counter]);
@@ -145,6 +148,20 @@ impl<M: Load> Store for Loading<M> {
 
     fn fill_with_none(&mut self, cell: usize, absent: Absent) -> bool {
         M::load_field(cell, &mut self.draft, absent).is_ok()
+    }
+
+    fn fill_with_blank(&mut self, cell: usize) -> bool {
+        M::load_blank(cell, &mut self.draft);
+        self.is_filled(cell)
+    }
+
+    fn deactivate(&mut self, id: usize) {
+        let state = &M::SCHEMA.states[id];
+        if state.is_leaf() {
+            M::Lanes::remove(&mut self.path.state, state);
+        } else if let Some(slot) = state.data {
+            self.path.parents.slots_mut()[slot] = None;
+        }
     }
 
     fn activate(&mut self, id: usize) {

@@ -3,14 +3,13 @@
 use super::atom::{Atom, Atoms, Errors, Hint, Read, refuse};
 use super::input::{Entries, Form, Input, Want};
 use crate::save::schema::Schema;
-use crate::save::time::Reading;
 
 /// Makes something of a string, which it can't keep.
 pub type Parse<'a, T> = &'a mut dyn FnMut(&str, &mut Errors) -> Read<T>;
 
 pub type Each<'a> = &'a mut dyn FnMut(&mut dyn Input) -> Read;
 
-fn atom<T>(
+pub fn atom<T>(
     input: &mut dyn Input,
     hint: Hint,
     expected: &'static str,
@@ -80,21 +79,6 @@ pub fn state_named(schema: &Schema, name: &str, errors: &mut Errors) -> Read<usi
     }
 }
 
-pub fn time(input: &mut dyn Input) -> Read<Reading> {
-    let mut time = Reading::ZERO;
-    input.read(Want::Time(&mut time))?;
-    Ok(time)
-}
-
-pub fn maybe_time(input: &mut dyn Input) -> Read<Option<Reading>> {
-    let mut found = None;
-    option(input, &mut |input| {
-        found = Some(time(input)?);
-        Ok(())
-    })?;
-    Ok(found)
-}
-
 /// The values of a container that has no keys.
 pub struct Values<'a>(pub &'static str, pub Each<'a>);
 
@@ -157,9 +141,4 @@ impl<K> Entries for Map<'_, K> {
             None => refuse!(input, "expected {}", self.expected),
         }
     }
-}
-
-/// Names the place of any error in `result`.
-pub fn within<T>(place: &str, input: &mut dyn Input, result: Read<T>) -> Read<T> {
-    result.inspect_err(|_| input.locate(place))
 }

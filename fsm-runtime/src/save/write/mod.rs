@@ -1,91 +1,87 @@
 //! A machine to a save: what goes under each key.
 
+mod events;
 mod fields;
 mod output;
 mod source;
 mod visit;
 
 pub use self::fields::{Fields, save_field};
-use self::output::{Emit, Out, Style};
+use self::output::{Emit, Out};
 pub use self::source::Borrowed;
-use self::source::{Owner, Source};
-use super::format::{self, LEAF_SEPARATOR, VERSION};
+use self::source::Source;
+use super::format::{self, LEAF_SEPARATOR, USUAL_TIME};
 use super::schema::Schema;
+use super::time::Reading;
 
 #[derive(Clone, Copy)]
 struct Writer<'a> {
     schema: &'static Schema,
     source: &'a dyn Source,
+    is_binary: bool,
+}
+
+/// How many places, from the first on, are in use.
+fn used(is_used: impl Fn(usize) -> bool) -> usize {
+    (0..).take_while(|nth| is_used(*nth)).count()
 }
 
 impl Writer<'_> {
     #[inline(never)]
-    fn save(self, emit: &mut dyn FnMut(&Out)) {
+    fn body(self, emit: &mut dyn FnMut(&Out)) {
         let source = self.source;
-        let time = self.has_times().then(|| Out::Text(source.time_type().name));
+        let depths = used(|depth| source.is_suspended(depth));
+        let raised = used(|nth| source.is_raised(nth));
+        let deferred = used(|nth| source.deferral(nth).is_some());
         let suspended = |emit: Emit| {
-            for depth in (0..).take_while(|depth| source.is_suspended(*depth)) {
-                emit(
-                    "",
-                    &Out::States(&|style, emit| self.path(Some(depth), style, emit)),
-                );
+            for path in (0..depths).map(Some) {
+                let states = |emit: Emit| self.path(path, emit);
+                emit("", &Out::Map(self.path_length(path), &states));
             }
         };
-        let raised = |emit: Emit| {
-            for nth in (0..).take_while(|nth| source.is_raised(*nth)) {
-                emit("", &Out::Raised(nth));
-            }
+        let (history, since_left) = (
+            |emit: Emit| self.history(emit),
+            |emit: Emit| self.since_left(emit),
+        );
+        let (history, since_left) = match source.looks_back() {
+            true => (Out::map(&history), Out::map(&since_left)),
+            false => (Out::Nothing, Out::Nothing),
         };
-        self.with_request(&mut |request| {
-            emit(&Out::Record(
-                &format::SAVE,
-                &[
-                    Out::U32(VERSION),
-                    Out::Maybe(time.as_ref()),
-                    Out::Bool(source.started()),
-                    Out::States(&|style, emit| self.path(None, style, emit)),
-                    Out::List(&suspended),
-                    Out::Map(&|emit| self.history(emit)),
-                    Out::List(&raised),
-                    Out::List(&|emit| self.deferred(emit)),
-                    Out::Maybe(request),
-                    Out::Map(&|emit| self.since_left(emit)),
-                ],
-            ));
-        });
+        emit(&Out::Record(
+            &format::BODY,
+            &[
+                self.time_type(),
+                Out::Bool(false).only_if(!source.started()),
+                Out::Map(self.path_length(None), &|emit| self.path(None, emit)),
+                Out::List(depths, &suspended),
+                history,
+                Out::flag(raised + deferred > 0 && self.is_binary && source.names_events()),
+                Out::List(raised, &|emit| {
+                    (0..raised).for_each(|nth| emit("", &Out::Raised(nth)))
+                }),
+                Out::List(deferred, &|emit| self.deferred(emit)),
+                Out::Map(usize::from(source.request().is_some()), &|emit| {
+                    self.request(emit)
+                }),
+                since_left,
+            ],
+        ));
     }
 
-    fn has_times(self) -> bool {
+    fn time_type(self) -> Out<'static> {
         let has_ages = (self.source.deferral(0)).is_some_and(|kept| kept.age.is_some());
-        self.source.keeps_time() || has_ages
+        let name = self.source.time_type().name;
+        let is_implied = self.is_binary && name == USUAL_TIME;
+        Out::Text(name).only_if((self.source.keeps_time() || has_ages) && !is_implied)
     }
 
-    /// The name of a state, as the key of its fields.
-    fn key(self, state: usize, style: Style) -> &'static str {
-        if style == Style::Binary {
-            self.schema.states[state].key
-        } else {
-            self.schema.name(state)
-        }
-    }
-
-    fn fields(self, owner: Owner, style: Style) -> Out<'static> {
-        let states = &self.schema.states[..=owner.state];
-        let variant = || match states[owner.state].fields {
-            [] => 0,
-            _ => states.iter().filter(|one| !one.fields.is_empty()).count() as u32,
-        };
-        Out::Fields(owner, (style == Style::Binary).then(variant))
-    }
-
-    fn fields_that_are_none(self, owner: Owner, emit: Emit) {
-        for field in self.schema.states[owner.state].fields {
-            let name = field
-                .written_as
-                .filter(|_| field.is_read && !field.is_flattened);
-            if let Some(name) = name.filter(|_| self.source.is_none(owner, field.cell)) {
-                emit("", &Out::Text(name));
+    fn time(self, time: Option<Reading>) -> Out<'static> {
+        match time {
+            Some(time) if self.is_binary && self.source.time_type().is_float => {
+                Out::I64(time.to_packed_float())
             }
+            Some(time) => Out::Time(time),
+            None => Out::Nothing,
         }
     }
 
@@ -113,41 +109,39 @@ impl Writer<'_> {
 
     fn deferred(self, emit: Emit) {
         for (nth, kept) in (0..).map_while(|nth| Some((nth, self.source.deferral(nth)?))) {
-            let region = kept.region.map(|state| Out::Text(self.schema.name(state)));
             let values = [
                 Out::Deferred(nth),
-                Out::MaybeTime(kept.age),
-                Out::MaybeTime(kept.limit),
-                Out::U16(kept.depth),
-                Out::Bool(kept.released),
-                Out::Bool(kept.retry),
-                Out::Maybe(region.as_ref()),
+                self.time(kept.age.and_then(Reading::if_not_zero)),
+                self.time(kept.limit),
+                Out::U32(kept.depth.into()).only_if(kept.depth > 0),
+                Out::flag(kept.released),
+                Out::flag(kept.retry),
+                self.state_name(kept.region),
             ];
             emit("", &Out::Record(&format::DEFERRED, &values));
         }
     }
 
-    fn with_request(self, then: &mut dyn FnMut(Option<&Out>)) {
+    fn state_name(self, state: Option<usize>) -> Out<'static> {
+        state.map_or(Out::Nothing, |state| Out::Text(self.schema.name(state)))
+    }
+
+    fn request(self, emit: Emit) {
         let Some((owner, priority)) = self.source.request() else {
-            return then(None);
+            return;
         };
-        let none = |emit: Emit| self.fields_that_are_none(owner, emit);
-        then(Some(&Out::Record(
-            &format::REQUEST,
-            &[
-                Out::States(&|style, emit| {
-                    emit(self.key(owner.state, style), &self.fields(owner, style))
-                }),
-                Out::I32(priority),
-                Out::Map(&|emit| emit(self.schema.name(owner.state), &Out::List(&none))),
-            ],
-        )));
+        self.with_fields(owner, &mut |[fields, packed, own, skipped, none]| {
+            let priority = Out::I64(priority.into()).only_if(priority != 0);
+            let values = [fields, packed, own, skipped, none, priority];
+            let name = self.schema.name(owner.state);
+            emit(name, &Out::Record(&format::REQUEST, &values));
+        });
     }
 
     fn since_left(self, emit: Emit) {
         for state in self.schema.states {
             if let Some(time) = state.since.and_then(|slot| self.source.since(slot)) {
-                emit(state.name(), &Out::Time(time));
+                emit(state.name, &self.time(Some(time)));
             }
         }
     }

@@ -1,47 +1,45 @@
 //! A description of a value, and the one `Serialize` impl that hands it to a format.
 
+use core::cell::RefCell;
 use core::fmt;
 
 use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::Writer;
-use super::fields::AllFields;
+use super::events::ByName;
+use super::fields::{Fields, OneField};
 use super::source::{Borrowed, Owner};
-use crate::save::format::{FIELDS, Record};
-use crate::save::shape::Save;
+use crate::save::format::{BODY_KEY, Record, SAVE, VERSION, WRAPPER};
+use crate::save::set::Set;
+use crate::save::shape::{Save, Written};
 use crate::save::storage::{SavedDeferrals, Slots};
 use crate::save::time::{Reading, SavedTime};
 
+#[derive(Clone, Copy)]
 pub enum Out<'a> {
+    /// A record leaves its key out.
+    Nothing,
     Bool(bool),
-    U16(u16),
     U32(u32),
-    I32(i32),
     I64(i64),
     Text(&'a str),
     Printed(Print<'a>),
     Time(Reading),
-    MaybeTime(Option<Reading>),
-    Maybe(Option<&'a Out<'a>>),
     /// A value for each of the record's keys.
     Record(&'static Record, &'a [Out<'a>]),
-    List(Items<'a>),
-    Map(Items<'a>),
-    /// A map whose keys are states.
-    States(&'a dyn Fn(Style, Emit)),
+    /// With the number of items, which binary formats need first.
+    List(usize, Items<'a>),
+    Map(usize, Items<'a>),
+    /// A list whose items are known only once the keys before it have been written.
+    LateList(Items<'a>),
     /// The event at this place in its queue.
     Raised(usize),
     Deferred(usize),
-    /// With the variant to wrap them in, in a binary save.
-    Fields(Owner, Option<u32>),
-}
-
-/// Asked where the states are written. At the top, a wrapper such as `flatten` hides the format.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Style {
-    Text,
-    Binary,
+    /// A map of a state's fields. Those that the format drops are added to the set.
+    Fields(Owner, &'a RefCell<Set>),
+    /// The hash of a field's name, and the field that has this cell.
+    Packed(u32, Owner, usize),
 }
 
 /// Takes one item with its key, which a list ignores.
@@ -52,12 +50,38 @@ type Items<'a> = &'a dyn Fn(Emit);
 
 type Print<'a> = &'a dyn Fn(&mut fmt::Formatter) -> fmt::Result;
 
-/// Binary formats need the length first.
 #[inline(never)]
-fn count(items: Items) -> Option<usize> {
+fn count(items: Items) -> usize {
     let mut count = 0;
     items(&mut |_, _| count += 1);
-    Some(count)
+    count
+}
+
+impl<'a> Out<'a> {
+    pub fn flag(is_set: bool) -> Self {
+        Self::Bool(true).only_if(is_set)
+    }
+
+    pub fn list(items: Items<'a>) -> Self {
+        Self::List(count(items), items)
+    }
+
+    pub fn map(items: Items<'a>) -> Self {
+        Self::Map(count(items), items)
+    }
+
+    pub fn only_if(self, condition: bool) -> Self {
+        if condition { self } else { Self::Nothing }
+    }
+
+    #[inline]
+    pub fn is_written(&self) -> bool {
+        match self {
+            Self::Nothing | Self::List(0, _) | Self::Map(0, _) => false,
+            Self::LateList(items) => count(items) > 0,
+            _ => true,
+        }
+    }
 }
 
 struct Printed<'a>(Print<'a>);
@@ -68,17 +92,46 @@ impl fmt::Display for Printed<'_> {
     }
 }
 
+/// A value under a variant of an enum, with the names of both.
+pub struct Variant<T>(pub [&'static str; 2], pub u32, pub T);
+
+impl<T> Variant<T> {
+    pub fn wrapper(number: u32, value: T) -> Self {
+        Self([WRAPPER; 2], number, value)
+    }
+}
+
+impl<T: Serialize> Serialize for Variant<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Written<S> {
+        let Self([name, variant], number, value) = self;
+        serializer.serialize_newtype_variant(name, *number, variant, value)
+    }
+}
+
 impl<M: Save> Serialize for Borrowed<'_, M> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Written<S> {
+        let mut save = serializer.serialize_struct(SAVE, 2)?;
+        save.serialize_field("version", &VERSION)?;
+        save.serialize_field(BODY_KEY, &Body(self))?;
+        save.end()
+    }
+}
+
+struct Body<'a, M: Save>(&'a Borrowed<'a, M>);
+
+impl<M: Save> Serialize for Body<'_, M> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Written<S> {
         let writer = Writer {
             schema: M::SCHEMA,
-            source: self,
+            source: self.0,
+            is_binary: !serializer.is_human_readable(),
         };
         let (mut serializer, mut result) = (Some(serializer), None);
-        writer.save(&mut |save| {
-            result = (serializer.take()).map(|serializer| Value(self, save).serialize(serializer));
+        writer.body(&mut |body| {
+            result =
+                (serializer.take()).map(|serializer| Value(self.0, body).serialize(serializer));
         });
-        result.expect("the writer gives one save")
+        result.expect("the writer gives one body")
     }
 }
 
@@ -86,15 +139,13 @@ struct Value<'a, M: Save>(&'a Borrowed<'a, M>, &'a Out<'a>);
 
 impl<M: Save> Serialize for Value<'_, M> {
     #[inline(never)]
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let machine = self.0;
+    fn serialize<S: Serializer>(&self, serializer: S) -> Written<S> {
+        let (machine, is_binary) = (self.0, !serializer.is_human_readable());
         let mut result = Ok(());
         match *self.1 {
             Out::Bool(flag) => serializer.serialize_bool(flag),
-            Out::U16(number) if M::DEFERS => serializer.serialize_u16(number),
             Out::U32(number) => serializer.serialize_u32(number),
-            Out::I32(number) if M::TAKES_REQUESTS => serializer.serialize_i32(number),
-            Out::I64(number) if M::HAS_SCRIPTS => serializer.serialize_i64(number),
+            Out::I64(number) => serializer.serialize_i64(number),
             Out::Text(text) => serializer.serialize_str(text),
             Out::Printed(print) if M::REMEMBERS || M::HAS_SCRIPTS => {
                 serializer.collect_str(&Printed(print))
@@ -102,20 +153,29 @@ impl<M: Save> Serialize for Value<'_, M> {
             Out::Time(time) if M::HAS_CLOCKS || M::DEFERS => {
                 M::Time::from_reading(time).serialize(serializer)
             }
-            Out::Maybe(None) | Out::MaybeTime(None) => serializer.serialize_none(),
-            Out::Maybe(Some(value)) => serializer.serialize_some(&Value(machine, value)),
-            Out::MaybeTime(Some(time)) => {
-                serializer.serialize_some(&Value(machine, &Out::Time(time)))
+            Out::Record(record, values) if is_binary => {
+                let written = values.iter().filter(|value| value.is_written());
+                let mut list = serializer.serialize_seq(Some(written.count()))?;
+                for ((number, key), value) in (0..).zip(record.keys).zip(values) {
+                    if value.is_written() {
+                        let value = Value(machine, value);
+                        list.serialize_element(&Variant([record.name, key], number, value))?;
+                    }
+                }
+                list.end()
             }
             Out::Record(record, values) => {
-                let mut fields = serializer.serialize_struct(record.name, values.len())?;
+                let mut map = serializer.serialize_map(None)?;
                 for (key, value) in record.keys.iter().zip(values) {
-                    fields.serialize_field(key, &Value(machine, value))?;
+                    if value.is_written() {
+                        map.serialize_entry(*key, &Value(machine, value))?;
+                    }
                 }
-                fields.end()
+                map.end()
             }
-            Out::List(items) => {
-                let mut list = serializer.serialize_seq(count(items))?;
+            Out::LateList(items) => Value(machine, &Out::list(items)).serialize(serializer),
+            Out::List(count, items) => {
+                let mut list = serializer.serialize_seq(Some(count))?;
                 items(&mut |_, item| {
                     if result.is_ok() {
                         result = list.serialize_element(&Value(machine, item));
@@ -123,8 +183,8 @@ impl<M: Save> Serialize for Value<'_, M> {
                 });
                 result.and_then(|()| list.end())
             }
-            Out::Map(items) => {
-                let mut map = serializer.serialize_map(count(items))?;
+            Out::Map(count, items) => {
+                let mut map = serializer.serialize_map(Some(count))?;
                 items(&mut |key, item| {
                     if result.is_ok() {
                         result = map.serialize_entry(key, &Value(machine, item));
@@ -132,27 +192,20 @@ impl<M: Save> Serialize for Value<'_, M> {
                 });
                 result.and_then(|()| map.end())
             }
-            Out::States(items) => {
-                let style = if serializer.is_human_readable() {
-                    Style::Text
-                } else {
-                    Style::Binary
-                };
-                Value(machine, &Out::Map(&|emit| items(style, emit))).serialize(serializer)
-            }
             Out::Raised(nth) if M::RAISES => {
-                event(machine.raised.slots()[nth].as_ref(), serializer)
+                event::<M, S>(machine.raised.slots()[nth].as_ref(), serializer)
             }
             Out::Deferred(nth) if M::DEFERS => {
                 let kept = machine.deferred.get(nth).map(|(kept, _)| kept);
-                event(kept.map(|kept| &kept.event), serializer)
+                event::<M, S>(kept.map(|kept| &kept.event), serializer)
             }
-            Out::Fields(owner, variant) => {
-                let fields = AllFields::new(machine, owner, variant.is_some());
-                match variant {
-                    Some(nth) => serializer.serialize_newtype_variant(FIELDS, nth, FIELDS, &fields),
-                    None => fields.serialize(serializer),
-                }
+            Out::Fields(owner, dropped) => {
+                let fields = Fields::new(machine, owner, is_binary, dropped);
+                M::save_fields(owner.state, &fields, serializer)
+            }
+            Out::Packed(code, owner, cell) if is_binary => {
+                let field = OneField::<M>::new(cell, machine.data(owner));
+                (code, Variant::wrapper(cell as u32, &field)).serialize(serializer)
             }
             _ => unreachable!("the writer gives only what the machine has"),
         }
@@ -160,7 +213,11 @@ impl<M: Save> Serialize for Value<'_, M> {
 }
 
 #[inline(never)]
-fn event<E: Serialize, S: Serializer>(event: Option<&E>, serializer: S) -> Result<S::Ok, S::Error> {
+fn event<M: Save, S: Serializer>(event: Option<&M::Event>, serializer: S) -> Written<S> {
     let event = event.expect("the writer names only events that are there");
-    event.serialize(serializer)
+    if M::NAMES_EVENTS && !serializer.is_human_readable() {
+        event.serialize(ByName(serializer))
+    } else {
+        event.serialize(serializer)
+    }
 }

@@ -1,6 +1,5 @@
 //! A machine that is being saved, and what the writer may ask of it.
 
-use super::fields;
 use crate::engine::clock::Clock;
 use crate::engine::script::Counter;
 use crate::engine::stack::Frame;
@@ -51,13 +50,17 @@ pub trait Source {
     fn time_type(&self) -> TimeType;
     /// Whether it has any clock.
     fn keeps_time(&self) -> bool;
+    /// Whether it has history, or an `fsm.since`.
+    fn looks_back(&self) -> bool;
+    fn names_events(&self) -> bool;
     fn started(&self) -> bool;
     fn is_suspended(&self, depth: usize) -> bool;
     fn leaf(&self, path: Path, lane: usize) -> usize;
     fn clock(&self, path: Path, slot: usize) -> Reading;
     fn marks(&self, path: Path) -> &[u8];
     fn scripts(&self, path: Path) -> (&[u16], &[Counter]);
-    fn is_none(&self, owner: Owner, cell: usize) -> bool;
+    /// Whether `skip_serializing_if` leaves the field out.
+    fn skips(&self, owner: Owner, cell: usize) -> bool;
     fn remembered(&self, slot: usize) -> Option<usize>;
     /// `None` for a state that has never been left.
     fn since(&self, slot: usize) -> Option<Reading>;
@@ -118,6 +121,14 @@ impl<M: Save> Source for Borrowed<'_, M> {
         M::HAS_CLOCKS
     }
 
+    fn looks_back(&self) -> bool {
+        M::REMEMBERS || M::Since::COUNT > 0
+    }
+
+    fn names_events(&self) -> bool {
+        M::NAMES_EVENTS
+    }
+
     fn started(&self) -> bool {
         *self.started
     }
@@ -142,8 +153,8 @@ impl<M: Save> Source for Borrowed<'_, M> {
         self.frame(path).scripts.slots()
     }
 
-    fn is_none(&self, owner: Owner, cell: usize) -> bool {
-        fields::is_none::<M>(cell, self.data(owner))
+    fn skips(&self, owner: Owner, cell: usize) -> bool {
+        M::skips(cell, self.data(owner))
     }
 
     fn remembered(&self, slot: usize) -> Option<usize> {

@@ -1,20 +1,28 @@
-//! The entries of a path: each active state's fields, clock, marks and script.
+//! The entries of a path: each active state's fields, clock, rows and script.
 
 use super::Writer;
-use super::output::{Emit, Out, Style};
+use super::output::{Emit, Out};
 use super::source::{Owner, Path, Place};
 use crate::engine::marks;
-use crate::engine::script::{ENDED, STOPPED};
-use crate::save::format;
-use crate::save::schema::{MarkedRow, Script};
+use crate::save::format::{self, BEFORE_HASH, SCRIPT_PLACES};
+use crate::save::schema::{Row, Script};
+use crate::save::storage::RowMemory;
 use crate::save::time::Reading;
 
 impl Writer<'_> {
-    pub(super) fn path(self, path: Path, style: Style, emit: Emit) {
+    fn each_state(self, path: Path, visit: &mut dyn FnMut(usize)) {
         let leaf_of_lane = |lane| Some(self.source.leaf(path, lane));
-        (self.schema).visit_active(None, &leaf_of_lane, &mut |state| {
-            self.visit(path, state, style, emit)
-        });
+        self.schema.visit_active(None, &leaf_of_lane, visit);
+    }
+
+    pub(super) fn path_length(self, path: Path) -> usize {
+        let mut length = 0;
+        self.each_state(path, &mut |_| length += 1);
+        length
+    }
+
+    pub(super) fn path(self, path: Path, emit: Emit) {
+        self.each_state(path, &mut |state| self.visit(path, state, emit));
     }
 
     fn is_set(self, path: Path, bit: Option<usize>) -> bool {
@@ -25,86 +33,115 @@ impl Writer<'_> {
         slot.map(|slot| self.source.clock(path, slot))
     }
 
-    fn visit(self, path: Path, state: usize, style: Style, emit: Emit) {
+    fn running_clock(self, path: Path, slot: Option<usize>) -> Option<Reading> {
+        self.clock(path, slot).and_then(Reading::if_not_zero)
+    }
+
+    fn visit(self, path: Path, state: usize, emit: Emit) {
         let (slots, place) = (&self.schema.states[state], Place::Path(path));
-        let owner = Owner { place, state };
-        let rows_with = |mark: fn(&MarkedRow) -> Option<usize>, emit: Emit| {
-            let rows = self.schema.rows_of(state);
-            for row in rows.filter(|row| self.is_set(path, mark(row))) {
-                emit("", &Out::Text(row.key));
-            }
-        };
-        self.with_script(path, slots.script, &mut |script| {
-            let mut record = |values: &[Out]| {
-                emit(self.key(state, style), &Out::Record(&format::VISIT, values));
-            };
-            record(&[
-                self.fields(owner, style),
-                Out::MaybeTime(self.clock(path, slots.clock)),
-                Out::Bool(self.is_set(path, slots.finished)),
-                Out::List(&|emit| rows_with(|row| row.fired, emit)),
-                Out::List(&|emit| rows_with(|row| row.held, emit)),
-                Out::List(&|emit| self.fields_that_are_none(owner, emit)),
-                Out::Map(&|emit| self.timers(path, state, emit)),
-                Out::Maybe(script),
-            ]);
+        let children = self.schema.active_children(state);
+        // The rows that keep nothing are listed too, so that none is taken for an edit of another.
+        let rows = self.schema.rows_of(state);
+        let keeps_any = (rows.clone()).any(|row| self.memory(path, row) != RowMemory::default());
+        let row_count = if keeps_any { rows.clone().count() } else { 0 };
+        let rows = |emit: Emit| rows.clone().for_each(|row| self.row(path, row, emit));
+        self.with_fields(Owner { place, state }, &mut |[
+            fields,
+            packed,
+            own,
+            skipped,
+            none,
+        ]| {
+            self.with_script(path, slots.script, &mut |script| {
+                let values = [
+                    fields,
+                    packed,
+                    own,
+                    skipped,
+                    none,
+                    self.state_name(slots.parent),
+                    Out::U32(children as u32).only_if(children > 0),
+                    self.time(self.running_clock(path, slots.clock)),
+                    Out::flag(self.is_set(path, slots.finished)),
+                    Out::List(row_count, &rows),
+                    script,
+                ];
+                emit(slots.name, &Out::Record(&format::VISIT, &values));
+            });
         });
     }
 
-    fn timers(self, path: Path, state: usize, emit: Emit) {
-        let if_not_zero = |slot| self.clock(path, slot).filter(|time| *time != Reading::ZERO);
-        for row in self.schema.rows_of(state) {
-            let length = self.clock(path, row.length.filter(|_| self.is_set(path, row.drawn)));
-            let (seen, stretch) = (if_not_zero(row.seen), if_not_zero(row.stretch));
-            let is_running = self.is_set(path, row.running);
-            if is_running || length.or(seen).or(stretch).is_some() {
-                let values = [
-                    Out::MaybeTime(length.and_then(Reading::finite)),
-                    Out::Bool(length == Some(Reading::Endless)),
-                    Out::MaybeTime(seen),
-                    Out::Bool(is_running),
-                    Out::MaybeTime(stretch),
-                ];
-                emit(row.key, &Out::Record(&format::TIMER, &values));
-            }
+    fn memory(self, path: Path, row: &Row) -> RowMemory {
+        RowMemory {
+            fired: self.is_set(path, row.fired),
+            held: self.is_set(path, row.held),
+            length: self.clock(path, row.length.filter(|_| self.is_set(path, row.drawn))),
+            seen: self.running_clock(path, row.seen),
+            running: self.is_set(path, row.running),
+            stretch: self.running_clock(path, row.stretch),
         }
     }
 
-    fn with_script(self, path: Path, script: Option<&Script>, then: &mut dyn FnMut(Option<&Out>)) {
+    fn row(self, path: Path, row: &Row, emit: Emit) {
+        let memory = self.memory(path, row);
+        let values = [
+            match self.is_binary {
+                true => Out::I64(row.codes.to_number()),
+                false => Out::Text(row.key),
+            },
+            Out::flag(memory.fired),
+            Out::flag(memory.held),
+            self.time(memory.length.and_then(Reading::finite)),
+            Out::flag(memory.length == Some(Reading::Endless)),
+            self.time(memory.seen),
+            Out::flag(memory.running),
+            self.time(memory.stretch),
+        ];
+        emit("", &Out::Record(&format::ROW, &values));
+    }
+
+    fn with_script(self, path: Path, script: Option<&Script>, then: &mut dyn FnMut(Out)) {
         let Some(script) = script else {
-            return then(None);
+            return then(Out::Nothing);
         };
         let (places, counters) = self.source.scripts(path);
         let at = places[script.slot];
         let wait = script.wait_at(at);
-        let place = |f: &mut core::fmt::Formatter| match (at, wait.and_then(|wait| wait.label)) {
-            (0, _) => f.write_str(format::SCRIPT_START),
-            (ENDED, _) => f.write_str(format::SCRIPT_END),
-            (STOPPED, _) => f.write_str(format::SCRIPT_FAILED),
-            (_, Some(label)) => f.write_str(label),
-            (_, None) => write!(f, "wait {at} of {}", script.waits.len()),
+        let other_place = SCRIPT_PLACES.iter().position(|(_, own)| *own == at);
+        let hash = wait.map_or(0, |wait| wait.hash());
+        let text = |f: &mut core::fmt::Formatter| match wait.and_then(|wait| wait.label) {
+            Some(label) => write!(f, "{label}{BEFORE_HASH}{hash:07x}"),
+            None => write!(f, "wait {at}{BEFORE_HASH}{hash:07x}"),
+        };
+        let place = match (other_place, self.is_binary) {
+            (Some(nth), true) => Out::U32(nth as u32),
+            (Some(nth), false) => Out::Text(SCRIPT_PLACES[nth].0),
+            (None, true) => Out::U32(hash + SCRIPT_PLACES.len() as u32),
+            (None, false) => Out::Printed(&text),
         };
         let keeps_length = wait.is_some_and(|wait| wait.keeps_length);
         let length = self.clock(path, script.length.filter(|_| keeps_length));
+        let loops = wait.map_or(0, |wait| wait.loops);
         let counters = |emit: Emit| {
-            let loops = wait.map_or(0, |wait| wait.loops);
-            for counter in counters.iter().skip(script.first_counter).take(loops) {
+            for counter in &counters[script.first_counter..][..loops] {
                 // As text, since few formats have room for 128 bits.
                 let value = |f: &mut core::fmt::Formatter| write!(f, "{}", counter.value());
-                let values = [Out::Printed(&value), Out::I64(counter.left() as i64)];
-                emit("", &Out::Record(&format::COUNTER, &values));
+                let left = Out::I64(counter.left() as i64).only_if(counter.left() > 0);
+                emit(
+                    "",
+                    &Out::Record(&format::COUNTER, &[Out::Printed(&value), left]),
+                );
             }
         };
-        then(Some(&Out::Record(
-            &format::SCRIPT,
-            &[
-                Out::Printed(&place),
-                Out::MaybeTime(self.clock(path, script.timer)),
-                Out::MaybeTime(length.and_then(Reading::finite)),
-                Out::Bool(length == Some(Reading::Endless)),
-                Out::Bool(self.is_set(path, script.updated)),
-                Out::List(&counters),
-            ],
-        )));
+        let values = [
+            place,
+            self.time(self.running_clock(path, script.timer)),
+            self.time(length.and_then(Reading::finite)),
+            Out::flag(length == Some(Reading::Endless)),
+            Out::flag(self.is_set(path, script.updated)),
+            Out::List(loops, &counters),
+        ];
+        let has_begun = at != 0 || values[1..].iter().any(Out::is_written);
+        then(Out::Record(&format::SCRIPT, &values).only_if(has_begun));
     }
 }

@@ -3,7 +3,7 @@
 //! The key `after 1.0 #2/3:9f3a1c07` is of the second of a state's three rows with that trigger,
 //! and ends in a hash of the row's text. Version 1 wrote `after 1.0 #2`, and no `#1`.
 
-use super::schema::MarkedRow;
+use crate::save::schema::Row;
 
 struct Key<'a> {
     trigger: &'a str,
@@ -50,17 +50,14 @@ pub fn is_key(text: &str) -> bool {
 }
 
 /// Which of a state's rows has this key in a save.
-pub fn find<'a>(
-    rows: impl Iterator<Item = &'a MarkedRow> + Clone,
-    key: &str,
-) -> Option<&'a MarkedRow> {
-    if let Some(unchanged) = rows.clone().find(|row| row.key == key) {
+pub fn find<'a>(rows: impl Iterator<Item = &'a Row> + Clone, key: &str) -> Option<&'a Row> {
+    if let Some(unchanged) = rows.clone().find(|row| row.old_key == key) {
         return Some(unchanged);
     }
     let saved = Key::parse(key);
     let find = |fits: &dyn Fn(&Key) -> bool| {
         rows.clone().find(|row| {
-            let own = Key::parse(row.key);
+            let own = Key::parse(row.old_key);
             own.has_trigger_of(&saved) && fits(&own)
         })
     };
