@@ -231,6 +231,7 @@ pub trait SavedDeferrals<K> {
 
     fn get(&self, nth: usize) -> Option<(&K, bool)>;
     fn set(&mut self, nth: usize, kept: K, is_released: bool);
+    fn release(&mut self, nth: usize);
 }
 
 impl<K> SavedDeferrals<K> for () {
@@ -242,6 +243,8 @@ impl<K> SavedDeferrals<K> for () {
     }
 
     fn set(&mut self, _: usize, _: K, _: bool) {}
+
+    fn release(&mut self, _: usize) {}
 }
 
 impl<E, A, R: Owner, const N: usize, const BYTES: usize> SavedDeferrals<Kept<E, A, R>>
@@ -257,6 +260,10 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> SavedDeferrals<Kept<E, 
     fn set(&mut self, nth: usize, kept: Kept<E, A, R>, is_released: bool) {
         self.put(nth, kept);
         self.released.put(nth, is_released);
+    }
+
+    fn release(&mut self, nth: usize) {
+        self.released.put(nth, true);
     }
 }
 

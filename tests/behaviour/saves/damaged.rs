@@ -217,8 +217,8 @@ fn keys_are_neither_repeated_nor_unknown_nor_missing() {
         ),
         (
             "\"clock\"",
-            "\"clock\":1,\"clock\"",
-            "Menu: duplicate field `clock`",
+            "\"fields\":{},\"clock\"",
+            "Menu: duplicate field `fields`",
         ),
         (
             "\"page\"",
@@ -297,11 +297,13 @@ fn times_are_finite_and_not_negative() {
         ("/deferred/1/limit", "deferred: limit"),
     ] {
         let cause = format!("{place}: a time must be finite and not negative, but this is -0.5");
-        assert_refused_with(pointer, json!(-0.5), &cause);
+        for (save, time) in busy().into_iter().zip([json!(-0.5), json!("-0.5")]) {
+            assert_refused(with(save, pointer, time), &cause);
+        }
     }
     for time in ["NaN", "inf", "-inf"] {
-        let (clock, cause) = (format!("\"clock\":{time}"), format!("this is {time}"));
-        assert_edit_refused(Format::Ron, "\"clock\":0.25", &clock, &cause);
+        let (clock, cause) = (format!("\"clock\":\"{time}\""), format!("this is {time}"));
+        assert_edit_refused(Format::Ron, "\"clock\":\"0.25\"", &clock, &cause);
     }
 }
 
@@ -384,7 +386,7 @@ fn nothing_has_happened_to_a_machine_that_has_not_started() {
         ("/history", busy("/history"), "history"),
         ("/raised", busy("/raised"), "raised events"),
         ("/deferred", json!([busy("/deferred/0")]), "deferred events"),
-        ("/active/Idle/clock", json!(1.0), "a clock running"),
+        ("/active/Idle/clock", json!("1.0"), "a clock running"),
         ("/active/Idle/finished", json!(true), "marks"),
     ] {
         let cause = format!("the save has {sign}, though it says that the machine has not started");

@@ -57,6 +57,6 @@ fn saves_of_version_2_go_on_where_they_stopped() {
         t.expect("Dash>Paused Paused>Rest");
         knight.tick(0.375, &mut t);
         knight.settle(&mut t);
-        t.expect("quiet shot -1/0 shot 0/2");
+        t.expect("shot -1/0 quiet shot 0/2");
     }
 }

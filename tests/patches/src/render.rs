@@ -17,7 +17,7 @@ pub fn module(name: &str, machine: &Machine, functions: &str) -> String {
         event(it, |id| format!("a{id}: u32,")) + ","
     });
     let timers = each(&machine.leaves, |leaf| {
-        let state = leaf.name();
+        let state = leaf_name(leaf);
         each(&leaf.rows, |row| {
             format!(
                 "{state} after {} => log.push(\"r{}\".into()),\n",
@@ -55,12 +55,20 @@ fn event(event: &Event, field: fn(&u32) -> String) -> String {
     }
 }
 
+fn leaf_name(leaf: &Leaf) -> String {
+    format!(
+        "{}{}",
+        if leaf.is_renamed { "Renamed" } else { "Leaf" },
+        leaf.id
+    )
+}
+
 fn field_name(field: &Field) -> String {
     format!("{}field{}", only_if(field.is_renamed, "renamed_"), field.id)
 }
 
 fn leaf(leaf: &Leaf) -> String {
-    let (name, id) = (leaf.name(), leaf.id);
+    let (name, id) = (leaf_name(leaf), leaf.id);
     let attributes = [
         only_if(leaf.is_renamed, &format!("#[serde(alias = \"Leaf{id}\")]")),
         only_if(
@@ -104,7 +112,7 @@ pub fn saver(machine: &Machine) -> String {
         let fields = each(&leaf.fields, |it| {
             format!("field{}: {},", it.id, it.id + SAVED)
         });
-        format!("SubjectState::{} {{ {fields} }},", leaf.name())
+        format!("SubjectState::{} {{ {fields} }},", leaf_name(leaf))
     });
     let events = each(&machine.events, |it| {
         format!("SubjectEvent::{},", event(it, |id| format!("a{id}: {id},")))

@@ -63,10 +63,3 @@ pub struct Event {
     /// The ids of its fields, which are also the values that it is sent with.
     pub fields: Vec<u32>,
 }
-
-impl Leaf {
-    pub fn name(&self) -> String {
-        let prefix = if self.is_renamed { "Renamed" } else { "Leaf" };
-        format!("{prefix}{}", self.id)
-    }
-}

@@ -36,9 +36,8 @@ pub trait Input {
 
 pub enum Want<'a> {
     Atom(Atoms<'a>),
+    /// In the type of the `time` option.
     Time(&'a mut Reading),
-    /// As versions 1 and 2 wrote it, in the type of the `time` option.
-    OldTime(&'a mut Reading),
     Container(Form, &'a mut dyn Entries),
     /// An event, which the store then holds.
     Event {
@@ -99,7 +98,6 @@ impl<'de, M: Load, D: Deserializer<'de>> Input for Erased<'_, 'de, M, D> {
         let result = match want {
             Want::Atom(atoms) => Located(atoms, trail).deserialize(deserializer),
             Want::Time(reading) => time::<M::Time, D>(deserializer, reading, trail),
-            Want::OldTime(reading) => time::<M::Time, D>(deserializer, reading, trail),
             Want::Event { is_by_name: true } if M::RAISES || M::DEFERS => {
                 super::fill(&mut store.event, ByName(deserializer))
             }
@@ -169,7 +167,7 @@ fn time<'de, T: SavedTime, D: Deserializer<'de>>(
     if !time.is_valid() {
         return Err(trail.error(format_args!("{INVALID}, but this is {time:?}")));
     }
-    *into = time.to_reading();
+    *into = T::to_reading(time.widen());
     Ok(())
 }
 

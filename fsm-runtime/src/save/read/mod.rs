@@ -110,6 +110,8 @@ struct Reader {
     has_time_type: bool,
     has_named_events: bool,
     started: bool,
+    /// Whether a `reload_as` has changed the active path.
+    is_rescued: bool,
     /// A key that isn't there, which only version 1 may lack.
     lacking_new_key: Option<&'static str>,
     /// Something that a machine has only once it has started.
@@ -136,6 +138,7 @@ impl Reader {
             has_time_type: false,
             has_named_events: false,
             started: true,
+            is_rescued: false,
             lacking_new_key: None,
             sign_of_running: None,
             named: Set::default(),
@@ -155,6 +158,9 @@ impl Reader {
                 input,
                 "the save has {sign}, though it says that the machine has not started"
             );
+        }
+        if reader.is_rescued {
+            input.store().release_deferred();
         }
         input.store().set_started(reader.started);
         Ok(())

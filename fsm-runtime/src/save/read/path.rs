@@ -143,6 +143,7 @@ impl Reader {
                 "a field has moved to `{state}` from a state around or inside it"
             );
         }
+        self.is_rescued |= is_rescued && depth.is_none();
         input.store().finish_path(depth);
         Ok(())
     }
@@ -166,8 +167,9 @@ impl Reader {
         self.any_record(input, records, &mut |reader, key, input| {
             match (key, entry) {
                 ("fields", Key::Old(owner)) => old::fields::read(schema, *owner, input)?,
-                ("fired", Key::Old(it)) => reader.marked_rows(it.state, |row| row.fired, input)?,
-                ("held", Key::Old(it)) => reader.marked_rows(it.state, |row| row.held, input)?,
+                ("fired" | "held", Key::Old(owner)) => {
+                    reader.marked_rows(owner.state, key, input)?
+                }
                 ("timers", Key::Old(owner)) => reader.timers(owner.state, input)?,
                 ("in", _) => {
                     named.missing_children -= 1;

@@ -1,7 +1,7 @@
 //! A machine that is being loaded, and what the reader may do to it.
 
-use crate::engine::clock::Clock;
 use super::absent::Absent;
+use crate::engine::clock::Clock;
 use crate::engine::deferred::Kept;
 use crate::engine::expiry::Expiry;
 use crate::engine::script::Counter;
@@ -47,6 +47,8 @@ pub trait Store {
     /// Takes the event that was read last.
     fn raise(&mut self, nth: usize);
     fn defer(&mut self, nth: usize, kept: Deferral);
+    /// Has the deferred events of the active path offered again, as after a transition.
+    fn release_deferred(&mut self);
     /// Takes the leaf's fields from the draft.
     fn request(&mut self, leaf: usize, priority: i32);
 }
@@ -176,7 +178,7 @@ impl<M: Load> Store for Loading<M> {
     }
 
     fn set_clock(&mut self, slot: usize, time: Reading) {
-        self.path.clocks.slots_mut()[slot] = M::Time::from_reading(time).widen();
+        self.path.clocks.slots_mut()[slot] = M::Time::to_clock(time);
     }
 
     fn marks(&mut self) -> &mut [u8] {
@@ -211,7 +213,7 @@ impl<M: Load> Store for Loading<M> {
     }
 
     fn set_since(&mut self, slot: usize, time: Reading) {
-        self.rest.since.slots_mut()[slot] = M::Time::from_reading(time).widen();
+        self.rest.since.slots_mut()[slot] = M::Time::to_clock(time);
     }
 
     fn raise(&mut self, nth: usize) {
@@ -227,14 +229,25 @@ impl<M: Load> Store for Loading<M> {
         let stored = Kept {
             event,
             expiry: SavedExpiry::from_saved(Expiry::new(
-                M::Time::from_reading(kept.age.unwrap_or(Reading::ZERO)).widen(),
-                kept.limit.map(SavedTime::from_reading),
+                M::Time::to_clock(kept.age.unwrap_or(Reading::ZERO)),
+                kept.limit
+                    .map(|limit| M::Time::read(M::Time::to_clock(limit))),
                 kept.retry,
             )),
             region: M::Lanes::to_region(kept.region),
             depth: kept.depth,
         };
         self.rest.deferred.set(nth, stored, kept.released);
+    }
+
+    fn release_deferred(&mut self) {
+        let depth = self.rest.stack.slots().iter().flatten().count();
+        for nth in 0..M::Deferred::COUNT {
+            let kept = self.rest.deferred.get(nth);
+            if kept.is_some_and(|(kept, _)| usize::from(kept.depth) == depth) {
+                self.rest.deferred.release(nth);
+            }
+        }
     }
 
     fn request(&mut self, leaf: usize, priority: i32) {

@@ -4,7 +4,7 @@ use super::atom::{Errors, Hint, Read, refuse};
 use super::input::{Input, Want};
 use super::{Reader, Style, values};
 use crate::save::format::USUAL_TIME;
-use crate::save::time::Reading;
+use crate::save::time::{Reading, unpack};
 
 impl Reader {
     /// Keeps frames from being taken for seconds, or the bytes of one type for another's.
@@ -31,19 +31,25 @@ impl Reader {
                 &mut Errors(&mut |why| drop(input.refuse(why))),
             )?;
         }
-        if self.style == Style::Binary && own.is_float {
-            let seconds = Reading::unpack_float(values::number(input, Hint::I64)?);
-            if !(0.0..=f64::MAX).contains(&seconds) {
-                refuse!(input, "{INVALID}, but this is {seconds:?}");
+        let seconds = match self.style {
+            Style::Binary if own.is_float => unpack(values::number(input, Hint::I64)?),
+            Style::Text if own.is_float => values::text(
+                input,
+                "a time in quotes",
+                &mut |text, errors| match text.parse() {
+                    Ok(seconds) => Ok(seconds),
+                    Err(_) => refuse!(errors, "`{}` is no number of seconds", text.escape_debug()),
+                },
+            )?,
+            _ => {
+                let mut time = Reading::ZERO;
+                return input.read(Want::Time(&mut time)).map(|()| time);
             }
-            return Ok(Reading::Bits(seconds.to_bits().into()));
+        };
+        if !(0.0..=f64::MAX).contains(&seconds) {
+            refuse!(input, "{INVALID}, but this is {seconds:?}");
         }
-        let mut time = Reading::ZERO;
-        input.read(match self.style {
-            Style::Old => Want::OldTime(&mut time),
-            _ => Want::Time(&mut time),
-        })?;
-        Ok(time)
+        Ok(Reading::from_seconds(seconds))
     }
 
     pub(super) fn maybe_time(&mut self, input: &mut dyn Input) -> Read<Option<Reading>> {

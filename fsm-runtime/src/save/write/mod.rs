@@ -12,7 +12,7 @@ pub use self::source::Borrowed;
 use self::source::Source;
 use super::format::{self, LEAF_SEPARATOR, USUAL_TIME};
 use super::schema::Schema;
-use super::time::Reading;
+use super::time::{Reading, pack};
 
 #[derive(Clone, Copy)]
 struct Writer<'a> {
@@ -78,7 +78,7 @@ impl Writer<'_> {
     fn time(self, time: Option<Reading>) -> Out<'static> {
         match time {
             Some(time) if self.is_binary && self.source.time_type().is_float => {
-                Out::I64(time.to_packed_float())
+                Out::I64(pack(time.to_seconds()))
             }
             Some(time) => Out::Time(time),
             None => Out::Nothing,

@@ -10,6 +10,7 @@ use super::Writer;
 use super::events::ByName;
 use super::fields::{Fields, OneField};
 use super::source::{Borrowed, Owner};
+use crate::engine::time::Time;
 use crate::save::format::{BODY_KEY, Record, SAVE, VERSION, WRAPPER};
 use crate::save::set::Set;
 use crate::save::shape::{Save, Written};
@@ -150,8 +151,12 @@ impl<M: Save> Serialize for Value<'_, M> {
             Out::Printed(print) if M::REMEMBERS || M::HAS_SCRIPTS => {
                 serializer.collect_str(&Printed(print))
             }
+            // Not a number, as JSON's readers commonly get the last bit of an `f64` wrong.
+            Out::Time(time) if M::Time::TYPE.is_float => {
+                serializer.collect_str(&Printed(&|f| write!(f, "{:?}", time.to_seconds())))
+            }
             Out::Time(time) if M::HAS_CLOCKS || M::DEFERS => {
-                M::Time::from_reading(time).serialize(serializer)
+                M::Time::read(M::Time::to_clock(time)).serialize(serializer)
             }
             Out::Record(record, values) if is_binary => {
                 let written = values.iter().filter(|value| value.is_written());

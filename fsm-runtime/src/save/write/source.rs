@@ -142,7 +142,7 @@ impl<M: Save> Source for Borrowed<'_, M> {
     }
 
     fn clock(&self, path: Path, slot: usize) -> Reading {
-        M::Time::narrow(self.frame(path).clocks.slots()[slot]).to_reading()
+        M::Time::to_reading(self.frame(path).clocks.slots()[slot])
     }
 
     fn marks(&self, path: Path) -> &[u8] {
@@ -163,7 +163,7 @@ impl<M: Save> Source for Borrowed<'_, M> {
 
     fn since(&self, slot: usize) -> Option<Reading> {
         let time = self.since.slots()[slot];
-        (time != Clock::MAX).then(|| M::Time::read(time).to_reading())
+        (time != Clock::MAX).then(|| M::Time::to_reading(time))
     }
 
     fn is_raised(&self, nth: usize) -> bool {
@@ -177,8 +177,8 @@ impl<M: Save> Source for Borrowed<'_, M> {
         let (kept, released) = self.deferred.get(nth)?;
         let expiry = kept.expiry.to_saved();
         Some(Deferral {
-            age: expiry.map(|expiry| M::Time::read(expiry.age).to_reading()),
-            limit: expiry.and_then(|expiry| expiry.limit().map(SavedTime::to_reading)),
+            age: expiry.map(|expiry| M::Time::to_reading(expiry.age)),
+            limit: expiry.and_then(|expiry| Some(M::Time::to_reading(expiry.limit()?.widen()))),
             depth: kept.depth,
             released,
             retry: expiry.is_some_and(|expiry| expiry.retries()),

@@ -24,19 +24,18 @@ fn row_named(
 }
 
 impl Reader {
-    /// Sets one kind of mark for each row that the save lists.
-    pub fn marked_rows(
-        &mut self,
-        state: usize,
-        mark: fn(&Row) -> Option<usize>,
-        input: &mut dyn Input,
-    ) -> Read {
+    /// Reads `fired` or `held`. A row that has fired has been due too, though few kept that then.
+    pub fn marked_rows(&mut self, state: usize, key: &str, input: &mut dyn Input) -> Read {
         let schema = self.schema;
         values::list(input, "a list of triggers", &mut |input| {
             let row = values::text(input, "a row's trigger", &mut |key, errors| {
                 row_named(schema, state, key, errors)
             })?;
-            self.mark(row.and_then(mark), input);
+            self.mark(
+                row.and_then(|row| row.fired).filter(|_| key == "fired"),
+                input,
+            );
+            self.mark(row.and_then(|row| row.held), input);
             Ok(())
         })
     }
