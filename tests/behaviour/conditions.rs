@@ -97,7 +97,10 @@ fn saves_can_be_conditional() {
         transitions {}
     }
     let save = to_value(Saved::new()).unwrap();
-    assert_eq!(save["active"]["Held"]["fields"], json!({ "weight": 7 }));
+    assert_eq!(
+        save["fsm"]["active"]["Held"]["fields"],
+        json!({ "weight": 7 })
+    );
     assert_eq!(serde_json::from_value::<Saved>(save).unwrap(), Saved::new());
     assert_eq!(Unsaved::new().id(), UnsavedStateId::Held);
 }

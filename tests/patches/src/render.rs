@@ -36,7 +36,7 @@ pub fn module(name: &str, machine: &Machine, functions: &str) -> String {
     format!(
         "mod {name} {{
             fsm_runtime::fsm! {{
-                #[fsm(serde, time = u32, requests)]
+                #[fsm(serde, time = u32, requests, allow(dead_end))]
                 machine Subject;
                 context log: Vec<String>;
                 states {{ {reload} Top {{ states {{ {leaves} }} }}, Rest }}

@@ -30,4 +30,40 @@ fsm! {
     transitions {}
 }
 
+fsm! {
+    #[fsm(serde)]
+    #[serde(rename_all = "Title Case")]
+    machine Guard;
+    #[serde(rename_all = "lowercase")]
+    states { #[serde(rename = "idle")] Idle }
+    transitions {}
+}
+
+fsm! {
+    #[fsm(serde, requests)]
+    machine Porter;
+    regions {
+        Legs {
+            states {
+                #[fsm(reload_as = Stnad)]
+                Stand,
+                #[fsm(reload_as = Carry)]
+                Walk,
+                #[fsm(reload_as = Run)]
+                Run { speed: u8 },
+                #[fsm(reload_as = Run { speed: 1 })]
+                Hop,
+            }
+        },
+        Arms { states { Carry } },
+    }
+    transitions {}
+}
+
+fsm! {
+    machine Unsaved;
+    states { #[fsm(reload_as = Idle)] Idle }
+    transitions {}
+}
+
 fn main() {}

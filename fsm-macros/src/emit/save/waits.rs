@@ -36,11 +36,17 @@ fn add_waits(block: &Block, loops: Hash, up_to: &HashMap<usize, Hash>, all: &mut
                     Until::Update => ("update", &[]),
                     Until::Time(code) => ("time", code),
                     Until::Holds(code) => ("until", code),
+                    Until::Event(code, _) => ("event", code),
+                    Until::Heard(code) => ("heard", code),
                 };
                 let last = code.last().unwrap_or(word);
                 let setting = loops.with(kind).with(label.map_or("", |label| label.text));
                 all.push(WaitHashes {
-                    text: up_to.get(&last.order).unwrap_or(&Hash::NEW).short(),
+                    text: up_to
+                        .get(&last.order)
+                        .unwrap_or(&Hash::NEW)
+                        .with(kind)
+                        .short(),
                     setting: setting.short(),
                 });
             }
