@@ -7,7 +7,7 @@ use super::{Saves, played};
 use crate::trace::Trace;
 
 fsm! {
-    #[fsm(serde, time = u32)]
+    #[fsm(serde, time = u32, allow(dead_end))]
     machine Old;
     context t: Trace;
     states {
@@ -90,7 +90,7 @@ fn a_leaf_that_gains_children_is_at_the_first_and_no_hook_runs() {
 macro_rules! patched {
     ($name:ident, fight: [$($fight:tt)*], arms: [$($arms:tt)*], combo: [$($combo:tt)*]) => {
         fsm! {
-            #[fsm(serde, time = u32)]
+            #[fsm(serde, time = u32, allow(dead_end))]
             machine $name;
             context t: Trace;
             states {
