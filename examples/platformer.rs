@@ -64,7 +64,7 @@ fsm! {
         WallSliding + Jump => WallJumping,
         _ + Dash if fsm.since(Dashing) >= DASH_COOLDOWN => Dashing,
         // Too early: offer it again in every frame, until it is stale.
-        _ + Jump | Dash => defer(INPUT_BUFFER, retry),
+        _ + Jump | Dash => defer(INPUT_BUFFER),
 
         Dashing done => if body.on_ground() { Grounded } else { Airborne },
 

@@ -125,7 +125,7 @@ fsm! {
         Parked + Board(key) => Boarding { key },
         Boarding after once 1.0 => (Flying { move key }, Level),
         Ready + Fire if fsm.since(Burst) > 1.0 => Burst,
-        Burst + Fire => defer(9.0, retry),
+        Burst + Fire => defer(9.0),
         Level + Fire => Banking,
         Banking & Burst if fsm.is(Flying) for 1.0 => Level,
         Burst done => Ready,

@@ -86,6 +86,12 @@ fn uses(code: Code<'_>) -> Vec<Code<'_>> {
     (0..code.len()).flat_map(at).collect()
 }
 
+/// How many events the code can raise, but for loops. A macro that is given `fsm` counts as one.
+pub fn raises(code: Code) -> usize {
+    let calls = uses(code).into_iter().map(|call| Calls::at(call, 0));
+    calls.filter(|call| call.raise || call.unknown).count()
+}
+
 /// The states that `fsm.is` and `fsm.since` are given by name, each with whether it is for `since`.
 pub fn asked_about<'a>(code: Code<'a>, edits: &HashMap<usize, Edit>) -> Vec<(Name<'a>, bool)> {
     let asked = |call: Code<'a>| {

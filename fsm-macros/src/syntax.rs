@@ -517,7 +517,13 @@ impl Body<'_> {
 #[derive(Clone, Copy)]
 pub struct Defer<'a> {
     pub time: Option<Code<'a>>,
-    pub retries: bool,
+}
+
+impl Defer<'_> {
+    /// Whether its time is read again only after a transition, and not at every offer.
+    pub fn keeps_its_time(&self) -> bool {
+        self.time.is_some_and(crate::rust::has_call)
+    }
 }
 
 /// A body, cut up around the places that the generator rewrites.

@@ -83,7 +83,7 @@ pub mod __private {
 
     pub use crate::engine::chart::Chart;
     pub use crate::engine::clock::{Clock, Seconds};
-    pub use crate::engine::deferred::{Deferred as DeferredEvents, Ticket};
+    pub use crate::engine::deferred::Deferred as DeferredEvents;
     pub use crate::engine::expiry::Expiry;
     pub use crate::engine::fallible::{Fallible, answer, noted};
     pub use crate::engine::handle::{Fsm, Seen};

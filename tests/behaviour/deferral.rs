@@ -46,18 +46,16 @@ mod untimed {
         let (mut m, mut t) = keeping(&["a", "b"]);
         t.set("raise");
         m.send(Event::ToReady, &mut t);
-        t.expect("raised a b");
+        t.expect("a? b? raised a b");
     }
 
     #[test]
-    fn nothing_but_a_transition_releases_them() {
+    fn a_tick_and_a_send_offer_them_again_and_so_does_a_transition() {
         let (mut m, mut t) = keeping(&["a"]);
-        m.send(Event::Wait, &mut t);
         m.tick(1000.0, &mut t);
-        assert_eq!(m.send(Event::Pop, &mut t), Outcome::Refused);
-        t.expect("");
-        m.send(Event::ToBusy, &mut t);
         t.expect("a?");
+        m.send(Event::ToBusy, &mut t);
+        t.expect("a? a?");
         m.force(State::Ready, &mut t);
         t.expect("a");
     }
@@ -68,7 +66,7 @@ mod untimed {
         m.send(Event::ToPicky, &mut t);
         m.send(job("d"), &mut t);
         m.send(Event::ToReady, &mut t);
-        t.expect("b a c d");
+        t.expect("a? b? c? b a c d");
     }
 
     #[test]
@@ -76,7 +74,7 @@ mod untimed {
         let (mut m, mut t) = keeping(&["a", "b", "c"]);
         t.set("one at a time");
         assert_eq!(m.send(Event::ToPicky, &mut t), Outcome::Goto(State::Busy));
-        t.expect("b a? c?");
+        t.expect("a? b? c? b a? c?");
     }
 
     #[test]
@@ -84,19 +82,19 @@ mod untimed {
         let (mut m, mut t) = keeping(&["a"]);
         assert_eq!(m.send(Event::ToDeaf, &mut t), Outcome::Goto(State::Deaf));
         m.send(Event::ToReady, &mut t);
-        t.expect(r#"Job("a")"#);
+        t.expect(r#"a? Job("a")"#);
     }
 
     #[test]
     fn a_fifth_is_unhandled_and_the_four_survive() {
         let (mut m, mut t) = keeping(&["a", "b", "c", "d"]);
         assert_eq!(m.send(job("e"), &mut t), Outcome::Unhandled(job("e")));
-        t.expect(r#"e? Job("e")"#);
+        t.expect(r#"a? b? c? d? e? Job("e")"#);
         m.send(Event::ToBusy, &mut t);
-        t.expect("a? b? c? d?");
+        t.expect("a? b? c? d? a? b? c? d?");
         t.set("raise");
         m.send(Event::ToReady, &mut t);
-        t.expect("raised a b c d");
+        t.expect("a? b? c? d? raised a b c d");
     }
 
     #[test]
@@ -123,7 +121,7 @@ mod untimed {
         ] {
             m.send(event, &mut t);
         }
-        t.expect("");
+        t.expect("a?");
         m.send(Event::Pop, &mut t);
         t.expect("a?");
     }
@@ -136,7 +134,7 @@ mod untimed {
         assert_eq!(m.send(job("e"), &mut t), Outcome::Unhandled(job("e")));
         t.take();
         m.send(Event::Pop, &mut t);
-        t.expect("a? b? c? d?");
+        t.expect("d? a? b? c? d?");
     }
 
     #[test]
@@ -145,7 +143,7 @@ mod untimed {
         for event in [Event::PushBusy, job("b"), Event::PushBusy, Event::Reset] {
             m.send(event, &mut t);
         }
-        t.expect("b? a b");
+        t.expect("a? b? b? a b");
     }
 }
 
@@ -274,7 +272,7 @@ fn an_event_released_by_a_pop_waits_again_if_a_push_comes_first() {
     for event in [Event::Open, Event::Job, Event::Close] {
         m.send(event, t);
     }
-    t.expect("offered?");
+    t.expect("offered? offered?");
     t.unset("reopen");
     m.send(Event::Close, t);
     t.expect("job");
@@ -321,14 +319,149 @@ mod roomy {
 
         // The limit leaves 19 and 20 released, and then the multiples of five run out.
         assert!(post.tick(2, wanted).hit_limit());
-        wanted.every = 1;
-        post.settle(wanted);
-        assert_eq!(wanted.delivered, [3, 6, 9, 12, 15, 18, 19]);
+        assert_eq!(wanted.delivered, [3, 6, 9, 12, 15, 18]);
 
+        wanted.every = 1;
         wanted.delivered.clear();
-        post.send(PostEvent::Knock, wanted);
         while post.settle(wanted).hit_limit() {}
-        assert_eq!(wanted.delivered, [1, 2, 4, 7, 8, 11, 13, 14, 16, 17]);
+        assert_eq!(wanted.delivered, [1, 2, 4, 7, 8, 11, 13, 14, 16, 17, 19]);
+        post.send(PostEvent::Knock, wanted);
         assert_eq!(post, Post::new());
+    }
+}
+
+#[test]
+fn one_that_no_row_takes_stays_until_a_transition() {
+    fsm! {
+        #[fsm(time = u32)]
+        machine Clerk;
+        context t: Trace;
+        states { Counter }
+        events { Job(u8), Leave }
+        transitions {
+            Counter + Job(n) if t.has("busy") => defer(n as u32),
+            Counter + Job(n) if t.has("ready") => t.log(n),
+            Counter + Leave => Counter,
+        }
+        on unhandled(event) { t.log(format!("{event:?}")) }
+    }
+    let after = |frames, flag, event: Option<ClerkEvent>| {
+        let (mut m, t) = (Clerk::new(), &mut Trace::default());
+        t.set("busy");
+        m.send(ClerkEvent::Job(9), t);
+        m.send(ClerkEvent::Job(3), t);
+        t.unset("busy");
+        (0..frames).for_each(|_| assert_eq!(m.tick(1, t).transitions(), 0));
+        t.set(flag);
+        event.map(|event| m.send(event, t));
+        m.settle(t);
+        t.take()
+    };
+    assert_eq!(after(2, "ready", None), "9 3");
+    assert_eq!(after(3, "ready", None), "9");
+    assert_eq!(after(2, "", Some(ClerkEvent::Leave)), "Job(9) Job(3)");
+}
+
+#[test]
+fn a_limit_that_calls_is_read_again_only_after_a_transition() {
+    fn draw(t: &mut Trace) -> u32 {
+        t.log("draw");
+        9
+    }
+    fsm! {
+        #[fsm(time = u32)]
+        machine Hero;
+        context t: Trace;
+        states { Rolling }
+        events { Jump }
+        transitions { Rolling + Jump => defer(draw(t)), Rolling if t.has("again") => { t.unset("again"); Rolling } }
+    }
+    let (mut m, t) = (Hero::new(), &mut Trace::default());
+    m.send(HeroEvent::Jump, t);
+    m.tick(1, t);
+    m.tick(1, t);
+    t.expect("draw");
+    t.set("again");
+    m.settle(t);
+    t.expect("draw");
+}
+
+mod in_regions {
+    use super::*;
+
+    fsm! {
+        context t: Trace;
+        states {
+            Open {
+                regions {
+                    Cook { states { Busy, Free } },
+                    Waiter { states { Away, Back } },
+                }
+            },
+            Shut,
+        }
+        events { Order(u8), Cooked, Return, Toggle }
+        transitions {
+            Busy + Order => defer,
+            Free + Order(n) => t.log(format!("cook-{n}")),
+            Away + Order => defer,
+            Back + Order(n) => t.log(format!("note-{n}")),
+            !Open + Order => defer,
+            Busy + Cooked => Free,
+            Away + Return => Back,
+            Open + Toggle => Shut,
+            Shut + Toggle => Open,
+        }
+        on unhandled(event) { t.log(format!("{event:?}")) }
+    }
+
+    fn with_four_orders() -> (Machine, Trace) {
+        let (mut m, mut t) = (Machine::new(), Trace::default());
+        for n in 1..=4 {
+            assert_eq!(m.send(Event::Order(n), &mut t), Outcome::Deferred);
+        }
+        (m, t)
+    }
+
+    #[test]
+    fn room_is_counted_in_events() {
+        let (mut m, mut t) = with_four_orders();
+        let fifth = Event::Order(5);
+        assert_eq!(m.send(fifth.clone(), &mut t), Outcome::Unhandled(fifth));
+        t.expect("Order(5)");
+        m.send(Event::Cooked, &mut t);
+        t.expect("cook-1 cook-2 cook-3 cook-4");
+        m.send(Event::Return, &mut t);
+        t.expect("note-1 note-2 note-3 note-4");
+        assert_eq!(m, {
+            let mut idle = Machine::starting_in(State::Free);
+            idle.send(Event::Return, &mut t);
+            idle
+        });
+    }
+
+    #[test]
+    fn a_copy_without_room_is_unhandled_though_another_region_takes_the_event() {
+        for (event, trace) in [
+            (Event::Cooked, "cook-5 Order(5)"),
+            (Event::Return, "note-5 Order(5)"),
+        ] {
+            let (mut m, mut t) = with_four_orders();
+            m.send(event, &mut t);
+            t.take();
+            assert_eq!(m.send(Event::Order(5), &mut t), Outcome::Stay);
+            t.expect(trace);
+        }
+    }
+
+    #[test]
+    fn copies_do_not_multiply_outside_their_regions() {
+        let (mut m, mut t) = with_four_orders();
+        for _ in 0..6 {
+            m.send(Event::Toggle, &mut t);
+        }
+        m.send(Event::Return, &mut t);
+        m.send(Event::Cooked, &mut t);
+        t.expect("note-1 note-2 note-3 note-4 cook-1 cook-2 cook-3 cook-4");
     }
 }

@@ -32,7 +32,7 @@ fsm! {
         Standing + Dive => Swimming,
         Swimming + Land => (Standing, history(Arms)),
         Lowered & !Swimming + Aim => Aiming,
-        Reloading + Aim => defer(0.5, retry),
+        Reloading + Aim => defer(0.5),
         Aiming & Swimming => Lowered,
         Aiming & !Swimming { depth: 1.. } + Reload => Reloading,
         Reloading done => Lowered,
@@ -78,7 +78,10 @@ fn an_edge_has_its_conditions_and_all_its_entries() {
     );
 
     let effects = Soldier::GRAPH.edges_from(Reloading).map(Edge::effect);
-    assert!(effects.eq([Effect::Retry("0.5"), Effect::Goto(Entry::State(Lowered))]));
+    assert!(effects.eq([
+        Effect::Defer(Some("0.5")),
+        Effect::Goto(Entry::State(Lowered))
+    ]));
 }
 
 #[test]

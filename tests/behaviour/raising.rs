@@ -167,3 +167,46 @@ fn the_queue_option_sets_the_room_up_to_its_limit() {
     assert_eq!(shots, Vec::from_iter(0..1024));
     assert!(panic_message(|| m.send(GunEvent::Burst(1025), &mut shots)).contains("queue"));
 }
+
+#[test]
+fn the_default_queue_holds_all_that_a_step_or_an_update_can_raise() {
+    macro_rules! heard {
+        ($($code:tt)*) => {{
+            fsm! {
+                context heard: u32;
+                states {
+                    Outside,
+                    Choir { regions { A { $($code)* }, B { $($code)* }, C { $($code)* }, D { $($code)* }, E { $($code)* } } },
+                }
+                events { Sing }
+                transitions {
+                    _ + Sing => *heard += 1,
+                    Outside if *heard == 0 => Choir,
+                    Choir after 1.0 => Outside,
+                }
+            }
+            let (mut m, mut heard) = (Machine::new(), 0);
+            m.tick(1.0, &mut heard);
+            m.settle(&mut heard);
+            heard
+        }};
+    }
+    assert_eq!(heard!(enter { fsm.raise(Sing) }), 5);
+    assert_eq!(heard!(update { fsm.raise(Sing) }), 5);
+    assert_eq!(heard!(exit { fsm.raise(Sing); fsm.raise(Sing) }), 10);
+}
+
+#[test]
+fn the_default_queue_holds_what_a_reset_raises_on_every_path() {
+    fsm! {
+        context heard: u32;
+        states { Menu { exit { fsm.raise(Closed) } } }
+        events { Open, Quit, Closed }
+        transitions { _ + Open => push(Menu), _ + Quit => reset(Menu), _ + Closed => *heard += 1 }
+    }
+    let (mut m, mut heard) = (Machine::new(), 0);
+    for event in [Event::Open; 4].into_iter().chain([Event::Quit]) {
+        m.send(event, &mut heard);
+    }
+    assert_eq!(heard, 5);
+}

@@ -1,4 +1,4 @@
-//! `after once`, `if C for T`, `defer(T, retry)` and `fsm.since`.
+//! `after once`, `if C for T`, `defer(T)` and `fsm.since`.
 
 use fastrand::Rng;
 use fsm_runtime::{Outcome, fsm};
@@ -185,7 +185,7 @@ fn if_for_hands_on_no_overshoot() {
 }
 
 #[test]
-fn retry_buffers_a_jump_until_the_guard_holds() {
+fn defer_buffers_a_jump_until_the_guard_holds() {
     macro_rules! jumps_on_landing {
         ($frames_in_the_air:expr, $($deferral:tt)*) => {{
             fsm! {
@@ -208,28 +208,28 @@ fn retry_buffers_a_jump_until_the_guard_holds() {
             t.take()
         }};
     }
-    assert_eq!(jumps_on_landing!(2, defer(0.1)), "");
-    assert_eq!(jumps_on_landing!(2, defer(0.1, retry)), "jump");
-    assert_eq!(jumps_on_landing!(5, defer(0.1, retry)), "jump");
-    assert_eq!(jumps_on_landing!(6, defer(0.1, retry)), "");
+    assert_eq!(jumps_on_landing!(19, defer), "jump");
+    assert_eq!(jumps_on_landing!(2, defer(0.1)), "jump");
+    assert_eq!(jumps_on_landing!(5, defer(0.1)), "jump");
+    assert_eq!(jumps_on_landing!(6, defer(0.1)), "");
 }
 
 #[test]
-fn retry_offers_once_in_each_tick_and_settle_but_not_in_send() {
+fn a_deferred_event_is_offered_once_in_each_tick_settle_and_send() {
     fsm! {
         context t: Trace;
         states { Normal }
         events { Jump, Wave }
         transitions {
             Normal + Jump if t.ask("grounded") => {}
-            _ + Jump => defer(1.0, retry),
+            _ + Jump => defer(1.0),
             _ + Wave => t.log("wave"),
         }
     }
     let (mut m, t) = (Machine::new(), &mut Trace::default());
     m.send(Event::Jump, t);
     m.send(Event::Wave, t);
-    t.expect("grounded? wave");
+    t.expect("grounded? grounded? wave");
     m.settle(t);
     m.tick(0.25, t);
     t.expect("grounded? grounded?");

@@ -5,7 +5,7 @@ fsm! {
     events { Jump }
     transitions {
         Normal + Jump if body.is_grounded => Jumping,
-        _ + Jump => defer(0.1, retry),
+        _ + Jump => defer(0.1),
         Jumping if body.is_falling => Normal,
     }
 }

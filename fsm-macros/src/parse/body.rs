@@ -7,6 +7,7 @@ use crate::rust::Cursor;
 use crate::rust::extent::{Setting, is_block_like};
 use crate::rust::statements;
 use crate::rust::tails::{self, diverges, last_statement};
+use crate::rust::text;
 use crate::rust::token::{self, Name, Token};
 use crate::syntax::{Body, Code, Defer, Piece, Target};
 
@@ -56,34 +57,29 @@ pub fn states_named<'a>(code: Code<'a>, states: &HashSet<&str>) -> Vec<Name<'a>>
 
 fn whole_defer<'a>(tokens: Code<'a>, errors: &mut Diagnostics) -> Option<Defer<'a>> {
     match tokens {
-        [word] if word.is("defer") => Some(Defer {
-            time: None,
-            retries: false,
-        }),
+        [word] if word.is("defer") => Some(Defer { time: None }),
         [word, parens] if word.is("defer") => {
             let mut input = Cursor::new(parens.parens()?);
             let mut time = input.expression(Setting::Free);
-            let mut retries = false;
             if input.operator(",").is_none() {
                 time = parens.parens()?;
-            } else if let Some(option) = input.take_if(|token| token.word().is_some()) {
-                retries = errors.one_of(option, "option", &["retry"]).is_some();
-                input.operator(",");
+            } else if let Some(retry) = input.word("retry") {
+                let wrong =
+                    "`retry` is gone: every deferred event is now offered again in each call";
+                errors.error(retry, wrong, format!("write `defer({})`", text::line(time)));
+                return Some(Defer {
+                    time: Some(time).filter(|time| !time.is_empty()),
+                });
             }
             if time.is_empty() {
                 let help = "write `defer(0.1)`, or `defer` alone to keep the event for ever";
                 errors.error(parens, "expected a time", help);
             } else if !input.is_done() && time.len() < parens.parens()?.len() {
-                let help = "write `defer(0.1)` or `defer(0.1, retry)`";
-                errors.error(
-                    input.rest(),
-                    "`defer` takes a time, and then only `retry`",
-                    help,
-                );
+                let help = "write it as in `defer(0.1)`";
+                errors.error(input.rest(), "`defer` takes a time, and nothing more", help);
             }
             Some(Defer {
                 time: Some(time).filter(|time| !time.is_empty()),
-                retries,
             })
         }
         _ => None,

@@ -9,6 +9,7 @@ mod events;
 mod holds;
 mod moments;
 mod polls;
+mod room;
 mod routes;
 mod script;
 mod slots;

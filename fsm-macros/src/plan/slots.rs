@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+use super::room;
 use super::script::Script;
 use crate::calls::Calls;
 use crate::model::{Alternative, Lane, Leaves, Level, Machine, Row, RowId, StateId, Tree};
 use crate::rust;
 use crate::syntax::{Entry, HookKind, Op, Time, Trigger};
-
-const DEFAULT_CAPACITY: u32 = 4;
 
 /// A place in one of the machine's arrays, or a bit of its marks.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,9 +39,10 @@ pub struct Slots {
     /// The capacity of the queue of raised events.
     pub raised: Option<usize>,
     pub deferred: Option<usize>,
+    /// How many places one deferred event may need.
+    pub deferred_copies: usize,
     /// Some `defer` has a time limit.
     pub deferrals_expire: bool,
-    pub deferrals_retry: bool,
     /// Zero in a machine that only pops or resets.
     pub stack: Option<usize>,
     pub requests: bool,
@@ -132,7 +132,7 @@ struct Tenants<'m> {
 impl Slots {
     pub fn new<'m>(machine: &'m Machine<'m>, scripts: &[Script]) -> Self {
         let (tree, options) = (&machine.tree, machine.options());
-        let queue = options.queue.unwrap_or(DEFAULT_CAPACITY) as usize;
+        let queue = room::in_queues(machine);
         let defers = || machine.rows.iter().filter_map(|row| row.body.defer);
         let hooks = tree.states.iter().flat_map(|state| state.all_code());
         let calls = (hooks.chain(machine.on_hooks()).map(|hook| hook.calls))
@@ -144,7 +144,7 @@ impl Slots {
             raised: calls.raise.then_some(queue),
             deferred: defers().next().map(|_| queue),
             deferrals_expire: defers().any(|defer| defer.time.is_some()),
-            deferrals_retry: defers().any(|defer| defer.retries && defer.time.is_some()),
+            deferred_copies: room::copies_of_an_event(machine),
             requests: options.requests,
             is_clocked: clocked_states(machine),
             ..Self::default()
@@ -322,7 +322,7 @@ impl Slots {
     }
 
     fn add_targets(&mut self, machine: &Machine) {
-        let room = machine.options().stack.unwrap_or(DEFAULT_CAPACITY) as usize;
+        let room = room::in_stack(machine);
         let mut remembered = Vec::new();
         for target in machine.rows.iter().flat_map(Row::known_targets) {
             match target.op {

@@ -30,7 +30,7 @@ const EVERY_FORM: &str = "
     transitions {
         Standing & !Aiming { aim: [0, ..] } + Go => Running { move link },
         Lowered & Running + Go | Hit(_) if fsm.since(Aiming) > 1.0 => (Standing, history(Arms)),
-        Arms + Hit(n) => defer(0.1, retry),
+        Arms + Hit(n) => defer(0.1),
         Dead + Go => push((Alive { hp: 2 }, Aiming)),
         Running after once body.roll()? => Standing,
         Legs if fsm.is(Aiming) for 2.0 => pop,

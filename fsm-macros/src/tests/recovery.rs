@@ -99,7 +99,7 @@ fn unfinished_rust_in_scripts_and_timers_reaches_the_output() {
         "Standing if body.$ for 1.0 => Running,",
         "Standing if true for body.$ => Running,",
         "Standing if true for body.$",
-        "Standing + Roll => defer(body.$, retry),",
+        "Standing + Roll => defer(body.$),",
         "Standing + Roll => (Running, Aiming { aim: body.$ }),",
     ] {
         assert!(in_regions("wait;", row).ends_with("body."), "{row}");

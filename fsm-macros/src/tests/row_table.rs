@@ -28,20 +28,20 @@ fn rows_are_listed_as_tried_with_their_priority_and_cfg() {
 }
 
 #[test]
-fn timers_retries_and_tuples_are_listed_as_written() {
+fn timers_deferrals_and_tuples_are_listed_as_written() {
     let table = table_of(
         "regions { P { states { A, B } }, Q { states { C, D } } }
         events { Go }
         transitions {
             A & C after once roll() => (B, D),
             B if calm() for 2.0 => A,
-            B + Go => defer(0.1, retry),
+            B + Go => defer(0.1),
         }",
     );
     let expected = [
         " | `A & C` | `after once roll()` |  | `(B, D)` |",
         " | `B` |  | `calm() for 2.0` | `A` |",
-        " | `B` | `Go` |  | `defer(0.1, retry)` |",
+        " | `B` | `Go` |  | `defer(0.1)` |",
     ];
     assert_eq!(table, expected);
 }

@@ -6,18 +6,19 @@ use super::marks::Marks;
 use super::time::Time;
 use crate::Outcome;
 
-/// Up to `N` kept events, oldest first. `BYTES` has a bit for each.
+/// Up to `ROOM` kept events, oldest first. Each region that defers one has its own copy, so there
+/// are `N` places, and `BYTES` has a bit for each.
 ///
 /// `A` is [`Expiry`], or `()` in a machine without `defer(t)`. `R` is the region that an event
 /// belongs to, as an `Option` of an id, or `()` in a machine without regions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Deferred<E, A, R, const N: usize, const BYTES: usize> {
+pub struct Deferred<E, A, R, const N: usize, const BYTES: usize, const ROOM: usize> {
     pub(crate) kept: List<Kept<E, A, R>, N>,
     occupied: Marks<BYTES>,
     /// Those that are to be offered again.
     pub released: Marks<BYTES>,
-    /// The region of the event that is about to be offered, as `handle_event` has no parameter for it.
-    offered: R,
+    /// Of the event that is about to be offered again, as `handle_event` has no parameter for it.
+    offered: Option<Gap<A, R>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,18 +28,50 @@ pub struct Kept<E, A, R> {
     pub(crate) region: R,
     /// How many paths were suspended below the one that deferred it.
     pub(crate) depth: u16,
+    /// It has been released without a transition, so it stays if no row takes it.
+    pub(crate) is_retried: bool,
+    /// It is another region's copy of the event before it.
+    pub(crate) is_copy: bool,
 }
 
-/// What a released event gets back if it is deferred again.
-pub struct Ticket<T: Time> {
-    place: usize,
-    age: T::Clock,
-    /// How many events stayed in the queue.
-    others: usize,
+/// What a released event leaves behind while it is offered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Gap<A, R> {
+    expiry: A,
+    region: R,
+    is_retried: bool,
+    place: u32,
+    /// The places of its other copies.
+    copies: (u32, u32),
+}
+
+/// What the queue knows of the event that the rows are given.
+pub struct Offer<A, R> {
+    /// `None` for a new event.
+    gap: Option<Gap<A, R>>,
+    /// How many copies the rows have put into the queue.
+    added: usize,
+}
+
+impl<A: Copy, R: Owner> Offer<A, R> {
+    /// The region that the event belongs to.
+    #[inline(always)]
+    pub fn owner(&self) -> R {
+        self.gap.map_or(R::WHOLE_MACHINE, |gap| gap.region)
+    }
+}
+
+impl<T: Time, R: Owner> Offer<Expiry<T>, R> {
+    /// The time limit of an event that is offered without a transition, if it has one.
+    #[inline(always)]
+    pub fn standing_limit(&self) -> Option<Expiry<T>> {
+        let gap = self.gap.filter(|gap| gap.is_retried)?;
+        gap.expiry.limit.map(|_| gap.expiry)
+    }
 }
 
 /// The region that a kept event belongs to.
-pub trait Owner: Copy {
+pub trait Owner: Copy + PartialEq {
     const WHOLE_MACHINE: Self;
 }
 
@@ -46,23 +79,59 @@ impl Owner for () {
     const WHOLE_MACHINE: Self = ();
 }
 
-impl<Id: Copy> Owner for Option<Id> {
+impl<Id: Copy + PartialEq> Owner for Option<Id> {
     const WHOLE_MACHINE: Self = None;
 }
 
-impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BYTES> {
+impl<E, A: Ageing, R: Owner, const N: usize, const BYTES: usize, const ROOM: usize>
+    Deferred<E, A, R, N, BYTES, ROOM>
+{
     pub const EMPTY: Self = Self {
         kept: List::EMPTY,
         occupied: Marks::NONE,
         released: Marks::NONE,
-        offered: R::WHOLE_MACHINE,
+        offered: None,
     };
 
-    /// The event is unhandled if there is no room.
+    const HAS_COPIES: bool = N > ROOM;
+
+    /// Begins the offer of an event, new or released.
+    #[inline(always)]
+    pub fn offer(&mut self) -> Offer<A, R> {
+        let gap = self.offered.take();
+        Offer { gap, added: 0 }
+    }
+
+    /// A released event gets its place and its age back. A new one is unhandled if there is no room.
     #[inline]
-    pub fn keep<Next>(&mut self, event: E, expiry: A, region: R, depth: u16) -> Outcome<Next, E> {
-        let place = self.len();
-        if place >= N {
+    pub fn keep<Next>(
+        &mut self,
+        offer: &mut Offer<A, R>,
+        event: E,
+        mut expiry: A,
+        region: R,
+        depth: u16,
+    ) -> Outcome<Next, E> {
+        let last = self.len();
+        let (place, copies) = match offer.gap {
+            Some(gap) => {
+                expiry.take_age_of(&gap.expiry);
+                let copies = gap.copies.0 as usize..gap.copies.1 as usize + offer.added;
+                (gap.place as usize + offer.added, copies)
+            }
+            None => (last, last - offer.added..last),
+        };
+        let has_copies = Self::HAS_COPIES && !copies.is_empty();
+        if has_copies {
+            // Or copies would multiply each time that they pass through a row around their regions.
+            let mut others = self.kept.0[copies.clone()].iter_mut().flatten();
+            if let Some(twin) = others.find(|other| other.region == region) {
+                twin.expiry = expiry;
+                return Outcome::Deferred;
+            }
+        }
+        let is_new = offer.gap.is_none() && !has_copies;
+        if last >= N || is_new && Self::HAS_COPIES && self.events() >= ROOM {
             return Outcome::Unhandled(event);
         }
         let kept = Kept {
@@ -70,69 +139,106 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
             expiry,
             region,
             depth,
+            is_retried: false,
+            is_copy: has_copies && place > copies.start,
         };
-        self.put(place, kept);
+        if let Some(Some(first)) = self.kept.0.get_mut(place).filter(|_| has_copies) {
+            first.is_copy |= place == copies.start;
+        }
+        self.put(last, kept);
+        if place < last {
+            self.shift(last, place);
+        }
+        offer.added += 1;
         Outcome::Deferred
     }
 
-    /// After a transition of a machine without a stack.
+    /// What becomes of an event that no row takes.
     #[inline(always)]
-    pub fn release_all(&mut self) {
-        self.released = self.occupied;
+    pub fn pass_over<Next>(
+        &mut self,
+        offer: &mut Offer<A, R>,
+        event: E,
+        depth: u16,
+    ) -> Outcome<Next, E> {
+        match offer.gap {
+            Some(gap) if gap.is_retried => self.keep(offer, event, gap.expiry, gap.region, depth),
+            _ => Outcome::Unhandled(event),
+        }
     }
 
     /// After a transition that leaves `depth` paths suspended: their events wait, the rest are due.
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, depth: u16) {
+        if self.kept.has_items() {
+            self.release_some(depth);
+        }
+    }
+
+    fn release_some(&mut self, depth: u16) {
         for (place, kept) in self.kept.iter_mut().enumerate() {
             self.released.put(place, kept.depth >= depth);
-            kept.depth = kept.depth.min(depth);
+            (kept.depth, kept.is_retried) = (kept.depth.min(depth), false);
+        }
+    }
+
+    /// Releases the events of the active path, though there has been no transition.
+    #[inline(always)]
+    pub fn retry(&mut self, depth: u16) {
+        if self.kept.has_items() {
+            self.retry_some(depth);
+        }
+    }
+
+    fn retry_some(&mut self, depth: u16) {
+        for (place, kept) in self.kept.iter_mut().enumerate() {
+            if kept.depth == depth && !self.released.get(place) {
+                self.released.put(place, true);
+                kept.is_retried = true;
+            }
         }
     }
 
     /// Takes out the oldest released event, to be offered.
     #[inline(always)]
-    pub fn take_released<T: Time>(&mut self) -> Option<(E, Ticket<T>)>
-    where
-        A: Ageing<T>,
-    {
+    pub fn take_released(&mut self) -> Option<E> {
         if !self.released.has_any() {
             return None;
         }
-        let (mut place, mut others) = (0, 0);
-        let kept = if self.kept.has_item_at(1) {
-            (place, others) = (self.released.first(true), self.len() - 1);
-            self.remove(place)
-        } else {
-            // Mostly it is the only one.
-            (self.occupied, self.released) = (Marks::NONE, Marks::NONE);
-            self.kept.0[0].take()
-        }?;
-        self.offered = kept.region;
-        let age = kept.expiry.age();
-        Some((kept.event, Ticket { place, age, others }))
-    }
-
-    /// Ends an offer. Several regions may each have kept a copy of the event.
-    #[inline(always)]
-    pub fn redeem<T: Time>(&mut self, ticket: &Ticket<T>)
-    where
-        A: Ageing<T>,
-    {
-        let mut last = ticket.others;
-        while let Some(Some(copy)) = self.kept.0.get_mut(last) {
-            copy.expiry.set_age(ticket.age);
-            if ticket.place < ticket.others {
-                self.shift(last, ticket.place + (last - ticket.others));
-            }
-            last += 1;
+        let place = self.released.first(true);
+        let (mut first, mut end) = (place, place);
+        while self.is_copy(first) {
+            first -= 1;
         }
+        while self.is_copy(end + 1) {
+            end += 1;
+        }
+        let kept = self.remove(place)?;
+        self.offered = Some(Gap {
+            expiry: kept.expiry,
+            region: kept.region,
+            is_retried: kept.is_retried,
+            place: place as u32,
+            copies: (first as u32, end as u32),
+        });
+        Some(kept.event)
     }
 
-    /// The region that the event at hand belongs to.
     #[inline(always)]
-    pub fn take_owner(&mut self) -> R {
-        core::mem::replace(&mut self.offered, R::WHOLE_MACHINE)
+    fn is_copy(&self, place: usize) -> bool {
+        let kept = self
+            .kept
+            .0
+            .get(place)
+            .filter(|_| Self::HAS_COPIES && place > 0);
+        matches!(kept, Some(Some(kept)) if kept.is_copy)
+    }
+
+    /// How many there are, without their copies.
+    fn events(&self) -> usize {
+        (0..self.len())
+            .filter(|place| !self.is_copy(*place))
+            .count()
     }
 
     #[inline(always)]
@@ -155,6 +261,10 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
     pub(super) fn remove(&mut self, place: usize) -> Option<Kept<E, A, R>> {
         let last = self.len() - 1;
         if place < last {
+            let is_copy = self.is_copy(place);
+            if let Some(next) = &mut self.kept.0[place + 1] {
+                next.is_copy &= is_copy;
+            }
             self.shift(place, last);
         }
         self.occupied.put(last, false);
@@ -172,19 +282,5 @@ impl<E, A, R: Owner, const N: usize, const BYTES: usize> Deferred<E, A, R, N, BY
             from = next;
         }
         self.released.put(to, is_released);
-    }
-}
-
-impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize> Deferred<E, Expiry<T>, R, N, BYTES> {
-    /// Releases the events of the active path that were deferred with `retry`.
-    #[inline(always)]
-    pub fn retry(&mut self, depth: u16) {
-        let mut place = 0;
-        while let Some(Some(kept)) = self.kept.0.get(place) {
-            if kept.expiry.retries() && kept.depth == depth {
-                self.released.put(place, true);
-            }
-            place += 1;
-        }
     }
 }

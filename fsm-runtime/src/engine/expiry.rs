@@ -10,81 +10,42 @@ use super::timers::Timers;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Expiry<T: Time> {
     pub(crate) age: T::Clock,
-    pub(crate) limit: Limit<T>,
-}
-
-/// An enum, so that `retry` takes no room beside the limit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Limit<T> {
-    Never { retries: bool },
-    After { limit: T, retries: bool },
+    pub(crate) limit: Option<T>,
 }
 
 impl<T: Time> Expiry<T> {
-    pub const NEVER: Self = Self {
-        age: Clock::ZERO,
-        limit: Limit::Never { retries: false },
-    };
+    pub const NEVER: Self = Self::new(Clock::ZERO, None);
 
     #[inline]
     pub fn after(limit: T, moment: &Moment<T>) -> Self {
-        Self::new(moment.start(), limit.as_limit(), false)
+        Self::new(moment.start(), limit.as_limit())
     }
 
     #[inline]
-    pub fn retrying(limit: T, moment: &Moment<T>) -> Self {
-        Self::new(moment.start(), limit.as_limit(), true)
-    }
-
-    #[inline]
-    pub(crate) fn new(age: T::Clock, limit: Option<T>, retries: bool) -> Self {
-        let limit = match limit {
-            Some(limit) => Limit::After { limit, retries },
-            None => Limit::Never { retries },
-        };
+    pub(crate) const fn new(age: T::Clock, limit: Option<T>) -> Self {
         Self { age, limit }
     }
 
     #[inline(always)]
     pub(crate) fn limit(&self) -> Option<T> {
-        match self.limit {
-            Limit::After { limit, .. } => Some(limit),
-            Limit::Never { .. } => None,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn retries(&self) -> bool {
-        let (Limit::Never { retries } | Limit::After { retries, .. }) = self.limit;
-        retries
+        self.limit
     }
 }
 
 /// An [`Expiry`], or `()` in a machine without `defer(t)`.
-pub trait Ageing<T: Time> {
-    fn age(&self) -> T::Clock;
-    fn set_age(&mut self, age: T::Clock);
+pub trait Ageing: Copy {
+    fn take_age_of(&mut self, earlier: &Self);
 }
 
-impl<T: Time> Ageing<T> for () {
+impl Ageing for () {
     #[inline(always)]
-    fn age(&self) -> T::Clock {
-        Clock::ZERO
-    }
-
-    #[inline(always)]
-    fn set_age(&mut self, _: T::Clock) {}
+    fn take_age_of(&mut self, (): &()) {}
 }
 
-impl<T: Time> Ageing<T> for Expiry<T> {
+impl<T: Time> Ageing for Expiry<T> {
     #[inline(always)]
-    fn age(&self) -> T::Clock {
-        self.age
-    }
-
-    #[inline(always)]
-    fn set_age(&mut self, age: T::Clock) {
-        self.age = age;
+    fn take_age_of(&mut self, earlier: &Self) {
+        self.age = earlier.age;
     }
 }
 
@@ -103,7 +64,9 @@ impl<E, T: Time, R> Kept<E, Expiry<T>, R> {
 }
 
 /// In each of these, `depth` is the number of suspended paths. Only the events of the active one age.
-impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize> Deferred<E, Expiry<T>, R, N, BYTES> {
+impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize, const ROOM: usize>
+    Deferred<E, Expiry<T>, R, N, BYTES, ROOM>
+{
     #[inline(always)]
     pub fn each_age(&mut self, depth: u16, change: impl Fn(&mut T::Clock)) {
         for kept in self.kept.iter_mut().filter(|kept| kept.depth == depth) {

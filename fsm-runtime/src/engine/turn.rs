@@ -15,7 +15,6 @@ pub struct Turn<T, const LANES: usize> {
     taken: Lanes,
     exited: Lanes,
     is_handled: bool,
-    is_deferred: bool,
 }
 
 impl<T, const LANES: usize> Turn<T, LANES> {
@@ -26,7 +25,6 @@ impl<T, const LANES: usize> Turn<T, LANES> {
         taken: 0,
         exited: 0,
         is_handled: false,
-        is_deferred: false,
     };
 
     /// Whether no row has taken the leaves of these lanes.
@@ -64,11 +62,16 @@ impl<T, const LANES: usize> Turn<T, LANES> {
         }
     }
 
-    /// Takes the lanes for a `defer` row, whose copy of the event was `kept` if there was room.
+    /// Takes the lanes for a `defer` row.
     #[inline(always)]
-    pub fn defer<E>(&mut self, lanes: Lanes, kept: &Outcome<(), E>) {
+    pub fn defer(&mut self, lanes: Lanes) {
         self.taken |= lanes;
-        self.is_deferred |= matches!(kept, Outcome::Deferred);
+    }
+
+    /// Whether nothing has taken the event, or tried to defer it.
+    #[inline(always)]
+    pub fn is_untaken(&self) -> bool {
+        self.taken == 0 && !self.is_handled
     }
 
     #[inline(always)]
@@ -86,13 +89,12 @@ impl<T, const LANES: usize> Turn<T, LANES> {
         }
     }
 
-    /// The outcome of all the rows, given that of the `last`.
+    /// The outcome of all the rows, given whether the event was deferred or left unhandled.
     #[inline(always)]
-    pub fn end<E>(self, last: Outcome<(), E>) -> Outcome<Targets<T, LANES>, E> {
-        match last {
+    pub fn end<E>(self, rest: Outcome<(), E>) -> Outcome<Targets<T, LANES>, E> {
+        match rest {
             _ if self.targets > 0 => Outcome::Goto(self.into_targets()),
             _ if self.has_refusal => Outcome::Refused,
-            _ if self.is_deferred => Outcome::Deferred,
             Outcome::Deferred => Outcome::Deferred,
             Outcome::Unhandled(event) if !self.is_handled => Outcome::Unhandled(event),
             _ => Outcome::Stay,

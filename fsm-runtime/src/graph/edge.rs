@@ -154,15 +154,13 @@ pub enum Effect<Id> {
     Stay,
     /// `defer`, or `defer(TIME)` with the expression's text.
     Defer(Option<&'static str>),
-    /// `defer(TIME, retry)`, with the expression's text.
-    Retry(&'static str),
 }
 
 impl<Id: Copy> Effect<Id> {
     const fn entry(self) -> Option<Entry<Id>> {
         match self {
             Self::Goto(entry) | Self::Push(entry) | Self::Reset(entry) => Some(entry),
-            Self::Pop | Self::Stay | Self::Defer(_) | Self::Retry(_) => None,
+            Self::Pop | Self::Stay | Self::Defer(_) => None,
         }
     }
 }

@@ -89,6 +89,5 @@ fn write_effect<Id>(effect: Effect<Id>, out: &mut impl Write) -> fmt::Result {
         Effect::Stay => out.write_str(" / stay"),
         Effect::Defer(None) => out.write_str(" / defer"),
         Effect::Defer(Some(time)) => write!(out, " / defer({time})"),
-        Effect::Retry(time) => write!(out, " / defer({time}, retry)"),
     }
 }

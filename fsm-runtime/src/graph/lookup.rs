@@ -47,7 +47,7 @@ impl<Id: Copy + PartialEq> Graph<Id> {
                 self.is_within(id, target) || !self.can_be_active_together(id, target)
             }),
             Effect::Push(_) | Effect::Reset(_) | Effect::Pop => true,
-            Effect::Stay | Effect::Defer(_) | Effect::Retry(_) => false,
+            Effect::Stay | Effect::Defer(_) => false,
         }
     }
 

@@ -209,15 +209,15 @@ pub fn raised<E, const N: usize>(queue: &List<E, N>) -> impl Iterator<Item = &E>
     queue.iter()
 }
 
-pub fn deferred<E, A, R, const N: usize, const BYTES: usize>(
-    queue: &Deferred<E, A, R, N, BYTES>,
+pub fn deferred<E, A, R, const N: usize, const BYTES: usize, const ROOM: usize>(
+    queue: &Deferred<E, A, R, N, BYTES, ROOM>,
 ) -> impl Iterator<Item = &E> {
     queue.kept.iter().map(|kept| &kept.event)
 }
 
 /// The events that are dropped at this moment.
-pub fn expiring<'a, E, T: Time, R, const N: usize, const BYTES: usize>(
-    queue: &'a Deferred<E, Expiry<T>, R, N, BYTES>,
+pub fn expiring<'a, E, T: Time, R, const N: usize, const BYTES: usize, const ROOM: usize>(
+    queue: &'a Deferred<E, Expiry<T>, R, N, BYTES, ROOM>,
     moment: &Moment<T>,
     depth: u16,
 ) -> impl Iterator<Item = &'a E> {

@@ -399,17 +399,17 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     /// Handles the oldest raised event, or else the oldest released one.
     #[inline(always)]
     async fn handle_waiting_event(&mut self) {
-        let (event, source, ticket) = if let Some(event) = self.machine.take_raised() {
-            (event, Source::Raised, None)
-        } else if let Some((event, ticket)) = self.machine.take_released(&self.moment) {
-            (event, Source::Released, Some(ticket))
+        let (event, source) = if let Some(event) = self.machine.take_raised() {
+            (event, Source::Raised)
+        } else if let Some(event) = self.machine.take_released(&self.moment) {
+            (event, Source::Released)
         } else {
             return;
         };
         let (moment, witness) = (&mut self.moment, self.witness);
         let outcome = dispatch(self.machine, event, source, moment, self.context, witness).await;
         // Deferring again is free, or a long queue would eat the budget.
-        let is_free = ticket.is_some() && matches!(outcome, Outcome::Deferred);
+        let is_free = matches!((source, &outcome), (Source::Released, Outcome::Deferred));
         self.steps += u32::from(!is_free);
         match outcome {
             Outcome::Goto(next) => {
@@ -418,9 +418,6 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
             }
             Outcome::Refused => self.moment.has_refusal = true,
             Outcome::Stay | Outcome::Deferred | Outcome::Unhandled(_) => {}
-        }
-        if let Some(ticket) = &ticket {
-            self.machine.redeem(ticket);
         }
     }
 

@@ -3,7 +3,6 @@
 use super::paced;
 use crate::Outcome;
 use crate::engine::chart::Chart;
-use crate::engine::deferred::Ticket;
 use crate::engine::hook::Hook;
 use crate::engine::moment::Moment;
 use crate::engine::next::Moved;
@@ -112,15 +111,11 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
 
     /// The oldest deferred event that has been released.
     #[inline]
-    fn take_released(&mut self, _moment: &Moment<Self::Time>) -> Option<(E, Ticket<Self::Time>)> {
+    fn take_released(&mut self, _moment: &Moment<Self::Time>) -> Option<E> {
         None
     }
 
-    /// Gives that event its place and age back, if it has been deferred again.
-    #[inline]
-    fn redeem(&mut self, _ticket: &Ticket<Self::Time>) {}
-
-    /// Releases the events that were deferred with `retry`.
+    /// Releases the deferred events, though there has been no transition.
     #[inline(always)]
     fn retry(&mut self) {}
 

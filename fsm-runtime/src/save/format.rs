@@ -83,7 +83,7 @@ pub static DEFERRED: Record = Record {
     name: "Deferred",
     expected: "a deferred event with its age, limit and depth",
     keys: &[
-        "event", "age", "limit", "depth", "released", "retry", "region",
+        "event", "age", "limit", "depth", "released", "retry", "region", "copy",
     ],
     required: Some("event"),
 };

@@ -4,7 +4,7 @@ use super::schema::State;
 use super::shape::Shape;
 use super::time::Reading;
 use crate::engine::deferred::{Deferred, Kept, Owner};
-use crate::engine::expiry::Expiry;
+use crate::engine::expiry::{Ageing, Expiry};
 use crate::engine::list::List;
 use crate::engine::marks::Marks;
 use crate::engine::regions::Regions;
@@ -247,8 +247,8 @@ impl<K> SavedDeferrals<K> for () {
     fn release(&mut self, _: usize) {}
 }
 
-impl<E, A, R: Owner, const N: usize, const BYTES: usize> SavedDeferrals<Kept<E, A, R>>
-    for Deferred<E, A, R, N, BYTES>
+impl<E, A: Ageing, R: Owner, const N: usize, const BYTES: usize, const ROOM: usize>
+    SavedDeferrals<Kept<E, A, R>> for Deferred<E, A, R, N, BYTES, ROOM>
 {
     const COUNT: usize = N;
     const NONE: Self = Self::EMPTY;
@@ -299,6 +299,7 @@ pub struct Deferral {
     pub depth: u16,
     pub released: bool,
     pub retry: bool,
+    pub copy: bool,
     pub region: Option<usize>,
 }
 

@@ -40,7 +40,7 @@ fsm! {
     events { Run, Fire, Hit, Sleep, Wake, Pause }
     transitions {
         Stand + Run if fsm.since(Dash) > 0.5 => Dash { speed: 4 },
-        Legs + Run => defer(2.0, retry),
+        Legs + Run => defer(2.0),
         Dash { speed } after 1.0 / f32::from(*speed) => Rest,
         Rest after once if t.has("ready") { 0.75 } else { f32::INFINITY } => Stand,
         Legs if !t.has("noisy") for 1.5 => t.log("quiet"),

@@ -38,7 +38,7 @@ fsm_runtime::fsm! {
         Falling + Jump if fsm.since(Grounded) < COYOTE_TIME => Jumping,
         WallSliding + Jump => WallJumping,
         _ + Dash if fsm.since(Dashing) >= DASH_COOLDOWN => Dashing,
-        _ + Jump | Dash => defer(INPUT_BUFFER, retry),
+        _ + Jump | Dash => defer(INPUT_BUFFER),
 
         Dashing done => if body.on_ground() { Grounded } else { Airborne },
 

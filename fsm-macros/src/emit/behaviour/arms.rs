@@ -165,7 +165,7 @@ impl<'p> Heads<'p> {
         match test {
             Test::Offered(state) => {
                 let state = p.id(*state);
-                quote!(__fsm::is_offered(__owner, #state))
+                quote!(__fsm::is_offered(__offer.owner(), #state))
             }
             Test::Untaken(lanes) => {
                 let lanes = lanes_literal(mask(lanes));
@@ -359,7 +359,7 @@ pub fn typed_time(p: &Printer, written: Code, code: TokenStream) -> TokenStream 
         token.set_span(near(written.first()));
         token
     });
-    quote_spanned!(near(written.last())=> #[allow(unused_parens)] let __time: #(#time)* = #code;)
+    quote_spanned!(near(written.last())=> #[allow(unused_parens, unused_braces)] let __time: #(#time)* = #code;)
 }
 
 /// The variable that a resting interrupt sets, to hold later ones back.

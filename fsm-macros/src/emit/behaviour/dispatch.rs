@@ -24,6 +24,7 @@ pub fn handle_event(p: &Printer) -> TokenStream {
     let (event, next, param) = (&p.types.event, p.next_type(), &p.context.user.param);
     let arms = || p.plan.events.iter().flat_map(|pass| &pass.arms);
     let takes_turns = arms().any(|arm| !arm.sharing.is_alone());
+    let shares_deferral = arms().any(|arm| arm.row.body.defer.is_some() && arm.sharing.passes_on());
     let last = p.plan.events.len() - 1;
     let passes: TokenStream = (p.plan.events.iter().enumerate())
         .map(|(at, pass)| {
@@ -31,13 +32,14 @@ pub fn handle_event(p: &Printer) -> TokenStream {
                 p,
                 is_last: at == last,
                 takes_turns,
+                shares_deferral,
             }
             .pass(pass)
         })
         .collect();
 
-    let owner = (p.tree.has_regions && p.slots.deferred.is_some())
-        .then(|| quote!(let __owner = self.deferred.take_owner();));
+    let offer = (p.slots.deferred).map(|_| quote!(let mut __offer = self.deferred.offer();));
+    let kept = shares_deferral.then(|| quote!(let mut __kept = __fsm::Stay;));
     let turn = takes_turns.then(|| quote!(let mut __turn = __fsm::Turn::NEW;));
     let deferral = (arms().any(|arm| arm.row.body.defer.is_some() && binds(arm.row))).then(|| {
         let expiry = crate::emit::types::storage::expiry_type(p, &quote!(__fsm));
@@ -51,7 +53,7 @@ pub fn handle_event(p: &Printer) -> TokenStream {
         p.take_snapshot(),
         p.context.result(quote!(__fsm::Outcome<#next, #event>)),
     );
-    let unhandled = unhandled_method(p, &outcome);
+    let unhandled = unhandled_method(p);
     // On an `async fn` it would speak of the future.
     let must_use = (!p.machine.syntax.is_async).then(|| quote! {
         #[must_use = "this doesn't enter the next state: pass that to `apply`, or call `send` instead"]
@@ -65,7 +67,7 @@ pub fn handle_event(p: &Printer) -> TokenStream {
     let unnested = p.allow_unnested();
     let own = quote!(#[allow(unreachable_patterns #after_return #labels #question #unnested)] #[inline(always)]);
     let function = p.function();
-    let rows = quote!(#owner #snapshot #turn #deferral #passes);
+    let rows = quote!(#offer #snapshot #turn #kept #deferral #passes);
     if !has_rows_apart(p) {
         return quote!(#public #own pub #function handle_event(&mut self, __event: #event, #param) -> #outcome { #rows } #unhandled);
     }
@@ -127,21 +129,22 @@ pub fn call(p: &Printer) -> TokenStream {
 }
 
 /// Passes an outcome on, after `on unhandled` if that is what it is.
-fn unhandled_method(p: &Printer, result: &TokenStream) -> Option<TokenStream> {
+fn unhandled_method(p: &Printer) -> Option<TokenStream> {
     let hook = p.machine.on_unhandled.as_ref()?;
     let arguments = &hooks::arguments(p, hook, &[quote!(__event)]);
     let moment = p
         .needs_moment(hook.calls)
         .then(|| p.moment_param())
         .into_iter();
-    let (event, next, param) = (&p.types.event, p.next_type(), &p.context.user.param);
+    let (event, param) = (&p.types.event, &p.context.user.param);
+    let result = p.context.result(quote!(__fsm::Outcome<__Next, #event>));
     let (call, outcome) = (
         p.context.call_from_user(&hooks::on_unhandled(), arguments),
         p.context.ok(quote!(__outcome)),
     );
     let function = p.function();
     Some(quote! { #[inline(always)]
-        #function __conclude(&mut self, __outcome: __fsm::Outcome<#next, #event>, #(#moment,)* #param) -> #result {
+        #function __conclude<__Next>(&mut self, __outcome: __fsm::Outcome<__Next, #event>, #(#moment,)* #param) -> #result {
             if let __fsm::Unhandled(__event) = &__outcome { #call; }
             #outcome
         }
@@ -153,6 +156,8 @@ struct Dispatch<'p> {
     /// The value of this `match` is the outcome. That of an earlier one is the event.
     is_last: bool,
     takes_turns: bool,
+    /// A row may defer a copy of the event before others are tried. `__kept` has the outcome.
+    shares_deferral: bool,
 }
 
 impl<'p> Dispatch<'p> {
@@ -172,17 +177,7 @@ impl<'p> Dispatch<'p> {
             let spare = self.spare(pass);
             return quote!(#before #spare let __event = match #scrutinee { #(#arms)* #any => __event };);
         }
-        let offer = listeners::offer(self.p, self.takes_turns);
-        let unhandled = match offer {
-            Some(_) => quote!(__last),
-            None => quote!(__fsm::Unhandled(__event)),
-        };
-        let unhandled = self.concluded(if self.takes_turns {
-            quote!(__turn.end(#unhandled))
-        } else {
-            unhandled
-        });
-        let unhandled = offer.map_or(unhandled.clone(), |offer| quote!({ #offer #unhandled }));
+        let unhandled = self.past_the_rows();
         let (p, context) = (self.p, &self.p.context);
         let hand_on = |later| {
             let (next, event) = (p.next_type(), &p.types.event);
@@ -197,6 +192,41 @@ impl<'p> Dispatch<'p> {
         };
         let outcome = context.ok(choice.joined(arms, hand_on));
         quote!(#before #outcome)
+    }
+
+    /// The outcome for an event that the last `match` has no row for, and that a script may still take.
+    fn past_the_rows(&self) -> TokenStream {
+        let depth = self.p.stack_depth();
+        let untaken = match self.p.slots.deferred {
+            Some(_) => quote!(self.deferred.pass_over(&mut __offer, __event, #depth)),
+            None => quote!(__fsm::Unhandled(__event)),
+        };
+        let (untaken, scripts) = (
+            self.concluded(untaken),
+            listeners::offer(self.p, self.takes_turns),
+        );
+        if !self.takes_turns {
+            return match scripts {
+                Some(scripts) => {
+                    quote!({ #scripts if __is_taken { __fsm::Stay } else { #untaken } })
+                }
+                None => untaken,
+            };
+        }
+        let taken = self.of_earlier_rows();
+        quote!({
+            #scripts
+            let __rest = if __turn.is_untaken() { #untaken } else { #taken };
+            __turn.end(__rest)
+        })
+    }
+
+    /// What became of the copies that earlier rows deferred.
+    fn of_earlier_rows(&self) -> TokenStream {
+        match self.shares_deferral {
+            true => self.concluded(quote!(__kept)),
+            false => quote!(__fsm::Stay),
+        }
     }
 
     /// With regions the event comes first, as it tells which of their leaves to look at.
@@ -236,8 +266,9 @@ impl<'p> Dispatch<'p> {
             return outcome;
         };
         let moment = hooks::arguments(self.p, hook, &[]);
-        let arguments = [vec![outcome], moment].concat();
-        (self.p.context).call_from_user(&format_ident!("__conclude"), &arguments)
+        let arguments = [vec![quote!(__outcome)], moment].concat();
+        let call = (self.p.context).call_from_user(&format_ident!("__conclude"), &arguments);
+        quote!({ let __outcome = #outcome; #call })
     }
 
     /// Ends `handle_event` with this outcome.
@@ -300,7 +331,10 @@ impl<'p> Dispatch<'p> {
             attempt = quote!(if #(!__turn.loses(#exits))&&* { #attempt } #lost);
         }
         let then = match arm.sharing.passes_on() {
-            false => self.ended(quote!(__turn.end(__fsm::Stay))),
+            false => {
+                let rest = self.of_earlier_rows();
+                self.ended(quote!(__turn.end(#rest)))
+            }
             true if binds(arm.row) => quote!(__spare.unwrap()),
             true => quote!(__event),
         };
@@ -315,23 +349,16 @@ impl<'p> Dispatch<'p> {
             None if p.tree.has_regions => quote!(__fsm::None),
             None => quote!(()),
         };
-        let keep =
-            |event: TokenStream| quote!(self.deferred.keep(#event, __expiry, #region, #depth));
+        let keep = |event: TokenStream| quote!(self.deferred.keep(&mut __offer, #event, __expiry, #region, #depth));
         if arm.sharing.passes_on() {
             let (lanes, kept) = (lanes_literal(mask(&arm.lanes)), keep(copy(p, arm.row)));
-            return quote!(__turn.defer(#lanes, &#kept); __event);
+            return quote!(__turn.defer(#lanes); __kept = #kept; __event);
         }
-        let kept = keep(quote!(__event));
-        let outcome = if arm.sharing.follows {
-            quote!(__turn.end(#kept))
-        } else {
-            kept
-        };
-        if p.machine.on_unhandled.is_none() {
-            return self.ended(outcome);
-        }
-        let ended = self.ended(self.concluded(quote!(__outcome)));
-        quote!(let __outcome = #outcome; #ended)
+        let kept = self.concluded(keep(quote!(__event)));
+        self.ended(match arm.sharing.follows {
+            true => quote!(__turn.end(#kept)),
+            false => kept,
+        })
     }
 }
 
@@ -344,9 +371,13 @@ fn expiry(heads: &Heads, arm: &Arm, defer: Defer) -> TokenStream {
         };
     };
     let read = typed_time(heads.p, limit, heads.site(arm).expression(limit));
-    match defer.retries {
-        true => quote!({ #read __fsm::Expiry::retrying(__time, __moment) }),
-        false => quote!({ #read __fsm::Expiry::after(__time, __moment) }),
+    let expiry = quote!({ #read __fsm::Expiry::after(__time, __moment) });
+    match defer.keeps_its_time() {
+        true => quote!(match __offer.standing_limit() {
+            __fsm::Some(__limit) => __limit,
+            __fsm::None => #expiry,
+        }),
+        false => expiry,
     }
 }
 

@@ -36,14 +36,14 @@ fn lanes(p: &Printer, script: &Script) -> TokenStream {
     lanes_literal(mask(&p.tree[script.state].lanes))
 }
 
-/// Statements that offer `__event` to the scripts, and leave the outcome in `__last`.
+/// Statements that offer `__event` to the scripts, and note in `__is_taken` whether one took it.
 pub fn offer(p: &Printer, takes_turns: bool) -> Option<TokenStream> {
     let each = all(p).map(|(script, own)| {
         let (lanes, state) = (lanes(p, script), p.id(script.state));
         let tests = [
             takes_turns.then(|| quote!(__turn.is_free(#lanes))),
             (p.tree.has_regions && p.slots.deferred.is_some())
-                .then(|| quote!(__fsm::is_offered(__owner, #state))),
+                .then(|| quote!(__fsm::is_offered(__offer.owner(), #state))),
             Some(is_waiting(p, script, own)),
         ];
         let (tests, slot, timer) = (
@@ -53,13 +53,12 @@ pub fn offer(p: &Printer, takes_turns: bool) -> Option<TokenStream> {
         );
         quote!(if #(#tests)&&* { __is_taken = self.scripts.hear(#slot, &mut #timer, __moment); })
     });
-    exist(p).then(|| {
-        quote! {
-            let mut __is_taken = false;
-            #(#each)*
-            let __last = if __is_taken { __fsm::Stay } else { __fsm::Unhandled(__event) };
-        }
-    })
+    let note = takes_turns.then(|| {
+        quote!(if __is_taken {
+            __turn.take(0);
+        })
+    });
+    exist(p).then(|| quote!(let mut __is_taken = false; #(#each)* #note))
 }
 
 /// For `accepts`, in which a row that `defers` notes its lanes in `__taken`.

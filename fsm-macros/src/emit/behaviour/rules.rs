@@ -115,19 +115,11 @@ fn queues(p: &Printer) -> Option<TokenStream> {
             }
 
             #[inline(always)]
-            fn take_released(&mut self, __moment: &__fsm::Moment<#time>) -> __fsm::Option<(#event, __fsm::Ticket<#time>)> {
+            fn take_released(&mut self, __moment: &__fsm::Moment<#time>) -> __fsm::Option<#event> {
                 #withhold
                 self.deferred.take_released()
             }
 
-            #[inline(always)]
-            fn redeem(&mut self, __ticket: &__fsm::Ticket<#time>) {
-                self.deferred.redeem(__ticket);
-            }
-        }
-    });
-    let retry = slots.deferrals_retry.then(|| {
-        quote! {
             #[inline(always)]
             fn retry(&mut self) {
                 self.deferred.retry(#depth);
@@ -141,7 +133,7 @@ fn queues(p: &Printer) -> Option<TokenStream> {
                 #(#waiting)||*
             }
 
-            #raised #deferred #retry
+            #raised #deferred
         }
     })
 }

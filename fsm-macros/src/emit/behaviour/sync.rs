@@ -56,7 +56,7 @@ fn stack_methods(p: &Printer) -> TokenStream {
     quote! {
         #[inline]
         fn suspended_leaf(&self, __depth: usize, __lane: usize) -> __fsm::Option<#id> {
-            self.stack.map(|__frame| #leaves[__lane]).nth(__depth)
+            ::core::iter::Iterator::nth(&mut self.stack.map(|__frame| #leaves[__lane]), __depth)
         }
 
         #[inline]

@@ -236,11 +236,10 @@ fn entry(p: &Printer, place: &Place) -> TokenStream {
 }
 
 fn deferral(body: &Body) -> TokenStream {
-    match body.defer.map(|it| (it.time.map(text::line), it.retries)) {
+    match body.defer.map(|it| it.time.map(text::line)) {
         None => TokenStream::new(),
-        Some((None, _)) => quote!(.then(Defer(None))),
-        Some((Some(time), false)) => quote!(.then(Defer(Some(#time)))),
-        Some((Some(time), true)) => quote!(.then(Retry(#time))),
+        Some(None) => quote!(.then(Defer(None))),
+        Some(Some(time)) => quote!(.then(Defer(Some(#time)))),
     }
 }
 

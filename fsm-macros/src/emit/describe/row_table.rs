@@ -55,10 +55,9 @@ fn cells(row: &Row) -> [String; HEADINGS.len()] {
 
 fn outcomes(body: &Body) -> String {
     let mut outcomes: Vec<_> = distinct_targets(body).map(|it| code(&it.text())).collect();
-    match body.defer.map(|it| (it.time.map(text::line), it.retries)) {
-        Some((Some(time), true)) => outcomes.push(code(&format!("defer({time}, retry)"))),
-        Some((Some(time), false)) => outcomes.push(code(&format!("defer({time})"))),
-        Some((None, _)) => outcomes.push(code("defer")),
+    match body.defer.map(|it| it.time.map(text::line)) {
+        Some(Some(time)) => outcomes.push(code(&format!("defer({time})"))),
+        Some(None) => outcomes.push(code("defer")),
         None if body.can_stay => outcomes.push("stays".to_owned()),
         None => {}
     }

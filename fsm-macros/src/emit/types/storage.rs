@@ -74,14 +74,15 @@ pub fn fields(p: &Printer, private: &TokenStream) -> Vec<Field> {
         );
     }
     if let Some(room) = slots.deferred {
-        let (room, bytes) = (number(room), number(room.div_ceil(8)));
+        let places = room * slots.deferred_copies;
+        let [places, bytes, room] = [places, places.div_ceil(8), room].map(number);
         let expiry = expiry_type(p, private);
         let region = if p.tree.has_regions {
             quote!(#private::Option<#id>)
         } else {
             quote!(())
         };
-        let ty = quote!(#private::DeferredEvents<#event, #expiry, #region, #room, #bytes>);
+        let ty = quote!(#private::DeferredEvents<#event, #expiry, #region, #places, #bytes, #room>);
         add("deferred", ty, quote!(#private::DeferredEvents::EMPTY));
     }
     if let Some(room) = slots.stack.map(number) {

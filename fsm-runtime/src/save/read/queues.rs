@@ -131,6 +131,7 @@ impl Reader {
                 "limit" => kept.limit = reader.maybe_time(input)?,
                 "depth" => kept.depth = values::number(input, depth)?,
                 "released" => kept.released = values::flag(input)?,
+                "copy" => kept.copy = values::flag(input)?,
                 "retry" => kept.retry = values::flag(input)?,
                 _ => reader.optional(input, &mut |reader, input| {
                     reader.region(input).map(|region| kept.region = region)

@@ -232,10 +232,11 @@ impl<M: Load> Store for Loading<M> {
                 M::Time::to_clock(kept.age.unwrap_or(Reading::ZERO)),
                 kept.limit
                     .map(|limit| M::Time::read(M::Time::to_clock(limit))),
-                kept.retry,
             )),
             region: M::Lanes::to_region(kept.region),
             depth: kept.depth,
+            is_retried: kept.retry && kept.released,
+            is_copy: kept.copy,
         };
         self.rest.deferred.set(nth, stored, kept.released);
     }

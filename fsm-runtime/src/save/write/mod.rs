@@ -117,6 +117,7 @@ impl Writer<'_> {
                 Out::flag(kept.released),
                 Out::flag(kept.retry),
                 self.state_name(kept.region),
+                Out::flag(kept.copy),
             ];
             emit("", &Out::Record(&format::DEFERRED, &values));
         }

@@ -181,7 +181,8 @@ impl<M: Save> Source for Borrowed<'_, M> {
             limit: expiry.and_then(|expiry| Some(M::Time::to_reading(expiry.limit()?.widen()))),
             depth: kept.depth,
             released,
-            retry: expiry.is_some_and(|expiry| expiry.retries()),
+            retry: kept.is_retried,
+            copy: kept.is_copy,
             region: M::Lanes::region(&kept.region),
         })
     }

@@ -45,7 +45,6 @@ struct Features {
     raise: bool,
     defer: bool,
     timed_defer: bool,
-    retry: bool,
     /// How many in a hundred of the states' hooks exist.
     hooks: u8,
     /// How many in a hundred of the rows that could be just a target are.
@@ -107,7 +106,6 @@ impl Generator {
             raise: chance(70),
             defer: chance(70),
             timed_defer: chance(70),
-            retry: is_rich && chance(70),
             hooks,
             bare_rows,
         };

@@ -262,7 +262,6 @@ impl Generator {
         let is_timed = self.features.timed_defer && self.chance(60);
         Body::Defer(Deferral {
             lifetime: is_timed.then(|| self.delay(scope)),
-            retry: is_timed && self.features.retry && self.chance(60),
         })
     }
 

@@ -1,5 +1,7 @@
 //! Which rows take an event, and the events that wait.
 
+use std::collections::BTreeSet;
+
 use super::rows::{Attempt, Ending};
 use super::user_code::describe;
 use super::{Fallible, Interpreter, Move, Rule};
@@ -14,8 +16,11 @@ pub struct Kept {
     region: Option<StateIndex>,
     age: Ticks,
     lifetime: Option<Ticks>,
-    retry: bool,
+    /// The copies that several regions keep of one event have the same.
+    serial: usize,
     released: bool,
+    /// It has been released without a transition.
+    retried: bool,
     /// It waits while more paths than this are suspended.
     stack_depth: usize,
 }
@@ -28,6 +33,7 @@ pub struct Verdict {
     stayed: bool,
     /// How many copies have been deferred.
     kept: usize,
+    found_no_room: bool,
 }
 
 impl Verdict {
@@ -48,9 +54,10 @@ impl Verdict {
 /// An event on its way down the rows.
 struct Offer {
     event: Event,
-    region: Option<StateIndex>,
-    /// The age and the place in the queue that it gets if it is deferred.
-    age: Ticks,
+    /// As it was in the queue, unless it is new.
+    earlier: Option<Kept>,
+    serial: usize,
+    /// The place in the queue that it gets if it is deferred.
     position: usize,
     /// The states of the rows that matched, with all that is active in them.
     taken: Vec<StateIndex>,
@@ -76,17 +83,17 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn offer_new(&mut self, event: Event) -> Fallible<Verdict> {
-        self.dispatch(Offer::new(event, self.deferred.len()))
+        self.dispatch(self.new_offer(event))
     }
 
     fn offer_again(&mut self, position: usize) -> Fallible<Verdict> {
-        let Kept {
-            event, region, age, ..
-        } = self.deferred.remove(position);
+        let kept = self.deferred.remove(position);
+        let event = kept.event;
         let verdict = self.dispatch(Offer {
-            region,
-            age,
-            ..Offer::new(event, position)
+            earlier: Some(kept),
+            serial: kept.serial,
+            position,
+            ..self.new_offer(event)
         })?;
         let rule = match verdict.reply(event) {
             Reply::Deferred => Rule::DeferredAgain,
@@ -105,7 +112,7 @@ impl<'a> Interpreter<'a> {
                 continue;
             };
             if let Body::Defer(deferral) = attempt.row.body {
-                self.defer(attempt, &offer, deferral, &mut verdict)?;
+                self.defer(attempt, &mut offer, deferral, &mut verdict)?;
                 continue;
             }
             let collides =
@@ -123,14 +130,21 @@ impl<'a> Interpreter<'a> {
         self.reach_if(verdict.kept > 1, Rule::SeveralRegionsDefer);
         let is_shared = !verdict.moves.is_empty() && verdict.kept > 0;
         self.reach_if(is_shared, Rule::DeferredWhileAnotherMoves);
-        if let Reply::Unhandled(_) = verdict.reply(event) {
+        if let Some(kept) = offer
+            .earlier
+            .filter(|it| it.retried && offer.taken.is_empty())
+        {
+            self.reach(Rule::DeferredStaysUntaken);
+            self.keep(kept, &mut offer, &mut verdict);
+        }
+        if verdict.found_no_room || matches!(verdict.reply(event), Reply::Unhandled(_)) {
             self.run_on_unhandled(event)?;
         }
         Ok(verdict)
     }
 
     pub(super) fn accepts(&mut self, event: Event) -> Fallible<bool> {
-        let mut offer = Offer::new(event, self.deferred.len());
+        let mut offer = self.new_offer(event);
         for index in self.spec.row_order() {
             let Some(attempt) = self.take_leaves(index, &mut offer)? else {
                 continue;
@@ -154,8 +168,8 @@ impl<'a> Interpreter<'a> {
         }
         for attempt in self.attempts(index) {
             let own = attempt.alternative.own_state();
-            let is_elsewhere =
-                (own.zip(offer.region)).is_some_and(|(a, b)| !self.spec.nested(a, b));
+            let is_elsewhere = (own.zip(offer.earlier.and_then(|it| it.region)))
+                .is_some_and(|(a, b)| !self.spec.nested(a, b));
             let wanted = own.map_or(self.active_states(), |own| self.active_within(own));
             if self.reach_if(is_elsewhere, Rule::DeferredForAnotherRegion)
                 || wanted.iter().any(|state| offer.taken.contains(state))
@@ -173,15 +187,22 @@ impl<'a> Interpreter<'a> {
     fn defer(
         &mut self,
         attempt: Attempt,
-        offer: &Offer,
+        offer: &mut Offer,
         deferral: Deferral,
         verdict: &mut Verdict,
     ) -> Fallible {
-        let lifetime = deferral.lifetime.map(|it| self.read(it)).transpose()?;
-        if self.reach_if(
-            self.deferred.len() == self.spec.queue,
-            Rule::DeferredQueueFull,
-        ) {
+        let standing = offer
+            .earlier
+            .filter(|it| it.retried)
+            .and_then(|it| it.lifetime);
+        let lifetime = match deferral.lifetime {
+            Some(Delay::Drawn) if standing.is_some() => standing,
+            lifetime => lifetime.map(|it| self.read(it)).transpose()?,
+        };
+        let mut events: BTreeSet<_> = self.deferred.iter().map(|it| it.serial).collect();
+        events.insert(offer.serial);
+        if self.reach_if(events.len() > self.spec.queue, Rule::DeferredQueueFull) {
+            verdict.found_no_room = true;
             return Ok(());
         }
         self.reach(Rule::Deferred);
@@ -192,29 +213,53 @@ impl<'a> Interpreter<'a> {
         let copy = Kept {
             event: offer.event,
             region: (path.into_iter().flatten()).rfind(|&state| self.spec.is_region(state)),
-            age: offer.age,
+            age: offer.earlier.map_or(0, |it| it.age),
             lifetime,
-            retry: deferral.retry,
+            serial: offer.serial,
+            retried: false,
             released: false,
             stack_depth: self.suspended.len(),
         };
-        self.deferred.insert(offer.position + verdict.kept, copy);
-        verdict.kept += 1;
+        self.keep(copy, offer, verdict);
         Ok(())
+    }
+
+    /// A region has one copy of an event at most.
+    fn keep(&mut self, mut copy: Kept, offer: &mut Offer, verdict: &mut Verdict) {
+        (copy.released, copy.retried) = (false, false);
+        verdict.kept += 1;
+        let mut others = self.deferred.iter_mut();
+        match others.find(|it| (it.serial, it.region) == (copy.serial, copy.region)) {
+            Some(twin) => twin.lifetime = copy.lifetime,
+            None => {
+                self.deferred.insert(offer.position, copy);
+                offer.position += 1;
+            }
+        }
+    }
+
+    fn new_offer(&self, event: Event) -> Offer {
+        Offer {
+            event,
+            earlier: None,
+            serial: self.deferred.last().map_or(0, |it| it.serial + 1),
+            position: self.deferred.len(),
+            taken: Vec::new(),
+        }
     }
 
     pub(super) fn release_deferred_events(&mut self) {
         for kept in &mut self.deferred {
-            kept.released = true;
+            (kept.released, kept.retried) = (true, false);
             kept.stack_depth = kept.stack_depth.min(self.suspended.len());
         }
     }
 
-    pub(super) fn release_retrying_events(&mut self) {
+    pub(super) fn retry_deferred_events(&mut self) {
         for position in 0..self.deferred.len() {
             let kept = &mut self.deferred[position];
-            if kept.retry && !kept.released && kept.stack_depth == self.suspended.len() {
-                kept.released = true;
+            if !kept.released && kept.stack_depth == self.suspended.len() {
+                (kept.released, kept.retried) = (true, true);
                 self.reach(Rule::DeferredRetries);
             }
         }
@@ -232,18 +277,6 @@ impl<'a> Interpreter<'a> {
                 }
             }
             self.deferred.push(kept);
-        }
-    }
-}
-
-impl Offer {
-    fn new(event: Event, position: usize) -> Self {
-        Self {
-            event,
-            region: None,
-            age: 0,
-            position,
-            taken: Vec::new(),
         }
     }
 }

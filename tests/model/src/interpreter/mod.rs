@@ -210,7 +210,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn settle(&mut self) -> Fallible {
-        self.release_retrying_events();
+        self.retry_deferred_events();
         loop {
             self.settle_events()?;
             if self.tally.steps == self.spec.limit {

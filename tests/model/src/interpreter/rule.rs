@@ -57,6 +57,7 @@ rules! {
     DeferredQueueFull,
     Deferred,
     DeferredRetries,
+    DeferredStaysUntaken,
     DeferredWaitsForPop,
     DeferredExpires,
     // Polls

@@ -85,13 +85,9 @@ fn guard(spec: &Spec, index: usize, guard: &Guard) -> String {
 fn body(spec: &Spec, index: usize) -> String {
     let row = &spec.rows[index];
     match &row.body {
-        Body::Defer(Deferral { lifetime, retry }) => lifetime.map_or("defer".into(), |length| {
-            format!(
-                "defer({}{})",
-                delay(spec, length),
-                only_if(*retry, ", retry")
-            )
-        }),
+        Body::Defer(Deferral { lifetime }) => {
+            lifetime.map_or("defer".into(), |it| format!("defer({})", delay(spec, it)))
+        }
         Body::Bare(ending) => ending.as_ref().map_or("{}".into(), |it| target(spec, it)),
         Body::Run(code, choices) => {
             let binds = matches!(

@@ -80,7 +80,6 @@ pub enum Body {
 #[derive(Clone, Copy)]
 pub struct Deferral {
     pub lifetime: Option<Delay>,
-    pub retry: bool,
 }
 
 /// Several places make a tuple.

@@ -175,7 +175,7 @@ impl Hold for u8 {
         Docked + Load => Loading { cargo: hold.unload()? },
         Loading after once BELLS => (Sailing { move cargo }, Furled),
         Furled + Wind(reefs) if reefs < 3 => Set { reefs },
-        Ringing + Wind => defer(4, retry),
+        Ringing + Wind => defer(4),
         Quiet & !Set { reefs: 0 } + Wind(force) => if force > 0 { history(Watch) },
         Ringing done => Quiet,
         Set { reefs } & Quiet if *reefs > 0 for 2 => Furled,

@@ -433,10 +433,8 @@ fn restart(p: &Printer, slots: &LevelSlots) -> TokenStream {
 }
 
 fn release(p: &Printer) -> Option<TokenStream> {
-    p.slots.deferred.map(|_| match p.slots.stack {
-        Some(_) => quote!(self.deferred.release(self.stack.depth());),
-        None => quote!(self.deferred.release_all();),
-    })
+    let depth = p.stack_depth();
+    (p.slots.deferred).map(|_| quote!(self.deferred.release(#depth);))
 }
 
 fn suspend(p: &Printer, entering: &Entering) -> TokenStream {
