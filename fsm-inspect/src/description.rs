@@ -1,4 +1,6 @@
 //! All that the inspector knows of a type of machine. States, events and rows go by their index.
+//!
+//! A field that recordings of version 1 lack must be an `Option`.
 
 use std::iter::successors;
 
@@ -27,14 +29,31 @@ pub struct Machine {
     pub rows: Vec<Row>,
 }
 
+/// The file of something that isn't in its machine's own, as when a macro wrote it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Elsewhere {
+    pub file: String,
+    pub path: Option<String>,
+}
+
+/// A file and a line.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub file: &'a str,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub name: String,
     pub line: u32,
+    pub elsewhere: Option<Elsewhere>,
     pub parent: Option<u16>,
     /// Whether its children are regions.
     pub regions: bool,
     pub can_force: bool,
+    /// Whether it has a field without a default.
+    pub needs_data: Option<bool>,
     pub waits: Vec<Wait>,
 }
 
@@ -43,6 +62,7 @@ pub struct State {
 pub struct Wait {
     pub text: String,
     pub line: u32,
+    pub elsewhere: Option<Elsewhere>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,9 +71,10 @@ pub struct Event {
     pub can_send: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub line: u32,
+    pub elsewhere: Option<Elsewhere>,
     pub source: String,
     /// `+ Hit(n)`, `after 0.5`, `done`, or nothing.
     pub trigger: String,
@@ -66,10 +87,18 @@ pub struct Row {
     pub events: Vec<u16>,
     pub sources: Vec<Source>,
     pub targets: Vec<u16>,
+    /// What its body chooses among. There are none if to take the row is to reach its targets.
+    pub branches: Option<Vec<Branch>>,
     /// The earlier rows that can hold it back, or that it can lose to. If none is named, any can.
     pub rivals: Vec<u16>,
     /// False if `#[cfg]` left it out.
     pub compiled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Branch {
+    pub text: String,
+    pub targets: Vec<u16>,
 }
 
 /// One alternative of a row's source.
@@ -88,6 +117,51 @@ impl Machine {
 
     pub fn row(&self, row: u16) -> &Row {
         &self.rows[usize::from(row)]
+    }
+
+    pub fn place<'a>(&'a self, line: u32, elsewhere: &'a Option<Elsewhere>) -> Place<'a> {
+        let file = elsewhere.as_ref().map_or(&self.file, |other| &other.file);
+        Place { file, line }
+    }
+
+    pub fn place_of_row(&self, row: u16) -> Place<'_> {
+        self.place(self.row(row).line, &self.row(row).elsewhere)
+    }
+
+    /// Whether both were made from one piece of source, which several crates may include, each
+    /// by a path and with `cfg`s of its own.
+    pub fn is_same_source(&self, other: &Self) -> bool {
+        let bare = |machine: &Self| {
+            let mut bare = machine.clone();
+            bare.module.clear();
+            bare.file = bare.path.take().unwrap_or(bare.file);
+            bare.rows.iter_mut().for_each(|row| row.compiled = true);
+            bare
+        };
+        (self.line, &self.name) == (other.line, &other.name) && bare(self) == bare(other)
+    }
+
+    /// Why the page can't force `state` while these leaves are active, if it can't.
+    pub fn bars_force(&self, state: u16, leaves: &[u16]) -> Option<String> {
+        let State {
+            name,
+            can_force,
+            needs_data,
+            ..
+        } = self.state(state);
+        if *needs_data == Some(true) {
+            return Some(format!("{name} has a field without a default."));
+        } else if !can_force {
+            return Some(format!("{name} is not a leaf."));
+        }
+        let mut entered = self
+            .outwards(state)
+            .filter(|&at| !self.is_active(at, leaves));
+        let parent = entered.find(|&at| self.state(at).needs_data == Some(true))?;
+        let parent = &self.state(parent).name;
+        Some(format!(
+            "{name} is inside {parent}, which isn't active and has a field without a default."
+        ))
     }
 
     /// `state`, then its parents.
@@ -128,6 +202,7 @@ impl Machine {
             && self.rows.iter().all(|row| {
                 all_below(&row.events, self.events.len())
                     && all_below(&row.targets, states)
+                    && (row.branches().iter()).all(|branch| all_below(&branch.targets, states))
                     && all_below(&row.rivals, self.rows.len())
                     && row.sources.iter().all(is_sound_source)
             })
@@ -135,6 +210,10 @@ impl Machine {
 }
 
 impl Row {
+    pub fn branches(&self) -> &[Branch] {
+        self.branches.as_deref().unwrap_or_default()
+    }
+
     /// The row on one line, with its targets in place of its body.
     pub fn text(&self) -> String {
         let parts = [&self.source, &self.trigger, &self.guard, "=>", &self.effect];

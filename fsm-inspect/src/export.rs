@@ -1,25 +1,32 @@
 //! A recording as one page that needs no server.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io;
+use std::path::PathBuf;
 
 use miniserde::Serialize;
 
+use crate::coverage::{Coverage, Report};
 use crate::format::frame::Flags;
 use crate::layout::Chart;
-use crate::page;
 use crate::store::history::History;
-use crate::store::{MachineType, Store};
+use crate::store::{InstanceKey, MachineType, Store};
 use crate::view::moment::{Moment, moment};
 use crate::view::timeline::{Timeline, timeline};
 use crate::view::{self, Crowd, Filter, Overview};
+use crate::{page, recording};
 
 /// These keep the file to a few tens of megabytes.
 const MOST_INSTANCES_PER_MACHINE: usize = 100;
 const MOST_MOMENTS: usize = 20_000;
+/// This many instances with trouble or a label get back the calls that the store had no room for.
+const MOST_READ_AGAIN: usize = 10;
 
 #[derive(Serialize)]
 struct Export {
     overview: Overview,
+    coverage: Report,
     machines: Vec<Exported>,
 }
 
@@ -37,9 +44,20 @@ struct Life {
     moments: Vec<Moment>,
 }
 
-pub fn html(store: &Store) -> io::Result<String> {
-    let listed = |kind| listed(kind).map(History::len);
-    let lengths: Vec<_> = store.types.iter().flat_map(listed).collect();
+pub fn html(store: &Store, files: &[PathBuf]) -> io::Result<String> {
+    let listed: Vec<_> = store.types.iter().map(|kind| listed(store, kind)).collect();
+    let fuller = read_again(store, &listed, files)?;
+    let histories = store.types.iter().zip(&listed).map(|(kind, keys)| {
+        keys.iter()
+            .map(|key| fuller.get(key).unwrap_or(&kind.instances[key].history))
+            .collect()
+    });
+    let histories: Vec<Vec<_>> = histories.collect();
+    let lengths: Vec<_> = histories
+        .iter()
+        .flatten()
+        .map(|history| history.len())
+        .collect();
     let kept = |share: usize| {
         lengths
             .iter()
@@ -64,44 +82,90 @@ pub fn html(store: &Store) -> io::Result<String> {
             overview.notices.push(notice);
         }
     }
-    let machines = store
-        .types
-        .iter()
-        .map(|kind| export(store, kind, share))
-        .collect();
+    let machines = store.types.iter().zip(&listed).zip(&histories);
+    let machines =
+        machines.map(|((kind, keys), histories)| export(store, kind, keys, histories, share));
     page::html(Some(&miniserde::json::to_string(&Export {
         overview,
-        machines,
+        coverage: Coverage(store).report(),
+        machines: machines.collect(),
     })))
 }
 
-fn listed(kind: &MachineType) -> impl Iterator<Item = &History> {
-    kind.instances
-        .values()
-        .take(MOST_INSTANCES_PER_MACHINE)
-        .map(|instance| &instance.history)
+/// Those with trouble, then those with a label, then those that were called last.
+fn listed(store: &Store, kind: &MachineType) -> Vec<InstanceKey> {
+    let mut all: Vec<_> = kind.instances.iter().collect();
+    all.sort_by_cached_key(|&(&key, instance)| {
+        let is_labelled = store.name(key).label.is_some();
+        Reverse((
+            instance.trouble.last.is_some(),
+            is_labelled,
+            instance.last.1,
+            key,
+        ))
+    });
+    all.truncate(MOST_INSTANCES_PER_MACHINE);
+    all.sort_by_key(|&(&key, instance)| (instance.trouble.last.is_none(), key));
+    all.into_iter().map(|(&key, _)| key).collect()
 }
 
-fn export(store: &Store, kind: &MachineType, share: usize) -> Exported {
+fn read_again(
+    store: &Store,
+    listed: &[Vec<InstanceKey>],
+    files: &[PathBuf],
+) -> io::Result<BTreeMap<InstanceKey, History>> {
+    let all = store.types.iter().zip(listed);
+    let all = all.flat_map(|(kind, keys)| keys.iter().map(|&key| (key, &kind.instances[&key])));
+    let wanted = all.filter(|(key, instance)| {
+        instance.history.was_trimmed
+            && (instance.trouble.last.is_some() || store.name(*key).label.is_some())
+    });
+    let mut by_process = BTreeMap::<u64, Vec<(u32, u32)>>::new();
+    for (key, instance) in wanted.take(MOST_READ_AGAIN) {
+        by_process
+            .entry(key >> 32)
+            .or_default()
+            .push((key as u32, instance.last.0));
+    }
+    let mut fuller = BTreeMap::new();
+    for (process, instances) in by_process {
+        let keys = instances
+            .iter()
+            .map(|&(instance, _)| process << 32 | u64::from(instance));
+        fuller.extend(keys.zip(recording::histories(&files[process as usize], &instances)?));
+    }
+    fuller.retain(|_, history| history.len() > 0);
+    Ok(fuller)
+}
+
+fn export(
+    store: &Store,
+    kind: &MachineType,
+    keys: &[InstanceKey],
+    histories: &[&History],
+    share: usize,
+) -> Exported {
     let everyone = Filter {
         with_gone: true,
         state: None,
         search: "",
-        most: MOST_INSTANCES_PER_MACHINE,
+        held: keys,
+        most: keys.len(),
     };
-    let life = |history: &History| {
+    let machine = &kind.description;
+    let life = |history: &&History| {
         let places = chosen(history, share).into_iter();
         Life {
-            timeline: timeline(history),
+            timeline: timeline(machine, history, places.clone()),
             moments: places
-                .filter_map(|at| moment(&kind.description, history, at))
+                .filter_map(|at| moment(machine, history, at))
                 .collect(),
         }
     };
     Exported {
-        chart: Chart::new(&kind.description),
+        chart: Chart::new(machine, &[]),
         crowd: view::crowd(store, kind, &everyone),
-        lives: listed(kind).map(life).collect(),
+        lives: histories.iter().map(life).collect(),
     }
 }
 

@@ -14,6 +14,7 @@ mod page;
 #[doc(hidden)]
 pub mod probe;
 mod recording;
+mod runs;
 mod server;
 mod store;
 mod story;
@@ -24,7 +25,7 @@ use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use coverage::Coverage;
-pub use live::switches::{flush, log, record, serve, trace};
+pub use live::switches::{flush, log, record, serve, shut_down, trace};
 pub use recording::Recording;
 
 /// A panic on one thread must not spread to a game's other threads.

@@ -15,8 +15,8 @@ macro_rules! modules {
 
 /// Each goes into an import map under the name that `package.json` gives it, so no bundler is needed.
 const MODULES: &[(&str, &str)] = &modules![
-    "app", "controls", "coverage", "crowd", "diagram", "dom", "instance", "panzoom", "source",
-    "timeline", "words"
+    "address", "app", "arrange", "canvas", "controls", "coverage", "crowd", "diagram", "dom",
+    "instance", "life", "memory", "panzoom", "server", "status", "timeline", "words"
 ];
 const RESERVED_IN_URL: &AsciiSet = &CONTROLS.add(b'#').add(b'%').add(b'<').add(b'?');
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::description::Machine;
+use crate::description::{Machine, Place};
 use crate::format::note::{Incident, Note, Notes, Origin, Verdict};
 use crate::why::short;
 
@@ -12,11 +12,28 @@ pub struct Story<'a> {
     pub steps: Vec<Step<'a>>,
     /// The active leaves at its end.
     pub leaves: Vec<u16>,
+    /// What befell the call as a whole.
+    pub notices: Vec<Notice<'a>>,
     /// That of the moment which the notes have reached.
     lag: f64,
-    expired: Vec<&'a str>,
-    /// Those that befell the whole call.
-    incidents: Vec<Incident>,
+    /// That of the next script or failure.
+    place: Option<Place<'a>>,
+}
+
+pub struct Notice<'a> {
+    pub what: Happening<'a>,
+    /// The hook or script that failed.
+    pub place: Option<Place<'a>>,
+    /// How many steps came before it.
+    pub after_steps: usize,
+    lag: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Happening<'a> {
+    Incident(Incident),
+    Expired(&'a str),
+    HaltTakenOff(f64),
 }
 
 /// One pass over the rows, one run of a script, or a transition that no row asked for.
@@ -30,7 +47,11 @@ pub struct Step<'a> {
     pub to: Option<Vec<u16>>,
     /// By row, in the order in which they were made.
     pub findings: Vec<(u16, Finding)>,
+    /// Each row that chose among its branches, with the one that it chose.
+    branches: Vec<(u16, u16)>,
     pub incidents: Vec<Incident>,
+    /// Where its script is written.
+    pub place: Option<Place<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,6 +90,9 @@ impl<'a> Story<'a> {
                 }
             }
             Note::Moment { lag } => self.lag = lag,
+            Note::Place { file, line } => self.place = Some(Place { file, line }),
+            Note::Branch { row, branch } => self.open_step().branches.push((row, branch)),
+            Note::HaltTakenOff { seconds } => self.notice(Happening::HaltTakenOff(seconds)),
             Note::Poll => self.begin(Occasion::Poll),
             Note::Event {
                 origin,
@@ -93,13 +117,13 @@ impl<'a> Story<'a> {
                 self.open_step().to = Some(Vec::new());
                 self.leaves.clear();
             }
-            Note::Expired { text } => self.expired.push(text),
+            Note::Expired { text } => self.notice(Happening::Expired(text)),
             Note::Incident(
                 incident @ (Incident::StepLimit
                 | Incident::Failed
                 | Incident::Panicked
                 | Incident::Abridged),
-            ) => self.incidents.push(incident),
+            ) => self.notice(Happening::Incident(incident)),
             Note::Incident(incident) => self.open_step().incidents.push(incident),
             Note::Clock { .. } | Note::Wait { .. } | Note::Field { .. } | Note::Waiting { .. } => {}
         }
@@ -112,8 +136,30 @@ impl<'a> Story<'a> {
             from: self.leaves.clone(),
             to: None,
             findings: Vec::new(),
+            branches: Vec::new(),
             incidents: Vec::new(),
+            place: self.place.take(),
         });
+    }
+
+    fn notice(&mut self, what: Happening<'a>) {
+        self.notices.push(Notice {
+            what,
+            place: self.place.take(),
+            after_steps: self.steps.len(),
+            lag: self.lag,
+        });
+    }
+
+    /// The active leaves at its start.
+    pub fn first_leaves(&self) -> &[u16] {
+        self.steps.first().map_or(&self.leaves, |step| &step.from)
+    }
+
+    pub fn has(&self, incident: Incident) -> bool {
+        self.notices
+            .iter()
+            .any(|notice| notice.what == Happening::Incident(incident))
     }
 
     /// The last step, unless a transition has ended it.
@@ -125,32 +171,44 @@ impl<'a> Story<'a> {
         &mut self.steps[last]
     }
 
-    /// Whether an error or a panic ended the call.
-    pub fn was_cut_short(&self) -> bool {
-        self.incidents
-            .iter()
-            .any(|&incident| incident != Incident::StepLimit)
+    /// Whether an error or a panic ended the step at this place.
+    pub fn was_cut_short(&self, step: usize) -> bool {
+        self.notices.iter().any(|notice| {
+            notice.after_steps == step + 1
+                && matches!(notice.what, Happening::Incident(incident) if incident != Incident::StepLimit)
+        })
     }
 
-    /// What is to be said of the call as a whole.
-    pub fn notices(&self, machine: &Machine) -> Vec<String> {
-        let expired = self
-            .expired
-            .iter()
-            .map(|text| format!("deferred {text} expired"));
-        let incidents = self.incidents.iter().map(|incident| match incident {
-            Incident::StepLimit => format!("hit the step limit{}", self.loops(machine)),
-            Incident::Failed => "returned an error".into(),
-            Incident::Panicked => "panicked".into(),
-            _ => "took too many steps to list them all".into(),
-        });
-        incidents.chain(expired).collect()
+    pub fn word(&self, notice: &Notice<'_>, machine: &Machine) -> String {
+        match notice.what {
+            Happening::Incident(Incident::StepLimit) => {
+                format!("hit the step limit{}", self.loops(machine))
+            }
+            Happening::Incident(Incident::Failed) => "returned an error".into(),
+            Happening::Incident(Incident::Panicked) => "panicked".into(),
+            Happening::Incident(_) => "took too many steps to list them all".into(),
+            Happening::Expired(text) => dated(format!("deferred {text} expired"), notice.lag),
+            Happening::HaltTakenOff(seconds) => {
+                format!("had a halt of {} s taken off its dt", short(seconds))
+            }
+        }
     }
 
-    /// Names the rows and scripts that ran more than once.
+    /// Names the rows and scripts that ran more than once: in the busiest moment, since the limit
+    /// is for each, or else in the whole call.
     fn loops(&self, machine: &Machine) -> String {
+        let moments = self.steps.chunk_by(|one, other| one.lag == other.lag);
+        let busiest = moments.max_by_key(|steps| steps.len()).unwrap_or_default();
+        let loops = [busiest, &self.steps].map(|steps| Self::repeats(machine, steps));
+        loops
+            .into_iter()
+            .find(|words| !words.is_empty())
+            .unwrap_or_default()
+    }
+
+    fn repeats(machine: &Machine, steps: &[Step<'_>]) -> String {
         let mut runs = BTreeMap::<(u32, String), u32>::new();
-        for step in &self.steps {
+        for step in steps {
             let rows = step.taken().map(|row| machine.row(row));
             let rows = rows.map(|row| (row.line, format!("`{}`", row.text())));
             let script = match step.occasion {
@@ -171,12 +229,32 @@ impl<'a> Story<'a> {
     }
 }
 
+/// How long before its call a moment was, unless that is too little to print.
+pub fn ago(lag: f64) -> Option<String> {
+    Some(short(lag)).filter(|text| lag > 0.0 && text != "0")
+}
+
+fn dated(what: String, lag: f64) -> String {
+    match ago(lag) {
+        Some(ago) => format!("{what}, {ago} ago"),
+        None => what,
+    }
+}
+
 impl Step<'_> {
     /// The rows whose bodies ran.
     pub fn taken(&self) -> impl Iterator<Item = u16> {
         let is_taken =
             |(_, finding): &&(u16, Finding)| *finding == Finding::Verdict(Verdict::Taken);
         self.findings.iter().filter(is_taken).map(|&(row, _)| row)
+    }
+
+    /// The branch that this row chose.
+    pub fn branch(&self, row: u16) -> Option<u16> {
+        self.branches
+            .iter()
+            .find(|one| one.0 == row)
+            .map(|one| one.1)
     }
 
     /// Whether it is more than a poll that found nothing to do.
@@ -203,10 +281,7 @@ impl Step<'_> {
 
     /// Its title, and when it happened if that was before the present.
     pub fn heading(&self, machine: &Machine) -> String {
-        match self.lag > 0.0 {
-            true => format!("{}, {} ago", self.title(machine), short(self.lag)),
-            false => self.title(machine),
-        }
+        dated(self.title(machine), self.lag)
     }
 
     pub fn title(&self, machine: &Machine) -> String {

@@ -9,6 +9,8 @@ use crate::description::{Machine, Row, Source};
 use crate::format::note::{Incident, Verdict};
 use crate::story::{Finding, Occasion, Step};
 
+const NO_VERDICT: &str = "no verdict before the call ended";
+
 #[derive(Serialize)]
 pub struct Judgement {
     pub row: u16,
@@ -18,6 +20,8 @@ pub struct Judgement {
     pub by: Option<u16>,
     /// How far a timer has run, from 0 to 1.
     pub progress: Option<f64>,
+    /// Which of its branches it chose.
+    branch: Option<u16>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -43,6 +47,22 @@ pub fn judge(machine: &Machine, step: &Step<'_>, was_cut_short: bool) -> Vec<Jud
         .zip(&machine.rows)
         .filter_map(|(at, row)| judge.row(at, row))
         .collect()
+}
+
+/// The row whose guard or body an error or a panic in this step came from.
+pub fn failing_row(machine: &Machine, step: &Step<'_>) -> Option<u16> {
+    let in_body = step
+        .findings
+        .last()
+        .filter(|(_, finding)| *finding == Finding::Verdict(Verdict::Taken));
+    let in_guard = || {
+        judge(machine, step, true)
+            .into_iter()
+            .find(|one| one.words == NO_VERDICT)
+    };
+    in_body
+        .map(|&(row, _)| row)
+        .or_else(|| Some(in_guard()?.row))
 }
 
 /// A time without the noise in its last digits.
@@ -85,6 +105,7 @@ impl Judge<'_> {
             words,
             by,
             progress,
+            branch: self.step.branch(at),
         })
     }
 
@@ -159,11 +180,7 @@ impl Judge<'_> {
             if !was_passed && self.step.incidents.contains(&Incident::RequestTaken) {
                 (Kind::NotTried, "below the request".into(), None)
             } else if !was_passed && self.was_cut_short && self.step.to.is_none() {
-                (
-                    Kind::NotTried,
-                    "no verdict before the call ended".into(),
-                    None,
-                )
+                (Kind::NotTried, NO_VERDICT.into(), None)
             } else {
                 (Kind::Failed, "its pattern doesn't fit".into(), None)
             },

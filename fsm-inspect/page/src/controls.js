@@ -48,7 +48,7 @@ export function rowCard(scene, index, tone, ...more) {
     "li",
     { class: `row ${tone || ""}` },
     h("code", {}, rowText(row)),
-    h("span", { class: "place" }, link(scene.machine, row.line), button),
+    h("span", { class: "place" }, link(scene.machine, row), button),
     more,
   );
 }
@@ -56,7 +56,8 @@ export function rowCard(scene, index, tone, ...more) {
 /** @param {Scene} scene */
 export function runButtons({ controls, member }) {
   if (!controls) return [];
-  const canStep = member !== null || controls.halt !== null;
+  const isPending = controls.stepping !== null;
+  const canStep = (member !== null || controls.halt !== null) && !isPending;
   return [
     h(
       "button",
@@ -64,7 +65,12 @@ export function runButtons({ controls, member }) {
       controls.halt ? "Step " : "Halt ",
       h("kbd", {}, "S"),
     ),
-    h("button", { "data-action": "go", disabled: !controls.halt }, "Go on ", h("kbd", {}, "G")),
+    h(
+      "button",
+      { "data-action": "go", disabled: !controls.halt && !isPending },
+      isPending ? "Don't halt " : "Go on ",
+      h("kbd", {}, "G"),
+    ),
   ];
 }
 
@@ -89,7 +95,7 @@ export function controlPanel(scene) {
   const sends = machine.events.map(({ name, can_send }, index) =>
     order("send", index, can_send, `Send ${name}`, "Only an event without data can be sent."),
   );
-  const unforceable = "Only a leaf whose fields have defaults can be forced.";
+  const bar = controls.bars_force;
   return h(
     "section",
     {},
@@ -101,12 +107,19 @@ export function controlPanel(scene) {
       state && h("button", toggle(scene, "State", state.index), `Break on ${state.name}`),
       member &&
         state &&
-        order("force", state.index, state.can_force, `Force ${state.name}`, unforceable),
+        order("force", state.index, bar === null, `Force ${state.name}`, bar ?? ""),
       member && sends,
     ),
     !state &&
       h("p", { class: "dim" }, `Click a state to break on it${member ? " or force it" : ""}.`),
-    controls.orders > 0 && h("p", {}, `${controls.orders} waiting for the instance's next call.`),
+    member && bar !== null && h("p", { class: "dim" }, `It can't be forced: ${bar}`),
+    controls.orders > 0 &&
+      h(
+        "p",
+        {},
+        `${controls.orders} waiting for the instance's next call. `,
+        h("button", { "data-action": "cancel" }, "Cancel"),
+      ),
     controls.breaks.length > 0 &&
       h(
         "p",

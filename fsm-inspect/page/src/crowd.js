@@ -16,14 +16,21 @@ export function machineList({ machines }, chosen, withGone) {
   /** @type {Map<string, number>} */
   const uses = new Map();
   for (const { name } of machines) uses.set(name, (uses.get(name) ?? 0) + 1);
-  return machines.map(({ name, module, live, gone }, index) => {
+  return machines.map(({ name, module, live, gone, troubled }, index) => {
     const attributes = {
       "data-action": "machine",
       "data-index": index,
       title: `${module}::${name}`,
     };
     const shown = uses.get(name) === 1 ? name : `${module.split("::").at(-1)}::${name}`;
-    return entry(attributes, index === chosen, shown, count(withGone ? live + gone : live));
+    const trouble = troubled > 0 && `${count(troubled)} in trouble`;
+    return entry(
+      attributes,
+      index === chosen,
+      shown,
+      count(withGone ? live + gone : live),
+      trouble,
+    );
   });
 }
 
@@ -33,17 +40,32 @@ export function memberList({ machine, crowd, choice, controls }) {
     const states = stateNames(machine, member.leaves);
     const attributes = { "data-action": "instance", "data-index": member.key, title: states };
     const remark = member.gone && controls ? "gone" : states;
-    return entry(attributes, member.key === choice.instance, memberName(member), remark);
+    return entry(
+      attributes,
+      member.key === choice.instance,
+      memberName(member),
+      remark,
+      member.trouble?.words,
+    );
   });
   const more = crowd.matching - entries.length;
   const footnote = more > 0 ? `and ${count(more)} more` : entries.length === 0 && "None";
   return [...entries, footnote && h("li", { class: "dim" }, footnote)];
 }
 
-/** @type {(attributes: import("#dom").Attributes, isChosen: boolean, name: string, remark: string) => import("#dom").Tag} */
-function entry(attributes, isChosen, name, remark) {
+/** @type {(attributes: import("#dom").Attributes, isChosen: boolean, name: string, remark: string, trouble?: string | false) => import("#dom").Tag} */
+function entry(attributes, isChosen, name, remark, trouble) {
   const parts = [h("span", {}, name), h("span", { class: "dim" }, remark)];
-  return h("li", {}, h("button", { ...attributes, "aria-current": isChosen }, parts));
+  return h(
+    "li",
+    {},
+    h(
+      "button",
+      { ...attributes, "aria-current": isChosen },
+      parts,
+      trouble && h("span", { class: "trouble" }, trouble),
+    ),
+  );
 }
 
 /** @param {Scene} scene */
@@ -72,13 +94,13 @@ export function crowdPanel(scene) {
   const advice =
     choice.instance === null
       ? "Choose an instance to see why its rows do or don't fire."
-      : "The instance that was chosen is not in memory.";
+      : "Nothing has been loaded of the instance that was chosen.";
   return [
     h(
       "h3",
       {},
       state ? `${machine.name}: ${state.name} ` : `${machine.name} `,
-      link(machine, (state ?? machine).line),
+      link(machine, state ?? machine),
     ),
     h("p", { class: "dim" }, advice),
     controlPanel(scene),

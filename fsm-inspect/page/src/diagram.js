@@ -1,20 +1,25 @@
 // The statechart, showing the crowd, one instance or the coverage.
 
-/** @import { Arrow, Chart, Judgement, Point, Scene, StateBox } from "#types" */
+/** @import { Arrow, Judgement, Layout, Point, Scene, StateBox, Way } from "#types" */
+import { titleWidth } from "#arrange";
 import { hasBreak } from "#controls";
 import { classes, h } from "#dom";
-import { activeStates, count, isRegion, rowText } from "#words";
+import { activeStates, count, isRegion, outwards, rowText, stateNames } from "#words";
 
 // As in the layout.
 const LINE_HEIGHT = 15;
 const TITLE_HEIGHT = 30;
+/** An arrow that stands for several rows takes the first of these that any has. */
+const TONES = ["missed", "Taken", "Blocked", "Holding", "Waiting"];
+const BRIEF = new Intl.NumberFormat("en", { notation: "compact" });
 
 /**
- * @param {Chart} chart
+ * @param {Layout} chart
  * @param {Scene} scene
+ * @param {number[]} folded
  */
-export function diagram(chart, scene) {
-  const painter = new Painter(scene);
+export function diagram(chart, scene, folded) {
+  const painter = new Painter(scene, folded);
   const arrows = chart.arrows.filter((arrow) => painter.shows(arrow));
   // In groups, so that a change in the arrows doesn't disturb the boxes, and text lies on top.
   return [
@@ -31,7 +36,7 @@ export function diagram(chart, scene) {
     h(
       "g",
       {},
-      arrows.map((arrow) => painter.label(arrow)),
+      arrows.map((arrow) => arrow.label.length > 0 && painter.label(arrow)),
     ),
     h(
       "g",
@@ -42,52 +47,92 @@ export function diagram(chart, scene) {
 }
 
 class Painter {
-  /** @param {Scene} scene */
-  constructor(scene) {
+  /**
+   * @param {Scene} scene
+   * @param {number[]} folded
+   */
+  constructor(scene, folded) {
     this.scene = scene;
+    this.folded = folded;
     this.machine = scene.machine;
-    this.moment = scene.coverage ? null : scene.moment;
-    this.showsCrowd = !scene.coverage && !scene.moment;
+    this.moment = scene.choice.coverage ? null : scene.moment;
+    this.showsCrowd = !scene.choice.coverage && !scene.moment;
+    const covered = scene.coverage?.machines.find(({ number }) => number === scene.choice.machine);
+    this.missedArrows = Map.groupBy(
+      (covered?.missed_arrows ?? []).map(([arrow]) => arrow),
+      ({ row }) => row,
+    );
     this.active = activeStates(this.machine, this.moment?.leaves ?? []);
     this.parents = new Set(this.machine.states.map(({ parent }) => parent ?? -1));
     this.largestCount = Math.max(1, ...scene.crowd.counts);
-    /** @type {Map<number, Judgement>} */
-    this.judgements = new Map();
-    for (const judgement of this.moment?.steps.flatMap((step) => step.rows) ?? []) {
-      const wasTaken = this.judgements.get(judgement.row)?.kind === "Taken";
-      if (!wasTaken) this.judgements.set(judgement.row, judgement);
-    }
+    const judged = (this.moment?.steps ?? []).flatMap(({ rows, from }) => {
+      const active = activeStates(this.machine, from);
+      return rows.map((judgement) => ({ ...judgement, active }));
+    });
+    this.judgements = Map.groupBy(judged, ({ row }) => row);
   }
 
   /**
    * A loose arrow crosses other states, so it is drawn only near what the user is looking at.
    * @param {Arrow} arrow
    */
-  shows({ loose, from, to, row }) {
+  shows({ loose, from, to, ways }) {
     const { state } = this.scene.choice;
     const isChosen = state !== null && (from === state || to === state);
-    return !loose || isChosen || this.judgements.has(row) || this.active.has(from ?? -1);
+    return (
+      !loose || isChosen || this.active.has(from ?? -1) || ways.some((way) => this.judgement(way))
+    );
   }
 
-  /** @param {number} row */
-  tone(row) {
-    if (this.scene.coverage) return this.scene.crowd.taken[row] === 0 && "missed";
-    return this.judgements.get(row)?.kind;
+  /**
+   * Whether a row that chose this branch went this way.
+   * @type {(way: Way, branch: number | null) => boolean}
+   */
+  leads({ row, to }, branch) {
+    const branches = this.machine.rows[row].branches ?? [];
+    if (to === null || branches.length === 0) return true;
+    return branch !== null && branches[branch].targets.includes(to);
+  }
+
+  /** @type {(way: Way) => Judgement | undefined} */
+  judgement(way) {
+    const fitting = (this.judgements.get(way.row) ?? []).filter(
+      ({ active, kind, branch }) =>
+        (way.from === null || active.has(way.from)) &&
+        (kind !== "Taken" || this.leads(way, branch)),
+    );
+    return fitting.find(({ kind }) => kind === "Taken") ?? fitting.at(-1);
+  }
+
+  /** @param {Way} way */
+  isMissed(way) {
+    const { taken, reached } = this.scene.crowd;
+    if (taken[way.row] === 0 || (way.to !== null && !reached[way.to])) return true;
+    const missed = this.missedArrows.get(way.row) ?? [];
+    return missed.some(({ from, branch }) => from === way.from && this.leads(way, branch));
+  }
+
+  /** @param {Way[]} ways */
+  tone(ways) {
+    const tones = ways.map((way) =>
+      this.scene.choice.coverage ? this.isMissed(way) && "missed" : this.judgement(way)?.kind,
+    );
+    return TONES.find((tone) => tones.includes(tone));
   }
 
   /** @param {StateBox} box */
   box({ state, x, y, width, height }) {
     const shape = h("rect", { x, y, width, height });
     if (state === null) return h("g", { class: "box any" }, shape);
-    const { crowd, choice, coverage } = this.scene;
+    const { crowd, choice } = this.scene;
     const inside = this.showsCrowd ? crowd.counts[state] : 0;
     const isActive = this.active.has(state);
-    const isMissed = coverage && !crowd.reached[state];
+    const isMissed = choice.coverage && !crowd.reached[state];
     const remark = isActive ? "active" : isMissed ? "never reached" : inside > 0 && count(inside);
     const attributes = {
       class: classes(
         "box",
-        this.parents.has(state) && "parent",
+        this.parents.has(state) && !this.folded.includes(state) && "parent",
         isRegion(this.machine, state) && "region",
         inside > 0 && "occupied",
         isActive && "active",
@@ -106,70 +151,123 @@ class Painter {
   }
 
   /** @param {StateBox} box */
-  heading({ state, x, y, width, initial, lines }) {
+  heading({ state, x, y, width, height, initial, lines }) {
     const inside = state !== null && this.showsCrowd ? this.scene.crowd.counts[state] : 0;
     const name = state === null ? "any" : this.machine.states[state].name;
     /** @type {(line: StateBox["lines"][number], at: number) => import("#dom").Tag} */
-    const line = ({ row, text }, at) => {
+    const line = ({ row, again, text }, at) => {
+      const way = { row, from: state, to: again ? state : null };
       const top = TITLE_HEIGHT + at * LINE_HEIGHT;
       return h(
         "g",
-        { class: this.tone(row) },
+        { class: this.tone([way]) },
         h("text", { x: 10, y: top + 11 }, text),
-        this.fill(row, 6, top, width - 12, LINE_HEIGHT),
+        this.fill(way, 6, top, width - 12, LINE_HEIGHT),
       );
     };
-    const isParent = this.parents.has(state ?? NaN);
+    const [isParent, isFolded] = [
+      this.parents.has(state ?? NaN),
+      this.folded.includes(state ?? NaN),
+    ];
     return h(
       "g",
-      { class: classes("heading", isParent && "parent"), transform: `translate(${x} ${y})` },
+      {
+        class: classes("heading", isParent && !isFolded && "parent"),
+        transform: `translate(${x} ${y})`,
+      },
       initial && h("circle", { class: "initial", cx: 12, cy: 16, r: 3 }),
       h("text", { class: "title", x: initial ? 20 : 10, y: 20.5 }, name),
-      h("text", { class: "count", x: width - 8, y: 20 }, inside > 0 && count(inside)),
+      h(
+        "text",
+        { class: "count", x: width - (isParent ? 26 : 7), y: 20.5 },
+        inside > 0 && BRIEF.format(inside),
+      ),
+      isParent && foldButton(Number(state), name, isFolded, width - 23),
       lines.map(line),
+      isFolded &&
+        h(
+          "text",
+          { class: "inside", x: 10, y: height - 11 },
+          this.inside(Number(state), width - 20),
+        ),
       state !== null &&
         hasBreak(this.scene, "State", state) &&
         h("circle", { class: "stop", cx: 2, cy: 2, r: 5 }),
     );
   }
 
+  /**
+   * What a folded parent says of its children.
+   * @type {(parent: number, room: number) => string}
+   */
+  inside(parent, room) {
+    const isInside = (/** @type {number} */ state) =>
+      outwards(this.machine, state).includes(parent, 1);
+    let text = stateNames(this.machine, this.moment?.leaves.filter(isInside) ?? []);
+    while (titleWidth(text) > room) text = `${text.slice(0, -2)}…`;
+    return text || `${[...this.machine.states.keys()].filter(isInside).length} states`;
+  }
+
+  /** @param {Way[]} ways */
+  tip(ways) {
+    const rows = [...new Set(ways.map(({ row }) => this.machine.rows[row]))];
+    return h("title", {}, rows.map((row) => `${rowText(row)}  (line ${row.line})`).join("\n"));
+  }
+
   /** @param {Arrow} arrow */
-  arrow({ row, points }) {
+  arrow({ ways, points, loose }) {
     const tip = points[points.length - 1];
     const back = points.findLast(({ y }) => y !== tip.y)?.y ?? tip.y - 1;
     const base = tip.y + Math.sign(back - tip.y) * 7;
+    const d = curve([...points.slice(0, -1), { x: tip.x, y: base }], tip);
     return h(
       "g",
-      { class: classes("arrow", this.tone(row)) },
-      h("path", { d: curve([...points.slice(0, -1), { x: tip.x, y: base }], tip) }),
+      { class: classes("arrow", this.tone(ways)) },
+      this.tip(ways),
+      // One that lies over states would take their clicks.
+      h("path", { class: "reach", d: !loose && d }),
+      h("path", { class: "line", d }),
       h("polygon", { points: `${tip.x},${tip.y} ${tip.x - 4},${base} ${tip.x + 4},${base}` }),
     );
   }
 
   /** @param {Arrow} arrow */
-  label({ row, label, at, label_width: width }) {
+  label({ ways, label, at, label_width: width }) {
     const height = label.length * LINE_HEIGHT + 4;
     const [x, y] = [at.x - width / 2, at.y - height / 2];
-    const { line } = this.machine.rows[row];
     return h(
       "g",
-      { class: classes("label", this.tone(row)) },
-      h("title", {}, `${rowText(this.machine.rows[row])}\n${this.machine.file}:${line}`),
+      { class: classes("label", this.tone(ways)) },
+      this.tip(ways),
       h("rect", { x, y, width, height }),
       label.map((text, index) => h("text", { x: at.x, y: y + 13 + index * LINE_HEIGHT }, text)),
-      this.fill(row, x, y, width, height),
-      hasBreak(this.scene, "Row", row) && h("circle", { class: "stop", cx: x, cy: y, r: 4 }),
+      this.fill(ways[0], x, y, width, height),
+      hasBreak(this.scene, "Row", ways[0].row) &&
+        h("circle", { class: "stop", cx: x, cy: y, r: 4 }),
     );
   }
 
   /**
    * The part of a rectangle that a row's timer has run through.
-   * @type {(row: number, x: number, y: number, width: number, height: number) => import("#dom").Child}
+   * @type {(way: Way, x: number, y: number, width: number, height: number) => import("#dom").Child}
    */
-  fill(row, x, y, width, height) {
-    const progress = this.judgements.get(row)?.progress;
+  fill(way, x, y, width, height) {
+    const progress = this.judgement(way)?.progress;
     return !!progress && h("rect", { class: "fill", rx: 4, x, y, width: width * progress, height });
   }
+}
+
+/** @type {(state: number, name: string, isFolded: boolean, x: number) => import("#dom").Tag} */
+function foldButton(state, name, isFolded, x) {
+  const title = `${isFolded ? "Unfold" : "Fold"} ${name}`;
+  const acts = { role: "button", tabindex: 0, "data-action": "fold", "data-index": state };
+  return h(
+    "g",
+    { class: "fold", transform: `translate(${x} 7)`, "aria-label": title, ...acts },
+    h("title", {}, title),
+    h("rect", { width: 17, height: 17, rx: 4 }),
+    h("path", { d: isFolded ? "M4 8.5h9M8.5 4v9" : "M4 8.5h9" }),
+  );
 }
 
 /**

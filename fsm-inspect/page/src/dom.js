@@ -25,6 +25,11 @@ export function byId(id) {
   return element;
 }
 
+/** @param {string} id */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
 /** @param {...(string | false | null | undefined)} names */
 export function classes(...names) {
   return names.filter(Boolean).join(" ");

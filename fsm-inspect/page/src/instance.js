@@ -17,9 +17,21 @@ export function instancePanel(scene, member, moment) {
     member.clone_of !== null && `a clone of #${member.clone_of}`,
     member.gone && "no longer called",
   ];
+  const { trouble } = member;
   return [
     h("h3", {}, `${machine.name} ${memberName(member)}`),
     h("p", { class: "dim" }, remarks.filter(Boolean).join(" · ")),
+    trouble &&
+      h(
+        "p",
+        { class: "notice" },
+        `It ${trouble.words}, last at `,
+        h(
+          "button",
+          { "data-action": "call", "data-index": trouble.call },
+          `call ${count(trouble.call)}`,
+        ),
+      ),
     h(
       "section",
       { id: "why" },
@@ -27,7 +39,15 @@ export function instancePanel(scene, member, moment) {
       moment.notices.map((notice) =>
         h("p", { class: "notice" }, notice[0].toUpperCase() + notice.slice(1)),
       ),
-      moment.steps.map((one) => step(scene, one)),
+      moment.steps.flatMap((one, at) => [
+        one.ago !== (moment.steps[at - 1]?.ago ?? null) &&
+          h(
+            "p",
+            { class: "moment" },
+            one.ago === null ? "In the present" : `At the moment ${one.ago} ago`,
+          ),
+        step(scene, one),
+      ]),
       moment.steps.length === 0 && h("p", { class: "dim" }, "No row was tried."),
     ),
     data(scene, moment),
@@ -80,12 +100,12 @@ function data({ machine }, { call, clocks, scripts, fields, waiting, data_from }
     ...fields.map((field) => pair(`${name(field.state)}.${field.name}`, field.text)),
     ...clocks.map(({ state, time }) => pair(`time in ${name(state)}`, time)),
     ...scripts.map(({ state, wait, time, progress }) => {
-      const { text, line } = machine.states[state].waits[wait];
+      const written = machine.states[state].waits[wait];
       return pair(
         `script of ${name(state)}`,
-        text,
+        written.text,
         time ? ` (${time}) ` : " ",
-        link(machine, line),
+        link(machine, written),
         bar(progress),
       );
     }),

@@ -1,8 +1,9 @@
 // Moves the diagram about, by pointer, wheel and keys.
 
-/** @import { Area } from "#types" */
+/** @import { Area, Size } from "#types" */
+import { scaleToFit } from "#arrange";
 
-const MARGIN = 20;
+const MARGIN = 4;
 const LARGEST_FIT = 1.25;
 const KEY_STEP = 60;
 /** A press that moves less than this is a click. */
@@ -14,11 +15,8 @@ export class PanZoom {
   #x = 0;
   #y = 0;
   #scale = 1;
-  /**
-   * What stays fitted as the window changes, until the user moves the diagram.
-   * @type {Area | null}
-   */
-  #fitted = null;
+  /** Until the user moves the diagram. */
+  isFitted = false;
 
   /**
    * @param {HTMLElement} frame
@@ -30,29 +28,32 @@ export class PanZoom {
     frame.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     frame.addEventListener("pointerdown", (event) => this.#onPress(event));
     frame.addEventListener("keydown", (event) => this.#onKey(event));
-    new ResizeObserver(() => this.#fitted && this.fit(this.#fitted)).observe(frame);
   }
 
-  /** @param {Area} area */
-  fit(area) {
+  get room() {
     const { width, height } = this.#frame.getBoundingClientRect();
-    const scales = [(width - 2 * MARGIN) / area.width, (height - 2 * MARGIN) / area.height];
-    this.#centre(area, Math.max(0.01, Math.min(LARGEST_FIT, ...scales)));
-    this.#fitted = area;
+    return { width: Math.max(1, width - 2 * MARGIN), height: Math.max(1, height - 2 * MARGIN) };
+  }
+
+  /** @param {Size} size */
+  fit({ width, height }) {
+    const scale = Math.min(LARGEST_FIT, scaleToFit({ width, height }, this.room));
+    this.#centre({ x: 0, y: 0, width, height }, scale);
+    this.isFitted = true;
   }
 
   /**
-   * Brings `area` into view at a size that can be read, unless it is so already.
+   * Brings `area` into view, unless it is so already: at the `readable` scale, if it fits at that.
    * @param {Area} area
+   * @param {number} readable
    */
-  reveal(area) {
+  reveal(area, readable) {
     const { width, height } = this.#frame.getBoundingClientRect();
     const [left, top] = [this.#x + area.x * this.#scale, this.#y + area.y * this.#scale];
     const [right, bottom] = [left + area.width * this.#scale, top + area.height * this.#scale];
-    const readable = Math.min(1, (0.9 * width) / area.width, (0.9 * height) / area.height);
-    if (this.#scale < readable / 2.5) this.#centre(area, readable);
-    else if (left < 0 || top < 0 || right > width || bottom > height)
-      this.#centre(area, this.#scale);
+    const scale = Math.min(Math.max(this.#scale, readable), scaleToFit(area, this.room));
+    if (scale !== this.#scale || left < 0 || top < 0 || right > width || bottom > height)
+      this.#centre(area, scale);
   }
 
   /**
@@ -84,7 +85,7 @@ export class PanZoom {
    * @param {number} scale
    */
   #show(x, y, scale) {
-    [this.#x, this.#y, this.#scale, this.#fitted] = [x, y, scale, null];
+    [this.#x, this.#y, this.#scale, this.isFitted] = [x, y, scale, false];
     this.#scene.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
   }
 

@@ -1,10 +1,13 @@
 // What the server sends. The Rust types of these names say what each field means.
 
 /**
- * @typedef {{ name: string, line: number, parent: number | null, regions: boolean,
- *   can_force: boolean, waits: { text: string, line: number }[] }} State
- * @typedef {{ line: number, source: string, trigger: string, guard: string, effect: string,
- *   sources: { state: number | null }[], targets: number[], compiled: boolean }} Row
+ * @typedef {{ file: string, path: string | null }} File
+ * @typedef {{ line: number, elsewhere: File | null }} Written
+ * @typedef {Written & { name: string, parent: number | null, regions: boolean,
+ *   waits: (Written & { text: string })[] }} State
+ * @typedef {Written & { source: string, trigger: string, guard: string, effect: string,
+ *   sources: { state: number | null }[], targets: number[],
+ *   branches: { targets: number[] }[] | null, compiled: boolean }} Row
  * @typedef {{ name: string, module: string, file: string, path: string | null, line: number,
  *   regions: boolean, states: State[], events: { name: string, can_send: boolean }[],
  *   rows: Row[] }} Machine
@@ -12,28 +15,32 @@
 
 /**
  * @typedef {{ x: number, y: number }} Point
- * @typedef {{ x: number, y: number, width: number, height: number }} Area
+ * @typedef {{ width: number, height: number }} Size
+ * @typedef {Point & Size} Area
  * @typedef {Area & { state: number | null, initial: boolean,
- *   lines: { row: number, text: string }[] }} StateBox
- * @typedef {{ row: number, from: number | null, to: number, points: Point[], label: string[],
+ *   lines: { row: number, again: boolean, text: string }[] }} StateBox
+ * @typedef {{ row: number, from: number | null, to: number | null }} Way
+ * @typedef {{ ways: Way[], from: number | null, to: number, points: Point[], label: string[],
  *   at: Point, label_width: number, loose: boolean }} Arrow
- * @typedef {{ machine: Machine, width: number, height: number, boxes: StateBox[],
- *   arrows: Arrow[] }} Chart
+ * @typedef {Size & { labelled: boolean, boxes: StateBox[], arrows: Arrow[] }} Layout
+ * @typedef {{ machine: Machine, layouts: Layout[] }} Chart
  */
 
 /**
- * @typedef {{ machines: { name: string, module: string, live: number, gone: number }[],
- *   notices: string[] }} Overview
+ * @typedef {{ machines: { name: string, module: string, live: number, gone: number,
+ *   troubled: number }[], notices: string[] }} Overview
  * @typedef {{ key: number, number: number, label: string | null, clone_of: number | null,
- *   leaves: number[], gone: boolean }} Member
+ *   leaves: number[], gone: boolean, trouble: { words: string, call: number } | null }} Member
  * @typedef {{ counts: number[], reached: boolean[], taken: number[], members: Member[],
  *   matching: number }} Crowd
- * @typedef {{ marks: { call: number, kind: string, leaves: number[] | null }[],
- *   last: number }} Timeline
+ * @typedef {{ call: number, kind: string, leaves: number[], lines: string[] }} Mark
+ * @typedef {{ calls: [number, number][], marks: Mark[], first: number, last: number,
+ *   recent_from: number }} Timeline
  * @typedef {{ row: number, kind: string, words: string, by: number | null,
- *   progress: number | null }} Judgement
- * @typedef {{ title: string, result: string, trouble: boolean, rows: Judgement[] }} Step
- * @typedef {{ call: number, previous: number | null, next: number | null, millis: number,
+ *   progress: number | null, branch: number | null }} Judgement
+ * @typedef {{ title: string, ago: string | null, result: string, trouble: boolean,
+ *   from: number[], rows: Judgement[] }} Step
+ * @typedef {{ call: number, millis: number,
  *   cause: string, leaves: number[], steps: Step[], notices: string[],
  *   clocks: { state: number, time: string }[],
  *   scripts: { state: number, wait: number, time: string | null, progress: number | null }[],
@@ -41,20 +48,33 @@
  *   waiting: { queue: string, text: string }[] }} Moment
  * @typedef {{ machine: number, instance: number | null, on: string, index: number }} Break
  * @typedef {{ machine: number, instance: number, call: number, reason: string }} Halt
- * @typedef {{ breaks: Break[], halt: Halt | null, orders: number }} Controls
+ * @typedef {{ breaks: Break[], halt: Halt | null, orders: number, stepping: number | null,
+ *   silent_millis: number, bars_force: string | null, taken_off: string | null }} Controls
+ * @typedef {{ percent: number, machines: (File & { number: number | null, name: string,
+ *   line: number, percent: number, summary: string, missed_arrows: [{ row: number,
+ *   from: number | null, branch: number | null }, string][] })[] }} Coverage
  * @typedef {{ overview: Overview, crowd: Crowd | null, member: Member | null,
- *   timeline: Timeline | null, moment: Moment | null, controls: Controls | null }} View
+ *   timeline: Timeline | null, moment: Moment | null, coverage: Coverage | null,
+ *   controls: Controls | null }} View
+ * @typedef {{ overview: Overview, coverage: Coverage, machines: { chart: Chart, crowd: Crowd,
+ *   lives: { timeline: Timeline, moments: Moment[] }[] }[] }} Export
+ */
+
+/**
+ * How the server answers. An exported page has none.
+ * @typedef {"up" | "frozen" | "ended" | "restarted" | "none"} Link
  */
 
 /**
  * What the user has chosen. A `call` of `null` follows the latest.
  * @typedef {{ machine: number, state: number | null, instance: number | null,
- *   call: number | null, search: string, gone: boolean }} Choice
+ *   call: number | null, search: string, gone: boolean, coverage: boolean }} Choice
  */
 
 /**
  * All that a part of the page draws from.
- * @typedef {View & { choice: Choice, machine: Machine, crowd: Crowd, coverage: boolean }} Scene
+ * @typedef {Omit<View, "timeline"> & { choice: Choice, machine: Machine, crowd: Crowd,
+ *   life: import("#life").Life | null }} Scene
  */
 
 export {};

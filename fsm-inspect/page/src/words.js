@@ -1,7 +1,7 @@
 // Names, rows and links, as every part of the page writes them.
 
-/** @import { Machine, Member, Row } from "#types" */
-import { byId, h } from "#dom";
+/** @import { File, Machine, Member, Row } from "#types" */
+import { field, h } from "#dom";
 
 /**
  * A state and its parents, from the inside.
@@ -56,19 +56,36 @@ export function count(number) {
   return number.toLocaleString("en");
 }
 
+/** @param {number} millis */
+export function seconds(millis) {
+  return `${(millis / 1000).toFixed(millis < 10_000 ? 2 : 1)} s`;
+}
+
 /**
- * A link that opens the editor at a line of the machine's file.
- * @param {Machine} machine
+ * The address at which an editor opens this line.
+ * @param {string} editor
+ * @param {string} path
  * @param {number} line
  */
-export function link({ file, path }, line) {
-  const editor = /** @type {HTMLSelectElement} */ (byId("editor")).value;
-  const parts = (path ?? "").split(/[\\/]/).filter(Boolean);
-  const encoded = parts.map(encodeURIComponent).join("/").replace("%3A", ":");
-  const href =
-    editor === "idea"
-      ? `idea://open?file=/${encoded}&line=${line}`
-      : `${editor}://file/${encoded}:${line}`;
+export function editorAddress(editor, path, line) {
+  // Windows writes `\\?\C:\..` for `C:\..`, and `\\?\UNC\host\..` for `\\host\..`.
+  const plain = path.replace(/^\\\\\?\\UNC\\/, "\\\\").replace(/^\\\\\?\\/, "");
+  const parts = plain.split(plain.startsWith("/") ? "/" : /[\\/]/).filter(Boolean);
+  const hasDrive = /^[a-z]:/i.test(plain);
+  const encoded = parts.map((part, at) => (hasDrive && at === 0 ? part : encodeURIComponent(part)));
+  const full = (hasDrive ? "" : plain.startsWith("\\\\") ? "//" : "/") + encoded.join("/");
+  if (editor === "idea") return `idea://open?file=${full}&line=${line}`;
+  return `${editor}://file${hasDrive ? "/" : ""}${full}:${line}`;
+}
+
+/**
+ * A link that opens the editor at something of this machine's.
+ * @param {File} machine
+ * @param {{ line: number, elsewhere?: File | null }} item
+ */
+export function link(machine, { line, elsewhere }) {
+  const { file, path } = elsewhere ?? machine;
+  const href = path !== null && editorAddress(field("editor").value, path, line);
   const name = file.split(/[\\/]/).at(-1);
-  return h("a", { href: path !== null && href, title: `${file}:${line}` }, `${name}:${line}`);
+  return h("a", { href, title: `${file}:${line}` }, `${name}:${line}`);
 }

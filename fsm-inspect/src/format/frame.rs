@@ -18,6 +18,16 @@ pub enum Frame<'a> {
     },
     /// The recording reached its largest size, and ends here.
     Full,
+    /// Which process made the recording, as JSON. It comes first, from version 2 on.
+    Provenance(&'a str),
+    /// A type of machine that is in the program, called or not, as JSON.
+    Linked(&'a str),
+    /// The inspector's clock, which runs on when no machine is called.
+    Time {
+        millis: u32,
+    },
+    /// The process ended, or shut the inspector down. One that is killed can't say so.
+    End,
 }
 
 /// Which call of which instance a frame's notes are about.
@@ -56,9 +66,13 @@ impl Flags {
     pub const HAS_TEXT: Self = Self(16);
 
     /// More than a poll that found nothing to do.
-    pub const EVENTFUL: Self = Self(Self::ACTED.0 | Self::MOVED.0 | Self::TROUBLE.0);
+    pub const EVENTFUL: Self = Self::ACTED.with(Self::MOVED).with(Self::TROUBLE);
     /// More than a repeat of the call before.
-    pub const NOTABLE: Self = Self(Self::EVENTFUL.0 | Self::NEW_VERDICTS.0);
+    pub const NOTABLE: Self = Self::EVENTFUL.with(Self::NEW_VERDICTS);
+
+    pub const fn with(self, flags: Self) -> Self {
+        Self(self.0 | flags.0)
+    }
 
     #[inline(always)]
     pub fn add(&mut self, flags: Self) {
@@ -76,6 +90,10 @@ const CALL: u8 = 1;
 const LABEL: u8 = 2;
 const CLONE: u8 = 3;
 const FULL: u8 = 4;
+const PROVENANCE: u8 = 5;
+const LINKED: u8 = 6;
+const TIME: u8 = 7;
+const END: u8 = 8;
 
 pub const MOST_LABEL_BYTES: usize = 200;
 const HEADER_BYTES: usize = 24;
@@ -94,6 +112,10 @@ impl<'a> Frame<'a> {
             Self::Label { instance, text } => frame(LABEL, &long(instance), text.as_bytes()),
             Self::Clone { instance, of } => frame(CLONE, &long(instance), &long(of)),
             Self::Full => frame(FULL, &[], &[]),
+            Self::Provenance(json) => frame(PROVENANCE, json.as_bytes(), &[]),
+            Self::Linked(json) => frame(LINKED, json.as_bytes(), &[]),
+            Self::Time { millis } => frame(TIME, &long(millis), &[]),
+            Self::End => frame(END, &[], &[]),
             Self::Call(header, notes) => {
                 let parts: [&[u8]; 8] = [
                     &[CALL],
@@ -109,6 +131,12 @@ impl<'a> Frame<'a> {
                 out.extend_from_slice(notes);
             }
         }
+    }
+
+    pub fn to_bytes(self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes);
+        bytes
     }
 
     /// Takes the first frame off `bytes`, or gives `None` if they don't start with one.
@@ -128,6 +156,12 @@ impl<'a> Frame<'a> {
                 of: from.u32()?,
             },
             FULL => Self::Full,
+            PROVENANCE => Self::Provenance(from.rest_as_text()?),
+            LINKED => Self::Linked(from.rest_as_text()?),
+            TIME => Self::Time {
+                millis: from.u32()?,
+            },
+            END => Self::End,
             CALL => {
                 let header = Header {
                     machine: from.u16()?,

@@ -28,6 +28,20 @@ pub enum Note<'a> {
         clock: f64,
         length: f64,
     },
+    /// The body of a row that was taken chose this one of its branches.
+    Branch {
+        row: u16,
+        branch: u16,
+    },
+    /// Where the script or the failure in the next note is written.
+    Place {
+        file: &'a str,
+        line: u32,
+    },
+    /// The `dt` that the game gave was longer by this halt.
+    HaltTakenOff {
+        seconds: f64,
+    },
     /// A transition was taken.
     Moved,
     /// A state's script ran, up to its next wait.
@@ -122,6 +136,9 @@ const WAIT: u8 = 10;
 const FIELD: u8 = 11;
 const WAITING: u8 = 12;
 const MOMENT: u8 = 13;
+const BRANCH: u8 = 14;
+const PLACE: u8 = 15;
+const HALT_TAKEN_OFF: u8 = 16;
 
 const UNNAMED_EVENT: u16 = u16::MAX;
 
@@ -150,6 +167,14 @@ impl<'a> Note<'a> {
                     &[&[NOT_DUE], &short(row), &float(clock), &float(length)],
                 );
             }
+            Self::Branch { row, branch } => {
+                put::<5>(out, &[&[BRANCH], &short(row), &short(branch)])
+            }
+            Self::Place { file, line } => {
+                put::<5>(out, &[&[PLACE], &line.to_le_bytes()]);
+                put_text(out, file);
+            }
+            Self::HaltTakenOff { seconds } => put::<9>(out, &[&[HALT_TAKEN_OFF], &float(seconds)]),
             Self::Moved => out.push(MOVED),
             Self::Script { state } => put::<3>(out, &[&[SCRIPT], &short(state)]),
             Self::Expired { text } => {
@@ -197,6 +222,17 @@ impl<'a> Note<'a> {
                 row: from.u16()?,
                 clock: from.f64()?,
                 length: from.f64()?,
+            },
+            BRANCH => Self::Branch {
+                row: from.u16()?,
+                branch: from.u16()?,
+            },
+            PLACE => Self::Place {
+                line: from.u32()?,
+                file: from.text()?,
+            },
+            HALT_TAKEN_OFF => Self::HaltTakenOff {
+                seconds: from.f64()?,
             },
             MOVED => Self::Moved,
             SCRIPT => Self::Script { state: from.u16()? },

@@ -1,48 +1,72 @@
 //! What is to be drawn: a tree of boxes with their text, and the edges between them.
 
+use std::collections::HashMap;
 use std::iter::successors;
 
-use super::{CHARACTER_WIDTH, LINE_HEIGHT, Line, TITLE_CHARACTER_WIDTH, TITLE_HEIGHT};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::{CHARACTER_WIDTH, LINE_HEIGHT, Line, TITLE_CHARACTER_WIDTH, TITLE_HEIGHT, Way};
 use crate::description::{Machine, Row};
 
-const MOST_LABEL_CHARACTERS: usize = 30;
-const MOST_LINE_CHARACTERS: usize = 40;
+const LABEL_COLUMNS: usize = 24;
+const LINE_COLUMNS: usize = 36;
+const MOST_LINES_OF_A_TEXT: usize = 5;
 /// Rows with many sources and targets multiply. The page lists every row, drawn or not.
 const MOST_EDGES: usize = 20_000;
 /// For the mark of an initial state, and the count of instances.
-const TITLE_ROOM: f64 = 72.0;
+const TITLE_ROOM: f64 = 62.0;
+const FOLD_BUTTON_ROOM: f64 = 20.0;
+const FOLDED_WIDTH: f64 = 170.0;
 
 /// The nodes are the states, then the root, then the box for any state if there is one.
 pub struct Content {
     pub nodes: Vec<Node>,
     pub root: usize,
     pub edges: Vec<Edge>,
+    /// For each state, the box that it is drawn as: its own, or that of a folded parent.
+    shown_as: Vec<usize>,
+    has_labels: bool,
+    /// Without labels, the one edge from a node to another.
+    shared_edges: HashMap<(usize, usize), usize>,
 }
 
 #[derive(Default)]
 pub struct Node {
+    /// `None` for the root, and inside a folded parent.
     pub parent: Option<usize>,
     pub children: Vec<usize>,
     pub has_regions: bool,
+    /// It has a line for the names of the active leaves inside it.
+    is_folded: bool,
     title_length: usize,
     pub lines: Vec<Line>,
 }
 
 pub struct Edge {
-    pub row: u16,
+    pub ways: Vec<Way>,
     pub from: usize,
     pub to: usize,
     pub label: Vec<String>,
 }
 
 impl Content {
-    pub fn new(machine: &Machine) -> Self {
+    pub fn new(machine: &Machine, folded: &[u16], has_labels: bool) -> Self {
         let root = machine.states.len();
-        let mut nodes: Vec<_> = (machine.states.iter())
-            .map(|state| Node {
-                parent: Some(state.parent.map_or(root, usize::from)),
+        let outermost_folded = |state| {
+            machine
+                .outwards(state)
+                .filter(|at| folded.contains(at))
+                .last()
+        };
+        let shown_as: Vec<_> = (0..root as u16)
+            .map(|state| usize::from(outermost_folded(state).unwrap_or(state)))
+            .collect();
+        let mut nodes: Vec<_> = (machine.states.iter().enumerate())
+            .map(|(at, state)| Node {
+                parent: (shown_as[at] == at).then(|| state.parent.map_or(root, usize::from)),
                 has_regions: state.regions,
-                title_length: state.name.chars().count(),
+                is_folded: folded.contains(&(at as u16)),
+                title_length: state.name.width(),
                 ..Node::default()
             })
             .collect();
@@ -68,6 +92,9 @@ impl Content {
             nodes,
             root,
             edges: Vec::new(),
+            shown_as,
+            has_labels,
+            shared_edges: HashMap::new(),
         };
         rows().for_each(|(at, row)| content.add_row(machine, at, row));
         content
@@ -75,7 +102,10 @@ impl Content {
 
     fn add_row(&mut self, machine: &Machine, at: u16, row: &Row) {
         for source in &row.sources {
-            let from = source.state.map_or(self.root + 1, usize::from);
+            let from = source
+                .state
+                .map_or(self.root + 1, |state| self.shown_as[usize::from(state)]);
+            let is_hidden = source.state.is_some_and(|state| usize::from(state) != from);
             let with = source
                 .with
                 .iter()
@@ -97,15 +127,23 @@ impl Content {
                 label.push("always".into());
             }
 
-            let mut line = |text: String| {
-                let text = shorten(&text, MOST_LINE_CHARACTERS);
-                self.nodes[from].lines.push(Line { row: at, text });
+            let again = source
+                .state
+                .is_some_and(|state| row.targets.contains(&state));
+            let line = match (row.targets.is_empty(), again) {
+                _ if is_hidden || !self.has_labels => None,
+                (true, _) => Some(format!("{} → {}", label.join(" "), row.effect)),
+                (_, true) => Some(format!("↻ {}", label.join(" "))),
+                _ => None,
             };
-            if row.targets.is_empty() {
-                line(format!("{} → {}", label.join(" "), row.effect));
-            } else if row.targets.iter().any(|&to| usize::from(to) == from) {
-                line(format!("↻ {}", label.join(" ")));
-            }
+            let lines = line
+                .iter()
+                .flat_map(|text| wrap(text, LINE_COLUMNS, row.line));
+            self.nodes[from].lines.extend(lines.map(|text| Line {
+                row: at,
+                again,
+                text,
+            }));
             // An arrow alone would hide that the row uses the stack or history.
             if row.effect.contains("push(")
                 || row.effect.contains("reset(")
@@ -113,21 +151,42 @@ impl Content {
             {
                 label.push(format!("→ {}", row.effect));
             }
-            let label: Vec<_> = label
-                .iter()
-                .map(|part| shorten(part, MOST_LABEL_CHARACTERS))
+            let parts = label.iter().filter(|_| self.has_labels);
+            let label: Vec<_> = parts
+                .flat_map(|part| wrap(part, LABEL_COLUMNS, row.line))
                 .collect();
-            for to in row.targets.iter().map(|&to| usize::from(to)) {
-                if to != from && self.edges.len() < MOST_EDGES {
-                    self.edges.push(Edge {
+            for &to in &row.targets {
+                self.add_edge(
+                    from,
+                    Way {
                         row: at,
-                        from,
+                        from: source.state,
                         to,
-                        label: label.clone(),
-                    });
-                }
+                    },
+                    &label,
+                );
             }
         }
+    }
+
+    fn add_edge(&mut self, from: usize, way: Way, label: &[String]) {
+        let (to, new) = (self.shown_as[usize::from(way.to)], self.edges.len());
+        if to == from || new == MOST_EDGES {
+            return;
+        }
+        let at = match self.has_labels {
+            true => new,
+            false => *self.shared_edges.entry((from, to)).or_insert(new),
+        };
+        if at == new {
+            self.edges.push(Edge {
+                ways: Vec::new(),
+                from,
+                to,
+                label: label.into(),
+            });
+        }
+        self.edges[at].ways.push(way);
     }
 
     /// `node`, then its parents, up to the root.
@@ -153,21 +212,35 @@ impl Content {
         }
         let Node {
             title_length,
+            children,
+            is_folded,
             lines,
             ..
         } = &self.nodes[node];
         let title = *title_length as f64 * TITLE_CHARACTER_WIDTH + TITLE_ROOM;
+        let title = title
+            + if *is_folded || !children.is_empty() {
+                FOLD_BUTTON_ROOM
+            } else {
+                0.0
+            };
         let width = text_width(lines.iter().map(|line| &line.text)) + 20.0;
-        let margin = if lines.is_empty() { 2.0 } else { 8.0 };
+        let count = lines.len() + usize::from(*is_folded);
+        let margin = if count == 0 { 2.0 } else { 8.0 };
         (
-            title.max(width),
-            TITLE_HEIGHT + lines.len() as f64 * LINE_HEIGHT + margin,
+            title
+                .max(width)
+                .max(if *is_folded { FOLDED_WIDTH } else { 0.0 }),
+            TITLE_HEIGHT + count as f64 * LINE_HEIGHT + margin,
         )
     }
 }
 
 impl Edge {
     pub fn label_size(&self) -> (f64, f64) {
+        if self.label.is_empty() {
+            return (0.0, 0.0);
+        }
         (
             text_width(self.label.iter()) + 10.0,
             self.label.len() as f64 * LINE_HEIGHT + 4.0,
@@ -176,12 +249,35 @@ impl Edge {
 }
 
 fn text_width<'a>(lines: impl Iterator<Item = &'a String>) -> f64 {
-    lines.map(|line| line.chars().count()).max().unwrap_or(0) as f64 * CHARACTER_WIDTH
+    lines.map(|line| line.width()).max().unwrap_or(0) as f64 * CHARACTER_WIDTH
 }
 
-fn shorten(text: &str, most: usize) -> String {
-    match text.chars().count() > most {
-        true => text.chars().take(most - 1).chain(['…']).collect(),
-        false => text.into(),
+/// Breaks after a space or a dot where it can. What is too long even so ends with the number of
+/// its line in the source, so that no two texts look alike.
+fn wrap(text: &str, columns: usize, source_line: u32) -> Vec<String> {
+    let (mut lines, mut rest) = (Vec::new(), text);
+    while rest.width() > columns {
+        if lines.len() + 1 == MOST_LINES_OF_A_TEXT {
+            lines.push(format!("… line {source_line}"));
+            return lines;
+        }
+        let mut width = 0;
+        let mut characters = rest.char_indices();
+        let overflow = characters.find(|(_, character)| {
+            width += character.width().unwrap_or(0);
+            width > columns
+        });
+        let Some((end, _)) = overflow else { break };
+        let after_space = rest[..end]
+            .rfind(' ')
+            .or_else(|| rest[..end].rfind(['.', '(']));
+        let end = after_space
+            .map(|at| at + 1)
+            .filter(|&at| at > columns / 3)
+            .unwrap_or(end);
+        lines.push(rest[..end].trim_end().into());
+        rest = rest[end..].trim_start();
     }
+    lines.push(rest.into());
+    lines
 }

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::Point;
 use super::content::Content;
 use super::layers::Layers;
+use super::{Point, Style};
 
 const PADDING: f64 = 14.0;
 /// `dagre` takes seconds beyond this many items in a build without optimisation, and its picture
@@ -73,7 +73,7 @@ struct Stretch {
 
 struct Drawer<'a> {
     content: &'a Content,
-    in_layers: bool,
+    style: Style,
     /// By parent. Those that cross its border are added when its own parent is planned.
     pieces: Vec<Vec<Piece>>,
     /// Each corner is in its parent's coordinates until the end.
@@ -84,11 +84,10 @@ struct Drawer<'a> {
     loose: BTreeSet<usize>,
 }
 
-/// Without `in_layers`, every parent is a grid.
-pub fn draw(content: &Content, in_layers: bool) -> Drawing {
+pub fn draw(content: &Content, style: Style) -> Drawing {
     let mut drawer = Drawer {
         content,
-        in_layers,
+        style,
         pieces: vec![Vec::new(); content.nodes.len()],
         boxes: vec![Placed::default(); content.nodes.len()],
         ports: BTreeMap::new(),
@@ -130,11 +129,11 @@ impl Drawer<'_> {
             return;
         }
         let pieces = std::mem::take(&mut self.pieces[parent]);
-        let level = Level::new(self.content, parent, &pieces);
+        let level = Level::new(self.content, parent, &pieces, self.style.region_rows);
         let spans = pieces
             .iter()
             .map(|piece| level.layer(piece.from).abs_diff(level.layer(piece.to)) + 1);
-        let is_grid = !self.in_layers || children.len() + spans.sum::<usize>() > MOST_ITEMS;
+        let is_grid = !self.style.in_layers || children.len() + spans.sum::<usize>() > MOST_ITEMS;
 
         if is_grid {
             self.loose.extend(pieces.iter().map(|piece| piece.edge));
@@ -211,6 +210,13 @@ impl Drawer<'_> {
             )
         };
         let items: BTreeMap<_, _> = level.layers.iter().map(add).collect();
+        if let Some(per_row) = level.regions_per_row {
+            // A link that is never drawn keeps each region under the one above.
+            let regions = &self.content.nodes[parent].children;
+            for (upper, lower) in regions.iter().zip(&regions[per_row..]) {
+                layers.link(items[upper], items[lower]);
+            }
+        }
         let chains: Vec<_> = pieces
             .iter()
             .map(|piece| self.chain(piece, level, &items, &mut layers))
@@ -227,7 +233,8 @@ impl Drawer<'_> {
             self.boxes[child].corner.x = layers.items[item].x - self.boxes[child].width / 2.0;
         }
         let mut columns = self.columns(pieces, &chains, level, &layers);
-        if self.content.nodes[parent].has_regions && pieces.iter().all(|piece| !piece.has_label) {
+        let is_one_row = level.regions_per_row == Some(items.len());
+        if is_one_row && pieces.iter().all(|piece| !piece.has_label) {
             // Nothing is in the way, so each goes straight from its region to the border.
             for (piece, xs) in pieces.iter().zip(&mut columns) {
                 let at_region = if let End::Child { .. } = piece.from {
@@ -518,11 +525,12 @@ struct Chain {
 struct Level {
     layers: BTreeMap<usize, usize>,
     bottom: usize,
+    regions_per_row: Option<usize>,
 }
 
 impl Level {
     /// A child goes below those that lead to it and are nearer to the initial child.
-    fn new(content: &Content, parent: usize, pieces: &[Piece]) -> Self {
+    fn new(content: &Content, parent: usize, pieces: &[Piece], region_rows: usize) -> Self {
         let node = &content.nodes[parent];
         let mut onward = BTreeMap::<usize, Vec<usize>>::new();
         let mut neighbours = onward.clone();
@@ -536,7 +544,13 @@ impl Level {
             }
         }
 
-        let mut layers = BTreeMap::new();
+        let regions_per_row = node
+            .has_regions
+            .then(|| node.children.len().div_ceil(region_rows));
+        let regions = node.children.iter().enumerate();
+        let regions =
+            regions.filter_map(|(at, &region)| Some((region, 2 + 2 * (at / regions_per_row?))));
+        let mut layers: BTreeMap<_, _> = regions.collect();
         for &start in &node.children {
             let mut waiting = VecDeque::from([start]);
             while let Some(child) = waiting.pop_front() {
@@ -552,7 +566,11 @@ impl Level {
             }
         }
         let bottom = layers.values().max().unwrap_or(&0) + 2;
-        Self { layers, bottom }
+        Self {
+            layers,
+            bottom,
+            regions_per_row,
+        }
     }
 
     fn layer(&self, end: End) -> usize {

@@ -1,5 +1,7 @@
 //! A machine as a laid-out statechart.
 //!
+//! It is laid out in several styles, of which the page takes the fullest that suits its window.
+//!
 //! Each parent is laid out on its own, innermost first, and is then one box among its siblings. An
 //! arrow that crosses a border is made of a piece for each level, joined at ports on the border.
 
@@ -20,9 +22,28 @@ const TITLE_HEIGHT: f64 = 30.0;
 /// Some of the layout library's walks recurse once for each layer.
 const STACK_BYTES: usize = 64 << 20;
 
+/// A larger machine fits a window in no style, so only the first is worth its time.
+const MOST_STATES_FOR_STYLES: usize = 150;
+
 #[derive(Serialize)]
 pub struct Chart {
     machine: Machine,
+    layouts: Vec<Layout>,
+}
+
+#[derive(Clone, Copy)]
+struct Style {
+    /// Without them, the rows from one state to another share an arrow.
+    has_labels: bool,
+    /// The regions of a parent stand in this many rows.
+    region_rows: usize,
+    /// Without it, every parent is a grid.
+    in_layers: bool,
+}
+
+#[derive(Serialize)]
+struct Layout {
+    labelled: bool,
     width: f64,
     height: f64,
     /// A parent comes before its children.
@@ -47,12 +68,16 @@ struct StateBox {
 #[derive(Clone, Serialize)]
 struct Line {
     row: u16,
+    /// Whether the row leads back to the state.
+    again: bool,
     text: String,
 }
 
 #[derive(Serialize)]
 struct Arrow {
-    row: u16,
+    /// What it stands for.
+    ways: Vec<Way>,
+    /// The states whose boxes it joins.
     from: Option<u16>,
     to: u16,
     /// Each is joined to the next by a curve that leaves and arrives upright.
@@ -63,6 +88,14 @@ struct Arrow {
     label_width: f64,
     /// It had no room of its own, so it should show only when it matters.
     loose: bool,
+}
+
+/// A row, from one of its sources to one of its targets.
+#[derive(Clone, Copy, Serialize)]
+struct Way {
+    row: u16,
+    from: Option<u16>,
+    to: u16,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -83,21 +116,67 @@ impl std::ops::Add for Point {
 }
 
 impl Chart {
-    pub fn new(machine: &Machine) -> Self {
-        let on_a_large_stack = std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            thread
-                .spawn_scoped(scope, || Self::lay_out(machine, true))
-                .ok()?
-                .join()
-                .ok()
+    /// The `folded` parents are drawn without their children.
+    pub fn new(machine: &Machine, folded: &[u16]) -> Self {
+        let regions_of = |parent| {
+            machine
+                .states
+                .iter()
+                .filter(|state| state.parent == parent)
+                .count()
+        };
+        let parents = (0..)
+            .zip(&machine.states)
+            .filter(|(_, state)| state.regions)
+            .map(|(at, _)| Some(at));
+        let most_regions = parents
+            .chain(machine.regions.then_some(None))
+            .map(regions_of)
+            .max();
+        let styles = [true, false].into_iter().flat_map(|has_labels| {
+            (1..=most_regions.unwrap_or(1).clamp(1, 3)).map(move |region_rows| Style {
+                has_labels,
+                region_rows,
+                in_layers: true,
+            })
         });
-        on_a_large_stack.unwrap_or_else(|| Self::lay_out(machine, false))
-    }
+        let styles = styles.take(if machine.states.len() > MOST_STATES_FOR_STYLES {
+            1
+        } else {
+            usize::MAX
+        });
 
-    fn lay_out(machine: &Machine, in_layers: bool) -> Self {
-        let content = Content::new(machine);
-        let drawing = level::draw(&content, in_layers);
+        let lay_out = |style| {
+            let on_a_large_stack = std::thread::scope(|scope| {
+                let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+                thread
+                    .spawn_scoped(scope, || Layout::new(machine, folded, style))
+                    .ok()?
+                    .join()
+                    .ok()
+            });
+            on_a_large_stack.unwrap_or_else(|| {
+                Layout::new(
+                    machine,
+                    folded,
+                    Style {
+                        in_layers: false,
+                        ..style
+                    },
+                )
+            })
+        };
+        Self {
+            machine: machine.clone(),
+            layouts: styles.map(lay_out).collect(),
+        }
+    }
+}
+
+impl Layout {
+    fn new(machine: &Machine, folded: &[u16], style: Style) -> Self {
+        let content = Content::new(machine, folded, style.has_labels);
+        let drawing = level::draw(&content, style);
         let state = |node: usize| (node < machine.states.len()).then_some(node as u16);
 
         let state_box = |(node, placed): (usize, &level::Placed)| StateBox {
@@ -110,7 +189,7 @@ impl Chart {
             lines: content.nodes[node].lines.clone(),
         };
         let arrow = |(edge, route): (&content::Edge, level::Route)| Arrow {
-            row: edge.row,
+            ways: edge.ways.clone(),
             from: state(edge.from),
             to: edge.to as u16,
             points: route.points,
@@ -124,9 +203,9 @@ impl Chart {
             .boxes
             .iter()
             .enumerate()
-            .filter(|&(node, _)| node != content.root);
+            .filter(|&(node, _)| content.nodes[node].parent.is_some());
         Self {
-            machine: machine.clone(),
+            labelled: style.has_labels,
             width: root.width,
             height: root.height,
             boxes: boxes.map(state_box).collect(),

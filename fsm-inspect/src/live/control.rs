@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use miniserde::Serialize;
 
-use super::sinks;
+use super::{halts, sinks, switches};
 use crate::description::Machine;
-use crate::format::frame::Header;
+use crate::format::frame::{Cause, Header};
 use crate::format::note::{Incident, Verdict};
 use crate::lock;
 use crate::story::{Finding, Story};
@@ -24,6 +24,7 @@ static CONTROL: Mutex<Control> = Mutex::new(Control {
     orders: Vec::new(),
     stepping: None,
     halt: None,
+    halted_at: None,
     last_heard: None,
 });
 static RELEASED: Condvar = Condvar::new();
@@ -42,8 +43,9 @@ pub struct Control {
     pub breaks: Vec<Break>,
     orders: Vec<(u32, Order)>,
     /// The instance after whose next call the game halts.
-    stepping: Option<u32>,
+    pub stepping: Option<u32>,
     pub halt: Option<Halt>,
+    halted_at: Option<Instant>,
     last_heard: Option<Instant>,
 }
 
@@ -118,6 +120,12 @@ impl Control {
         true
     }
 
+    /// Those of one instance, or of all.
+    pub fn cancel_orders(&mut self, instance: Option<u32>) {
+        self.orders
+            .retain(|order| instance.is_some_and(|one| one != order.0));
+    }
+
     pub fn orders_for(&self, instance: u32) -> usize {
         self.orders
             .iter()
@@ -129,14 +137,23 @@ impl Control {
     pub fn resume(&mut self, until: Option<u32>) {
         self.stepping = until;
         self.halt = None;
+        if let Some(start) = self.halted_at.take() {
+            halts::add(start);
+        }
+    }
+
+    /// Leaves the game as if no page had been open.
+    pub fn let_go(&mut self) {
+        self.breaks.clear();
+        self.cancel_orders(None);
+        self.resume(None);
+        self.watch(None);
+        self.publish();
     }
 
     fn forget_closed_page(&mut self) {
         if self.last_heard.is_some_and(|heard| heard.elapsed() > LEASE) {
-            self.breaks.clear();
-            self.resume(None);
-            self.watch(None);
-            self.publish();
+            self.let_go();
         }
     }
 
@@ -175,6 +192,7 @@ pub fn take_order(instance: u32) -> Option<Order> {
         return None;
     }
     let mut control = lock(&CONTROL);
+    control.forget_closed_page();
     let at = control
         .orders
         .iter()
@@ -203,13 +221,17 @@ fn wait_for_release() -> MutexGuard<'static, Control> {
     control
 }
 
-/// Halts the game if this call, which has just ended, calls for that.
-pub fn check_breaks(machine: &Machine, header: &Header, notes: &[u8]) {
-    if !CAN_HALT.load(Relaxed) {
-        return;
+/// The halt that this call, which has just ended, calls for.
+pub fn halt_after(machine: &Machine, header: &Header, notes: &[u8]) -> Option<Halt> {
+    if !CAN_HALT.load(Relaxed) || !switches::may_be_on() {
+        return None;
     }
-    // Another thread's halt comes first, and this one is not lost.
-    let mut control = wait_for_release();
+    let mut control = lock(&CONTROL);
+    control.forget_closed_page();
+    // A step is of one instance, so the others' breakpoints wait.
+    if control.stepping.is_some_and(|one| one != header.instance) {
+        return None;
+    }
     let applies = |point: &&Break| {
         point.machine == header.machine && point.instance.is_none_or(|one| one == header.instance)
     };
@@ -218,34 +240,44 @@ pub fn check_breaks(machine: &Machine, header: &Header, notes: &[u8]) {
     let hit = story.and_then(|story| {
         points
             .iter()
-            .find_map(|point| point.reason(machine, &story))
+            .find_map(|point| point.reason(machine, header, &story))
     });
-    let stepped = (control.stepping == Some(header.instance)).then(|| "had one more call".into());
-    if let Some(reason) = hit.or(stepped) {
-        let Header {
-            machine,
-            instance,
-            call,
-            ..
-        } = *header;
-        control.stepping = None;
-        control.halt = Some(Halt {
-            machine,
-            instance,
-            call,
-            reason,
-        });
-        control.publish();
-        drop(control);
-        sinks::drain();
-        wait_if_halted();
+    let stepped = control.stepping.map(|_| "had one more call".into());
+    Some(Halt {
+        machine: header.machine,
+        instance: header.instance,
+        call: header.call,
+        reason: hit.or(stepped)?,
+    })
+}
+
+/// Halts the game, and waits until it may go on.
+#[cold]
+pub fn halt(halt: Halt) {
+    // Another thread's halt comes first. Meanwhile the page may clear its breakpoints, or step.
+    let mut control = wait_for_release();
+    if control
+        .stepping
+        .map_or(control.breaks.is_empty(), |one| one != halt.instance)
+    {
+        return;
     }
+    (control.stepping, control.halt) = (None, Some(halt));
+    control.halted_at = Some(Instant::now());
+    control.publish();
+    drop(control);
+    sinks::drain();
+    wait_if_halted();
 }
 
 impl Break {
     /// What the instance did, if it is what this waits for.
-    fn reason(&self, machine: &Machine, story: &Story<'_>) -> Option<String> {
+    fn reason(&self, machine: &Machine, header: &Header, story: &Story<'_>) -> Option<String> {
         let index = self.index;
+        let begins = header.call == 1 || header.cause == Cause::Start;
+        if self.on == BreakOn::State && begins && machine.is_active(index, story.first_leaves()) {
+            return Some(format!("began in {}", machine.state(index).name));
+        }
         story.steps.iter().find_map(|step| match self.on {
             BreakOn::State => step
                 .enters(machine, index)

@@ -5,12 +5,15 @@
 //! So nothing that a game's thread waits for ever waits for a browser, but for a breakpoint.
 
 pub mod control;
+pub mod halts;
+pub mod native;
 pub mod outbox;
 pub mod pace;
 mod recorder;
 mod sinks;
 pub mod steps;
 pub mod switches;
+pub mod threads;
 
 use std::io::Write;
 

@@ -1,58 +1,90 @@
 //! Frames on their way from a game's threads.
 
 use std::mem;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::sinks;
-use crate::format::frame::Frame;
+use super::{sinks, switches};
+use crate::format::frame::{Frame, Header};
 use crate::{description, lock};
 
 /// A thread that gets this far ahead empties the outboxes itself, so a recording misses nothing.
 const MOST_BYTES: usize = 256 << 10;
 
-static THREADS: Mutex<Vec<Arc<Mutex<Vec<u8>>>>> = Mutex::new(Vec::new());
+/// Threads take these in turn. None owns one, as that would need a destructor on the thread.
+static OF_THREADS: [Outbox; 64] = [const { Outbox::new() }; 64];
 /// Labels and clones, which come before any call that was made after them.
-static SHARED: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+static SHARED: Outbox = Outbox::new();
 /// A frame for each type of machine. They are kept for a sink that starts late.
 static MACHINES: Mutex<Vec<Arc<[u8]>>> = Mutex::new(Vec::new());
 
-/// One thread's frames. Its lock is all but private to that thread.
-pub struct Outbox(Arc<Mutex<Vec<u8>>>);
+/// Each has cache lines to itself, so its lock is all but private to one thread.
+#[repr(align(128))]
+pub struct Outbox(Mutex<Contents>);
+
+struct Contents {
+    frames: Vec<u8>,
+    /// Empty room for the notes of a call.
+    spare: Vec<u8>,
+}
 
 impl Outbox {
+    const fn new() -> Self {
+        Self(Mutex::new(Contents {
+            frames: Vec::new(),
+            spare: Vec::new(),
+        }))
+    }
+
     #[cold]
-    pub fn new() -> Self {
-        let frames = Arc::default();
-        let mut threads = lock(&THREADS);
-        forget_ended(&mut threads);
-        threads.push(Arc::clone(&frames));
-        Self(frames)
+    pub fn next() -> &'static Self {
+        static TAKEN: AtomicUsize = AtomicUsize::new(0);
+        &OF_THREADS[TAKEN.fetch_add(1, Relaxed) % OF_THREADS.len()]
     }
 
     #[inline(always)]
-    pub fn post(&self, frame: Frame<'_>) {
-        post(&self.0, frame);
+    pub fn lend(&self) -> Vec<u8> {
+        mem::take(&mut lock(&self.0).spare)
+    }
+
+    /// Takes the notes from `start` on, and posts them if they have a header. If that is all of
+    /// them, it takes back their room too.
+    #[inline(always)]
+    pub fn post_call(&self, header: Option<Header>, notes: &mut Vec<u8>, start: usize) {
+        // A hook may have forked, and then the lock may be held by a thread that isn't there.
+        if !switches::may_be_on() {
+            return notes.truncate(start);
+        }
+        let mut contents = lock(&self.0);
+        if let Some(header) = header {
+            Frame::Call(header, &notes[start..]).write(&mut contents.frames);
+        }
+        notes.truncate(start);
+        if start == 0 {
+            contents.spare = mem::take(notes);
+        }
+        drain_if_full(contents);
     }
 }
 
 pub fn post_shared(frame: Frame<'_>) {
-    post(&SHARED, frame);
+    let mut contents = lock(&SHARED.0);
+    frame.write(&mut contents.frames);
+    drain_if_full(contents);
 }
 
 #[inline(always)]
-fn post(outbox: &Mutex<Vec<u8>>, frame: Frame<'_>) {
-    let mut frames = lock(outbox);
-    frame.write(&mut frames);
-    if frames.len() > MOST_BYTES {
-        drop(frames);
+fn drain_if_full(contents: MutexGuard<'_, Contents>) {
+    if contents.frames.len() > MOST_BYTES {
+        drop(contents);
         sinks::drain();
     }
 }
 
 /// Makes a type of machine known, and gives its number.
 pub fn announce(machine: &description::Machine) -> u16 {
-    let mut frame = Vec::new();
-    Frame::Machine(&miniserde::json::to_string(machine)).write(&mut frame);
+    let frame = Frame::Machine(&miniserde::json::to_string(machine)).to_bytes();
     let mut machines = lock(&MACHINES);
     machines.push(frame.into());
     (machines.len() - 1) as u16
@@ -65,21 +97,13 @@ pub fn machines_after(known: usize) -> Vec<Arc<[u8]>> {
 
 /// Empties every outbox. Ask for the machines after this, and none of these frames names an unknown one.
 pub fn take_all() -> Vec<Vec<u8>> {
-    let take = |outbox: &Mutex<Vec<u8>>| {
-        let mut frames = lock(outbox);
+    let take = |outbox: &Outbox| {
+        let frames = &mut lock(&outbox.0).frames;
         let room = Vec::with_capacity(frames.len() * 9 / 8);
-        mem::replace(&mut *frames, room)
+        mem::replace(frames, room)
     };
-    let mut threads = lock(&THREADS);
-    let mut batches: Vec<_> = threads.iter().map(|outbox| take(outbox)).collect();
-    forget_ended(&mut threads);
+    let mut batches: Vec<_> = OF_THREADS.iter().map(take).collect();
     batches.insert(0, take(&SHARED));
     batches.retain(|batch| !batch.is_empty());
     batches
-}
-
-fn forget_ended(threads: &mut Vec<Arc<Mutex<Vec<u8>>>>) {
-    // With no sink, as when there is only a log, nobody else would free these.
-    let is_wanted = |frames: &Mutex<Vec<u8>>| sinks::exist() && !lock(frames).is_empty();
-    threads.retain(|outbox| Arc::strong_count(outbox) > 1 || is_wanted(outbox));
 }

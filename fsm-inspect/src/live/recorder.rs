@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::say;
+use super::{native, say};
 use crate::format::file::{self, EXTENSION, MOST_BLOCK_BYTES, MOST_BYTES};
 use crate::format::frame::Frame;
+use crate::runs::Provenance;
 
 pub struct Recorder {
     pub path: PathBuf,
@@ -34,6 +35,9 @@ impl Recorder {
                 created => {
                     let mut file = created?;
                     file::write_head(&mut file)?;
+                    let provenance =
+                        miniserde::json::to_string(&Provenance::own(native::library()));
+                    file::write_block(&mut file, &Frame::Provenance(&provenance).to_bytes())?;
                     return Ok(Self {
                         path,
                         file: Some(file),
@@ -65,9 +69,7 @@ impl Recorder {
         };
         if frames.len() > MOST_BLOCK_BYTES || self.bytes + MOST_BLOCK_BYTES as u64 * 2 > MOST_BYTES
         {
-            let mut last = Vec::new();
-            Frame::Full.write(&mut last);
-            file::write_block(out, &last)?;
+            file::write_block(out, &Frame::Full.to_bytes())?;
             return Err(io::Error::other(
                 "the file is as large as a recording may be",
             ));

@@ -1,18 +1,23 @@
 //! Where frames go: a recording, and the store behind the page.
 
-use std::ffi::c_int;
 use std::io;
+use std::mem;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::native::{self, Pin};
 use super::recorder::Recorder;
-use super::{control, outbox, pace};
+use super::threads::Threads;
+use super::{control, halts, outbox, pace};
+use crate::format::frame::Frame;
 use crate::lock;
+use crate::probe::declared;
+use crate::server::{Address, Server};
 use crate::store::Store;
 
 const DRAIN_EVERY: Duration = Duration::from_millis(20);
@@ -27,38 +32,23 @@ const MEASURE_FLOW_OVER: Duration = Duration::from_millis(250);
 static SINKS: Mutex<Sinks> = Mutex::new(Sinks {
     recording: None,
     page: None,
+    running: None,
 });
-static EXIST: AtomicBool = AtomicBool::new(false);
 static QUEUED_BYTES: AtomicUsize = AtomicUsize::new(0);
 static DROPPED_BYTES: AtomicUsize = AtomicUsize::new(0);
 
-/// Each with the number of types of machine that it has been told of.
 struct Sinks {
+    /// Each with the number of types of machine that it has been told of.
     recording: Option<(Recorder, usize)>,
     page: Option<(Page, usize)>,
+    running: Option<(Threads, Option<Pin>)>,
 }
 
 struct Page {
-    address: String,
+    address: Address,
     queue: Sender<Vec<u8>>,
     flow: (Instant, usize),
     is_flooded: bool,
-}
-
-#[allow(
-    unsafe_code,
-    reason = "the standard library has no way to run code at exit"
-)]
-unsafe extern "C" {
-    safe fn atexit(callback: extern "C" fn()) -> c_int;
-}
-
-extern "C" fn drain_at_exit() {
-    drain();
-}
-
-pub fn exist() -> bool {
-    EXIST.load(Relaxed)
 }
 
 pub fn add_recording(folder: &Path) -> io::Result<PathBuf> {
@@ -66,61 +56,108 @@ pub fn add_recording(folder: &Path) -> io::Result<PathBuf> {
     if let Some((recorder, _)) = &sinks.recording {
         return Ok(recorder.path.clone());
     }
-    let recorder = Recorder::create(folder)?;
-    start_draining()?;
-    atexit(drain_at_exit);
+    let recorder = new_recorder(folder)?;
+    sinks.threads()?;
     pace::set_thinning(false);
     Ok(sinks.recording.insert((recorder, 0)).0.path.clone())
 }
 
-/// `serve` starts a server for the store, and gives its address.
-pub fn add_page(serve: impl FnOnce(Arc<Mutex<Store>>) -> io::Result<String>) -> io::Result<String> {
+/// Writes the whole recording of a process that called no machine.
+pub fn record_no_calls(folder: &Path) -> io::Result<()> {
+    new_recorder(folder).map(|mut recorder| recorder.write(&Frame::End.to_bytes()))
+}
+
+fn new_recorder(folder: &Path) -> io::Result<Recorder> {
+    let mut recorder = Recorder::create(folder)?;
+    linked_frames().for_each(|frame| recorder.write(&frame));
+    Ok(recorder)
+}
+
+fn linked_frames() -> impl Iterator<Item = Vec<u8>> {
+    declared::linked()
+        .map(|machine| Frame::Linked(&miniserde::json::to_string(&machine)).to_bytes())
+}
+
+/// Gives the address to open.
+pub fn add_page(port: u16) -> io::Result<String> {
     let mut sinks = lock(&SINKS);
     if let Some((page, _)) = &sinks.page {
-        return Ok(page.address.clone());
+        return Ok(page.address.to_string());
     }
-    let store = Arc::new(Mutex::new(Store::default()));
-    let address = serve(Arc::clone(&store))?;
+    let store = Arc::new(Mutex::new(Store::live()));
+    let server = Server::live(Arc::clone(&store), port)?;
     let (queue, batches) = channel::<Vec<u8>>();
-    thread::Builder::new()
-        .name("fsm-inspect store".into())
-        .spawn(move || {
-            let mut process = lock(&store).add_process();
-            for batch in batches {
-                let mut store = lock(&store);
-                store.take_frames(&mut process, &batch);
-                store.dropped.bytes = DROPPED_BYTES.load(Relaxed) as u64;
-                QUEUED_BYTES.fetch_sub(batch.len(), Relaxed);
-            }
-        })?;
-    start_draining()?;
+    let fill_store = move |_: &Threads| {
+        let mut process = lock(&store).add_process();
+        for batch in batches {
+            let mut store = lock(&store);
+            store.take_frames(&mut process, &batch);
+            store.dropped.bytes = DROPPED_BYTES.load(Relaxed) as u64;
+            QUEUED_BYTES.fetch_sub(batch.len(), Relaxed);
+        }
+    };
+    let threads = sinks.threads()?;
+    let address = native::apart(|| {
+        threads.spawn("store", fill_store)?;
+        server.spawn(threads)
+    })?;
     let page = Page {
-        address: address.clone(),
+        address,
         queue,
         flow: (Instant::now(), 0),
         is_flooded: false,
     };
-    sinks.page = Some((page, 0));
-    Ok(address)
+    linked_frames().for_each(|frame| page.send(frame));
+    halts::expect();
+    Ok(sinks.page.insert((page, 0)).0.address.to_string())
 }
 
-/// Called with the sinks locked.
-fn start_draining() -> io::Result<()> {
-    if !exist() {
-        thread::Builder::new()
-            .name("fsm-inspect drain".into())
-            .spawn(drain_for_ever)?;
-        EXIST.store(true, Relaxed);
+impl Sinks {
+    /// The first of them drains the outboxes.
+    fn threads(&mut self) -> io::Result<&Threads> {
+        let running = match self.running.take() {
+            Some(running) => running,
+            None => {
+                let (threads, pin) = (Threads::default(), Pin::new());
+                native::apart(|| threads.spawn("drain", keep_draining))?;
+                (threads, pin)
+            }
+        };
+        Ok(&self.running.insert(running).0)
     }
-    Ok(())
 }
 
-fn drain_for_ever() {
+/// Tells the sinks that there will be no more calls. Says whether a page is being served.
+pub fn finish() -> bool {
+    drain();
+    let Sinks {
+        recording, page, ..
+    } = &mut *lock(&SINKS);
+    if let Some((mut recorder, _)) = recording.take() {
+        recorder.write(&Frame::End.to_bytes());
+    }
+    page.as_ref()
+        .inspect(|(page, _)| page.send(Frame::End.to_bytes()))
+        .is_some()
+}
+
+/// Ends our threads, and lets go of the library that they ran in.
+pub fn close() {
+    let (page, running) = {
+        let mut sinks = lock(&SINKS);
+        (sinks.page.take(), sinks.running.take())
+    };
+    if let Some((threads, _pin)) = running {
+        threads.end(|| page.into_iter().for_each(|(page, _)| page.address.knock()));
+    }
+}
+
+fn keep_draining(threads: &Threads) {
     let (mut last, mut running) = (Instant::now(), Duration::ZERO);
-    loop {
+    while !threads.must_end() {
         thread::sleep(DRAIN_EVERY);
-        let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
-        // Or every other instance would seem to be gone after a halt.
+        let passed = mem::replace(&mut last, Instant::now()).elapsed();
+        // Or every instance would seem to be gone after a halt.
         if !control::is_halted() {
             running += passed;
         }
@@ -132,7 +169,10 @@ fn drain_for_ever() {
 /// Empties the outboxes into the sinks.
 #[cold]
 pub fn drain() {
-    let Sinks { recording, page } = &mut *lock(&SINKS);
+    let Sinks {
+        recording, page, ..
+    } = &mut *lock(&SINKS);
+    let millis = pace::millis();
     let batches = outbox::take_all();
     let news = |known: &mut usize| {
         let machines = outbox::machines_after(*known);
@@ -151,6 +191,7 @@ pub fn drain() {
             .iter()
             .for_each(|frame| page.send(frame.to_vec()));
         batches.into_iter().for_each(|batch| page.offer(batch));
+        page.send(Frame::Time { millis }.to_bytes());
         page.measure_flow();
         if recording.is_none() {
             wants_every_call = Some(!page.is_flooded);
@@ -169,9 +210,18 @@ impl Page {
     fn offer(&mut self, frames: Vec<u8>) {
         self.flow.1 += frames.len();
         if QUEUED_BYTES.load(Relaxed) < MOST_QUEUED_BYTES {
-            self.send(frames);
-        } else {
-            DROPPED_BYTES.fetch_add(frames.len(), Relaxed);
+            return self.send(frames);
+        }
+        // Names and the open instance are few, and would be missed.
+        let (mut rest, mut kept) = (&frames[..], Vec::new());
+        while let Some(frame) = Frame::take(&mut rest) {
+            if !matches!(frame, Frame::Call(header, _) if !control::watches(header.instance)) {
+                frame.write(&mut kept);
+            }
+        }
+        DROPPED_BYTES.fetch_add(frames.len() - kept.len(), Relaxed);
+        if QUEUED_BYTES.load(Relaxed) < 2 * MOST_QUEUED_BYTES {
+            self.send(kept);
         }
     }
 

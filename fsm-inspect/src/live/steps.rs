@@ -2,56 +2,67 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::sync::Mutex;
+use std::io::{self, Write as _};
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{LazyLock, Mutex};
 
-use crate::description::Machine;
+use super::switches;
+use crate::description::{Machine, Place};
 use crate::format::frame::{Flags, Header};
-use crate::story::Story;
-use crate::{lock, printable};
+use crate::format::note::Incident;
+use crate::story::{Happening, Notice, Occasion, Story};
+use crate::{lock, printable, why};
 
 pub const LOG: u8 = 1;
 pub const TRACE: u8 = 2;
 
-const MOST_LABELS: usize = 100_000;
+const MOST_REMEMBERED: usize = 100_000;
 
 static OUTPUTS: AtomicU8 = AtomicU8::new(0);
 static LABELS: Mutex<BTreeMap<u32, String>> = Mutex::new(BTreeMap::new());
+/// By the instance and the event's text, the row that last deferred it.
+static DEFERRALS: Mutex<BTreeMap<(u32, String), u16>> = Mutex::new(BTreeMap::new());
 
 pub fn turn_on(output: u8) {
     OUTPUTS.fetch_or(output, Relaxed);
 }
 
+pub fn turn_off() {
+    OUTPUTS.store(0, Relaxed);
+}
+
 pub fn remember_label(instance: u32, label: &str) {
-    let mut labels = lock(&LABELS);
-    labels.insert(instance, label.into());
-    if labels.len() > MOST_LABELS {
-        labels.pop_first();
+    remember(&LABELS, instance, label.into());
+}
+
+fn remember<K: Ord, V>(map: &Mutex<BTreeMap<K, V>>, key: K, value: V) {
+    let mut map = lock(map);
+    map.insert(key, value);
+    if map.len() > MOST_REMEMBERED {
+        map.pop_first();
     }
 }
 
 /// Reports each step of a call that has just ended.
 #[inline]
 pub fn report(machine: &Machine, header: &Header, notes: &[u8]) {
-    if OUTPUTS.load(Relaxed) != 0 && header.flags.any(Flags::EVENTFUL) {
+    if OUTPUTS.load(Relaxed) != 0 && header.flags.any(Flags::EVENTFUL) && switches::may_be_on() {
         report_each(machine, header, &Story::read(notes));
     }
 }
 
 fn report_each(machine: &Machine, header: &Header, story: &Story<'_>) {
     let label = lock(&LABELS).get(&header.instance).cloned();
-    let report = |what: String, row: Option<u16>| {
-        let line = row.map_or(machine.line, |row| machine.row(row).line);
+    let report = |what: String, place: Option<Place<'_>>| {
+        let Place { file, line } = place.unwrap_or(machine.place(machine.line, &None));
         let outputs = OUTPUTS.load(Relaxed);
         if outputs & LOG != 0 {
             let mut who = format!("{} #{}", machine.name, header.instance);
             if let Some(label) = &label {
                 let _ = write!(who, " ({label})");
             }
-            let text = printable(&format!("{who}: {what} at {}:{line}", machine.file));
-            // `eprintln!`, so that a test's lines stay with that test. A closed stderr makes it panic.
-            let _ = std::panic::catch_unwind(|| eprintln!("fsm: {text}"));
+            print(&printable(&format!("{who}: {what} at {file}:{line}")));
         }
         if outputs & TRACE != 0 {
             tracing::debug!(
@@ -59,7 +70,7 @@ fn report_each(machine: &Machine, header: &Header, story: &Story<'_>) {
                 machine = machine.name,
                 instance = header.instance,
                 label,
-                file = machine.file,
+                file,
                 line,
                 "{what}",
             );
@@ -70,16 +81,49 @@ fn report_each(machine: &Machine, header: &Header, story: &Story<'_>) {
         let what = format!("{}: {}", step.heading(machine), step.result(machine));
         let mut taken = step.taken().peekable();
         if taken.peek().is_none() {
-            report(what.clone(), None);
+            report(what.clone(), step.place);
         }
         for row in taken {
-            report(
-                format!("{what}, by `{}`", machine.row(row).text()),
-                Some(row),
-            );
+            let what = format!("{what}, by `{}`", machine.row(row).text());
+            report(what, Some(machine.place_of_row(row)));
+            if let (Occasion::Event { text, .. }, true) =
+                (step.occasion, machine.row(row).effect.starts_with("defer"))
+            {
+                remember(&DEFERRALS, (header.instance, text.into()), row);
+            }
         }
     }
-    for notice in story.notices(machine) {
-        report(notice, None);
+    let place = |notice: &Notice<'_>| match notice.what {
+        Happening::Expired(text) => lock(&DEFERRALS)
+            .get(&(header.instance, text.into()))
+            .copied(),
+        Happening::Incident(Incident::StepLimit) => {
+            story.steps.iter().flat_map(|step| step.taken()).last()
+        }
+        Happening::Incident(Incident::Failed | Incident::Panicked) => {
+            why::failing_row(machine, story.steps[..notice.after_steps].last()?)
+        }
+        _ => None,
+    };
+    for notice in &story.notices {
+        let row = || place(notice).map(|row| machine.place_of_row(row));
+        report(story.word(notice, machine), notice.place.or_else(row));
+    }
+}
+
+/// Only `eprintln!` keeps a test's lines with that test. But it panics if stderr is closed, which
+/// must not happen to a game.
+fn print(line: &str) {
+    static IS_TEST: LazyLock<bool> = LazyLock::new(|| {
+        let program = std::env::current_exe().unwrap_or_default();
+        cfg!(panic = "unwind")
+            && program
+                .parent()
+                .is_some_and(|folder| folder.ends_with("deps"))
+    });
+    if *IS_TEST {
+        let _ = std::panic::catch_unwind(|| eprintln!("fsm: {line}"));
+    } else {
+        let _ = io::stderr().write_all(format!("fsm: {line}\n").as_bytes());
     }
 }

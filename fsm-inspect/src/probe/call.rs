@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt::Debug;
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 
 use super::snapshot::{Snapshot, with_text};
 use super::{Order, Probed, Tag, declared};
@@ -10,23 +10,29 @@ use crate::format::frame::{Cause, Flags, Frame, Header, MOST_LABEL_BYTES};
 use crate::format::note::{Incident, Note, Origin, Verdict};
 use crate::format::prefix;
 use crate::live::outbox::{self, Outbox};
-use crate::live::{control, pace, steps, switches};
+use crate::live::{control, halts, pace, steps, switches};
 
 /// A machine with a huge step limit, or with many moments, could otherwise fill the memory in one call.
 const MOST_NOTE_BYTES: usize = 1 << 20;
 
 thread_local! {
+    /// It must have no destructor, which would keep a library from being unloaded.
     static THREAD: RefCell<Thread> = const {
-        RefCell::new(Thread { notes: Vec::new(), summary: Summary::CLOSED, outbox: None })
+        RefCell::new(Thread {
+            notes: ManuallyDrop::new(Vec::new()),
+            summary: Summary::CLOSED,
+            outbox: None,
+        })
     };
 }
 
 struct Thread {
     /// A hook may call another machine, whose notes then stand at the end until its call is over.
-    notes: Vec<u8>,
+    /// The room for them is borrowed from the outbox, and goes back when the outermost call ends.
+    notes: ManuallyDrop<Vec<u8>>,
     /// Of the innermost open call.
     summary: Summary,
-    outbox: Option<Outbox>,
+    outbox: Option<&'static Outbox>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +43,8 @@ struct Summary {
     verdicts: u32,
     /// Whether the last moment noted was before the present.
     is_in_past: bool,
+    /// The last hook or script to begin, unless a row has been tried since.
+    running: Option<&'static declared::Place>,
 }
 
 impl Summary {
@@ -45,18 +53,17 @@ impl Summary {
         flags: Flags::NONE,
         verdicts: 0,
         is_in_past: false,
+        running: None,
     };
 }
 
-/// `None` while the thread is being torn down. `work` must run none of the user's code.
+/// `work` must run none of the user's code.
 #[inline(always)]
-fn with_thread<T>(work: impl FnOnce(&mut Thread) -> T) -> Option<T> {
-    THREAD
-        .try_with(
-            #[inline(always)]
-            |thread| work(&mut thread.borrow_mut()),
-        )
-        .ok()
+fn with_thread<T>(work: impl FnOnce(&mut Thread) -> T) -> T {
+    THREAD.with(
+        #[inline(always)]
+        |thread| work(&mut thread.borrow_mut()),
+    )
 }
 
 /// The notes of calls that are open, but on no thread.
@@ -74,7 +81,7 @@ impl Parked {
     /// Changes places with this thread's notes.
     pub fn swap(&mut self) {
         with_thread(|thread| {
-            mem::swap(&mut thread.notes, &mut self.notes);
+            mem::swap(&mut *thread.notes, &mut self.notes);
             mem::swap(&mut thread.summary, &mut self.summary);
         });
     }
@@ -88,6 +95,7 @@ pub struct Call {
     /// Where its notes start.
     start: usize,
     outer: Summary,
+    outbox: &'static Outbox,
 }
 
 impl Call {
@@ -101,8 +109,12 @@ impl Call {
         let declared = M::declared();
         let (instance, call) = machine.with_tag(|tag| (tag.identify(), tag.count_call()));
         let machine_number = declared.registered().0;
-        let (start, outer) = with_thread(|thread| {
+        let (start, outer, outbox) = with_thread(|thread| {
+            let outbox = *thread.outbox.get_or_insert_with(Outbox::next);
             let start = thread.notes.len();
+            if start == 0 {
+                *thread.notes = outbox.lend();
+            }
             let summary = Summary {
                 end: start + MOST_NOTE_BYTES,
                 ..Summary::CLOSED
@@ -112,8 +124,8 @@ impl Call {
                 #[inline(always)]
                 |leaf| Note::Leaf(leaf).write(&mut thread.notes),
             );
-            (start, outer)
-        })?;
+            (start, outer, outbox)
+        });
         let header = Header {
             machine: machine_number,
             instance,
@@ -128,22 +140,37 @@ impl Call {
             header,
             start,
             outer,
+            outbox,
         })
+    }
+
+    /// Opens a tick whose `dt` is in seconds, and gives the `dt` that the machine must get in its
+    /// place if it contains a halt.
+    #[inline(always)]
+    pub fn begin_timed<M: Probed>(machine: &mut M, dt: f64) -> (Option<Self>, Option<f64>) {
+        let mut call = Self::begin(machine, Cause::Tick, dt);
+        let shorter = call.as_mut().and_then(|call| {
+            let seconds = halts::within(dt, call.header.instance, call.declared)?;
+            note(Note::HaltTakenOff { seconds }, Flags::NEW_VERDICTS);
+            call.header.dt -= seconds;
+            Some(call.header.dt)
+        });
+        (call, shorter)
     }
 
     /// Closes the call and hands it in. Waits here if it hit a breakpoint.
     #[inline(always)]
     pub fn end<M: Probed>(self, machine: &mut M) {
-        let call = mem::ManuallyDrop::new(self);
-        if call.end_if_quiet(machine) == Some(false) {
-            mem::ManuallyDrop::into_inner(call).end_in_full(machine);
+        let call = ManuallyDrop::new(self);
+        if !call.end_if_quiet(machine) {
+            ManuallyDrop::into_inner(call).end_in_full(machine);
         }
     }
 
     /// Most calls only repeat the verdicts of the one before. Those need none of the user's code, so
     /// they end in one visit to the thread's notes. False for any other.
     #[inline(always)]
-    fn end_if_quiet<M: Probed>(&self, machine: &mut M) -> Option<bool> {
+    fn end_if_quiet<M: Probed>(&self, machine: &mut M) -> bool {
         let Header {
             instance,
             call,
@@ -152,27 +179,24 @@ impl Call {
         } = self.header;
         if !matches!(cause, Cause::Tick | Cause::Settle) || call == 1 || control::watches(instance)
         {
-            return Some(false);
+            return false;
         }
         let verdicts = machine.with_tag(|tag| tag.verdicts);
         with_thread(
             #[inline(always)]
-            |Thread {
-                 notes,
-                 summary,
-                 outbox,
-             }| {
+            |Thread { notes, summary, .. }| {
                 if summary.flags != Flags::NONE || summary.verdicts != verdicts {
                     return false;
                 }
-                if pace::keeps_quiet_call(instance, call) {
-                    let Some(outbox) = outbox.as_ref().filter(|_| !pace::affords_text()) else {
+                let is_kept = pace::keeps_quiet_call(instance, call);
+                if is_kept {
+                    if pace::affords_text() {
                         return false;
-                    };
+                    }
                     machine.times(&mut Snapshot(notes));
-                    outbox.post(Frame::Call(self.header, &notes[self.start..]));
                 }
-                notes.truncate(self.start);
+                self.outbox
+                    .post_call(is_kept.then_some(self.header), notes, self.start);
                 *summary = self.outer;
                 true
             },
@@ -181,10 +205,8 @@ impl Call {
 
     #[inline(never)]
     fn end_in_full<M: Probed>(self, machine: &mut M) {
-        let mut call = mem::ManuallyDrop::new(self);
-        let Some((mut notes, summary)) = call.close() else {
-            return;
-        };
+        let mut call = ManuallyDrop::new(self);
+        let (mut notes, summary) = call.close();
         let mut flags = summary.flags;
         if notes.len() >= summary.end {
             Note::Incident(Incident::Abridged).write(&mut notes);
@@ -207,37 +229,35 @@ impl Call {
     }
 
     /// Takes the notes out of the thread, so that the user's `Debug` and subscriber can call machines.
-    fn close(&self) -> Option<(Vec<u8>, Summary)> {
+    fn close(&self) -> (Vec<u8>, Summary) {
         with_thread(|thread| {
             let summary = mem::replace(&mut thread.summary, self.outer);
-            (mem::take(&mut thread.notes), summary)
+            (mem::take(&mut *thread.notes), summary)
         })
     }
 
     fn hand_in(&self, mut notes: Vec<u8>) {
         let (own, machine) = (&notes[self.start..], self.declared.registered().1);
-        with_thread(|thread| {
-            thread
-                .outbox
-                .get_or_insert_with(Outbox::new)
-                .post(Frame::Call(self.header, own))
-        });
         steps::report(machine, &self.header, own);
-        control::check_breaks(machine, &self.header, own);
-        notes.truncate(self.start);
-        with_thread(|thread| thread.notes = notes);
+        let halt = control::halt_after(machine, &self.header, own);
+        self.outbox
+            .post_call(Some(self.header), &mut notes, self.start);
+        with_thread(|thread| *thread.notes = notes);
+        if let Some(halt) = halt {
+            control::halt(halt);
+        }
     }
 }
 
 impl Drop for Call {
     #[cold]
     fn drop(&mut self) {
-        if let Some((mut notes, summary)) = self.close() {
-            Note::Incident(Incident::Panicked).write(&mut notes);
-            self.header.flags = summary.flags;
-            self.header.flags.add(Flags::TROUBLE);
-            self.hand_in(notes);
-        }
+        let (mut notes, summary) = self.close();
+        summary.note_place(&mut notes);
+        Note::Incident(Incident::Panicked).write(&mut notes);
+        self.header.flags = summary.flags;
+        self.header.flags.add(Flags::TROUBLE);
+        self.hand_in(notes);
     }
 }
 
@@ -269,8 +289,15 @@ fn note_with_text(value: &dyn Debug, flags: Flags, make: impl for<'a> FnOnce(&'a
 }
 
 impl Summary {
+    fn note_place(&self, notes: &mut Vec<u8>) {
+        if let Some(&declared::Place { file, line }) = self.running {
+            Note::Place { file, line }.write(notes);
+        }
+    }
+
     #[inline(always)]
     fn add_verdict(&mut self, row: u16, code: u8) {
+        self.running = None;
         self.verdicts = (self.verdicts ^ (u32::from(row) << 9 | 256 | u32::from(code)))
             .wrapping_mul(0x0100_0193);
     }
@@ -294,11 +321,13 @@ pub fn poll() {
     with_call(|notes, summary| {
         Note::Poll.write(notes);
         summary.verdicts = 0;
+        summary.running = None;
     });
 }
 
 /// The rows are about to be offered `value`, which is the machine's event of that number.
 pub fn event(origin: Origin, event: Option<u16>, value: &dyn Debug) {
+    with_call(|_, summary| summary.running = None);
     note_with_text(value, Flags::ACTED, |text| Note::Event {
         origin,
         event,
@@ -327,14 +356,26 @@ pub fn not_due(row: u16, clock: f64, length: f64) {
     });
 }
 
+/// The body of a row has chosen this one of its branches.
+pub fn branch(row: u16, branch: u16) {
+    note(Note::Branch { row, branch }, Flags::ACTED);
+}
+
+/// The hook or script that is written here is about to run.
+#[inline]
+pub fn running(place: &'static declared::Place) {
+    with_thread(|thread| thread.summary.running = Some(place));
+}
+
 /// The machine has taken a transition.
 pub fn moved(machine: &impl Probed) {
     note(Note::Moved, Flags::MOVED);
     machine.leaves(|leaf| note(Note::Leaf(leaf), Flags::NONE));
 }
 
-/// A state's script is about to run.
+/// A state's script has gone on.
 pub fn script(state: u16) {
+    with_call(|notes, summary| summary.note_place(notes));
     note(Note::Script { state }, Flags::ACTED);
 }
 
@@ -349,6 +390,9 @@ pub fn incident(incident: Incident) {
         Incident::Deferred | Incident::RequestTaken => Flags::ACTED,
         _ => Flags::TROUBLE,
     };
+    if incident == Incident::Failed {
+        with_call(|notes, summary| summary.note_place(notes));
+    }
     note(Note::Incident(incident), flags);
 }
 

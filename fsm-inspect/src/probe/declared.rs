@@ -1,11 +1,18 @@
 //! A machine's description as constant data. The fields are explained in `description.rs`.
 #![allow(missing_docs)]
 
+use std::iter::successors;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
+use std::sync::{Mutex, OnceLock};
 
-use crate::description;
-use crate::live::outbox;
+pub use crate::__enrol as enrol;
+use crate::live::{outbox, switches};
+use crate::{description, lock};
+
+/// The head of a list of every machine in the program. It is linked through the machines, so
+/// that a library which is unloaded leaves no allocation behind.
+static LAST_ENROLLED: Mutex<Option<&Machine>> = Mutex::new(None);
 
 pub struct Machine {
     pub name: &'static str,
@@ -22,18 +29,24 @@ pub struct Machine {
     pub registration: Registration,
 }
 
+pub struct Place {
+    pub file: &'static str,
+    pub line: u32,
+}
+
 pub struct State {
     pub name: &'static str,
-    pub line: u32,
+    pub place: Place,
     pub parent: Option<u16>,
     pub regions: bool,
     pub can_force: bool,
-    /// Each one's text and line.
-    pub waits: &'static [(&'static str, u32)],
+    pub needs_data: bool,
+    /// Each with its text.
+    pub waits: &'static [(&'static str, Place)],
 }
 
 pub struct Row {
-    pub line: u32,
+    pub place: Place,
     pub source: &'static str,
     pub trigger: &'static str,
     pub guard: &'static str,
@@ -42,6 +55,8 @@ pub struct Row {
     pub events: &'static [u16],
     pub sources: &'static [Source],
     pub targets: &'static [u16],
+    /// Each one's text and targets.
+    pub branches: &'static [(&'static str, &'static [u16])],
     pub rivals: &'static [u16],
     pub compiled: bool,
 }
@@ -52,20 +67,51 @@ pub struct Source {
     pub without: &'static [u16],
 }
 
-/// The machine's number in this process and its description, once an instance has been called.
+/// What the inspector keeps for a type of machine.
 #[derive(Default)]
-pub struct Registration(OnceLock<(u16, Box<description::Machine>)>);
+pub struct Registration {
+    /// Its number in this process and its description, once an instance has been called.
+    called: OnceLock<(u16, Box<description::Machine>)>,
+    enrolled_before: OnceLock<Option<&'static Machine>>,
+    /// The bits of the last `dt` of any instance, as an `f32`.
+    pub(crate) last_dt: AtomicU32,
+}
 
 impl Registration {
     pub const fn new() -> Self {
-        Self(OnceLock::new())
+        Self {
+            called: OnceLock::new(),
+            enrolled_before: OnceLock::new(),
+            last_dt: AtomicU32::new(0),
+        }
     }
 }
 
+/// The machines in the program, called or not, but for those of packages that Cargo downloaded.
+pub(crate) fn linked() -> impl Iterator<Item = description::Machine> {
+    let last = *lock(&LAST_ENROLLED);
+    let is_users = |machine: &&Machine| {
+        let package = machine.package.unwrap_or_default().replace('\\', "/");
+        !package.contains("/registry/src/") && !package.contains("/git/checkouts/")
+    };
+    successors(last, |machine| {
+        *machine.registration.enrolled_before.get()?
+    })
+    .filter(is_users)
+    .map(Machine::describe)
+}
+
 impl Machine {
+    /// Runs before `main`, through [`enrol`].
+    pub fn enrol(&'static self) {
+        let before = lock(&LAST_ENROLLED).replace(self);
+        let _ = self.registration.enrolled_before.set(before);
+        switches::on_load();
+    }
+
     #[inline]
     pub(crate) fn registered(&self) -> (u16, &description::Machine) {
-        let (number, description) = self.registration.0.get_or_init(|| {
+        let (number, description) = self.registration.called.get_or_init(|| {
             let description = self.describe();
             (outbox::announce(&description), Box::new(description))
         });
@@ -73,12 +119,28 @@ impl Machine {
     }
 
     /// `file!()` starts from the workspace's root, which is at or above the package.
-    fn path(&self) -> Option<String> {
+    fn path(&self, file: &str) -> Option<String> {
         let folders = Path::new(self.package.unwrap_or(".")).ancestors();
         let path = folders
-            .map(|folder| folder.join(self.file))
+            .map(|folder| folder.join(file))
             .find(|path| path.is_file())?;
-        Some(std::path::absolute(path).ok()?.to_str()?.to_owned())
+        // Two crates may come to one file by different ways.
+        let is_roundabout = path
+            .components()
+            .any(|part| part == std::path::Component::ParentDir);
+        let path = if is_roundabout {
+            path.canonicalize()
+        } else {
+            std::path::absolute(path)
+        };
+        Some(path.ok()?.to_str()?.to_owned())
+    }
+
+    fn elsewhere(&self, place: &Place) -> Option<description::Elsewhere> {
+        (place.file != self.file).then(|| description::Elsewhere {
+            file: place.file.into(),
+            path: self.path(place.file),
+        })
     }
 
     fn describe(&self) -> description::Machine {
@@ -90,25 +152,32 @@ impl Machine {
             name: self.name.into(),
             module: self.module.into(),
             file: self.file.into(),
-            path: self.path(),
+            path: self.path(self.file),
             line: self.line,
             regions: self.regions,
-            states: self.states.iter().map(State::describe).collect(),
+            states: self
+                .states
+                .iter()
+                .map(|state| state.describe(self))
+                .collect(),
             events: self.events.iter().map(event).collect(),
-            rows: self.rows.iter().map(Row::describe).collect(),
+            rows: self.rows.iter().map(|row| row.describe(self)).collect(),
         }
     }
 }
 
 impl State {
-    fn describe(&self) -> description::State {
-        let wait = |&(text, line): &(&str, u32)| description::Wait {
-            text: text.into(),
-            line,
+    fn describe(&self, machine: &Machine) -> description::State {
+        let wait = |(text, place): &(&str, Place)| description::Wait {
+            text: (*text).into(),
+            line: place.line,
+            elsewhere: machine.elsewhere(place),
         };
         description::State {
             name: self.name.into(),
-            line: self.line,
+            line: self.place.line,
+            elsewhere: machine.elsewhere(&self.place),
+            needs_data: Some(self.needs_data),
             parent: self.parent,
             regions: self.regions,
             can_force: self.can_force,
@@ -118,14 +187,19 @@ impl State {
 }
 
 impl Row {
-    fn describe(&self) -> description::Row {
+    fn describe(&self, machine: &Machine) -> description::Row {
+        let branch = |&(text, targets): &(&str, &[u16])| description::Branch {
+            text: text.into(),
+            targets: targets.into(),
+        };
         let source = |source: &Source| description::Source {
             state: source.state,
             with: source.with.into(),
             without: source.without.into(),
         };
         description::Row {
-            line: self.line,
+            line: self.place.line,
+            elsewhere: machine.elsewhere(&self.place),
             source: self.source.into(),
             trigger: self.trigger.into(),
             guard: self.guard.into(),
@@ -134,6 +208,7 @@ impl Row {
             events: self.events.into(),
             sources: self.sources.iter().map(source).collect(),
             targets: self.targets.into(),
+            branches: Some(self.branches.iter().map(branch).collect()),
             rivals: self.rivals.into(),
             compiled: self.compiled,
         }

@@ -14,8 +14,8 @@ pub use crate::format::note::{Incident, Origin, Queue, Verdict};
 pub use crate::live::control::Order;
 pub use crate::live::switches::may_be_on;
 pub use call::{
-    Call, event, expired, incident, label, moment, moved, next_order, not_due, poll, script,
-    verdict,
+    Call, branch, event, expired, incident, label, moment, moved, next_order, not_due, poll,
+    running, script, verdict,
 };
 pub use snapshot::Snapshot;
 pub use tag::Tag;

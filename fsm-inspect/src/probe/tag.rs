@@ -87,6 +87,8 @@ impl Tag {
     fn identify_stranger(&mut self, seen: u64) {
         let shares_its_slot = (seen >> 32) as u32 != self.instance;
         if self.calls != 0 && shares_its_slot {
+            // It may have been numbered by a library that has since been reloaded.
+            INSTANCES.fetch_max(self.instance, Relaxed);
             return;
         }
         let of = self.instance;

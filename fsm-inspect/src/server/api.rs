@@ -1,6 +1,7 @@
 //! The page's questions and commands.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
@@ -8,25 +9,35 @@ use std::time::Duration;
 use miniserde::{Serialize, json};
 
 use super::http::{Request, Response};
+use crate::coverage::{Coverage, Report};
 use crate::description::Machine;
 use crate::layout::Chart;
 use crate::live::control::{self, Break, BreakOn, Control, Halt, Order};
-use crate::lock;
-use crate::store::{InstanceKey, Store};
+use crate::live::halts;
+use crate::store::history::History;
+use crate::store::{Instance, InstanceKey, Store};
 use crate::view::moment::{Moment, moment};
 use crate::view::timeline::{Timeline, timeline};
 use crate::view::{self, Crowd, Filter, Member, Overview};
+use crate::why::short;
+use crate::{lock, recording};
 
 const MOST_LISTED: usize = 100;
+const MOST_CALLS_AT_ONCE: usize = 200;
+const MOST_CHARTS: usize = 256;
 /// The server paces the page, because a browser slows the timers of a tab that is out of sight.
 const PAUSE_BETWEEN_VIEWS: Duration = Duration::from_millis(100);
 
 pub struct Api {
     store: Arc<Mutex<Store>>,
-    is_live: bool,
-    /// As JSON, by the machine's number.
-    charts: Mutex<HashMap<u16, Arc<OnceLock<String>>>>,
+    /// The recording of each process.
+    files: Vec<PathBuf>,
+    /// As JSON.
+    charts: Mutex<HashMap<ChartKey, Arc<OnceLock<String>>>>,
 }
+
+/// A machine's number, and its folded parents.
+type ChartKey = (u16, Vec<u16>);
 
 /// All that the page shows, but for the chart, which never changes.
 #[derive(Serialize)]
@@ -36,7 +47,8 @@ struct View {
     member: Option<Member>,
     timeline: Option<Timeline>,
     moment: Option<Moment>,
-    /// `None` for a recording.
+    coverage: Option<Report>,
+    /// `None` unless the game is running.
     controls: Option<Controls>,
 }
 
@@ -46,13 +58,20 @@ struct Controls {
     halt: Option<Halt>,
     /// How many orders are waiting for the instance's next call.
     orders: usize,
+    /// The instance after whose next call the game will halt.
+    stepping: Option<u32>,
+    silent_millis: u32,
+    /// Why the chosen state can't be forced on the instance.
+    bars_force: Option<String>,
+    /// How long the last halt was that was taken off a `dt`, if it has just been.
+    taken_off: Option<String>,
 }
 
 impl Api {
-    pub fn new(store: Arc<Mutex<Store>>, is_live: bool) -> Self {
+    pub fn new(store: Arc<Mutex<Store>>, files: Vec<PathBuf>) -> Self {
         Self {
             store,
-            is_live,
+            files,
             charts: Mutex::default(),
         }
     }
@@ -60,12 +79,17 @@ impl Api {
     pub fn answer(&self, route: &str, request: &Request) -> Result<String, Response> {
         match (request.is_post, route) {
             (false, "view") => self.view(request),
-            (false, "chart") => self.chart(request.required("machine")?),
-            (true, "break" | "send" | "force" | "step" | "go") if self.is_live => {
+            (false, "chart") => self.chart(request.required("machine")?, request.list("folded")?),
+            (false, "calls") => self.calls(request),
+            (true, "break" | "send" | "force" | "step" | "go" | "cancel") if self.is_live() => {
                 self.command(route, request).map(|()| "null".into())
             }
             _ => Err(Response::refusal("404 Not Found", "There is no such page.")),
         }
+    }
+
+    fn is_live(&self) -> bool {
+        lock(&self.store).is_live
     }
 
     fn machine(&self, number: u16) -> Result<Arc<Machine>, Response> {
@@ -76,20 +100,49 @@ impl Api {
     }
 
     /// No lock is held during the layout, which may take seconds.
-    fn chart(&self, number: u16) -> Result<String, Response> {
+    fn chart(&self, number: u16, folded: Vec<u16>) -> Result<String, Response> {
         let machine = self.machine(number)?;
-        let chart = Arc::clone(lock(&self.charts).entry(number).or_default());
+        let chart = {
+            let mut charts = lock(&self.charts);
+            if charts.len() > MOST_CHARTS {
+                charts.clear();
+            }
+            Arc::clone(charts.entry((number, folded.clone())).or_default())
+        };
         Ok(chart
-            .get_or_init(|| json::to_string(&Chart::new(&machine)))
+            .get_or_init(|| json::to_string(&Chart::new(&machine, &folded)))
             .clone())
+    }
+
+    /// The newest of an instance's calls from `first` to `last`.
+    fn calls(&self, request: &Request) -> Result<String, Response> {
+        let (number, key): (usize, InstanceKey) =
+            (request.required("machine")?, request.required("instance")?);
+        let (first, last): (u32, u32) = (request.required("first")?, request.required("last")?);
+        let store = lock(&self.store);
+        let kind = store.types.get(number);
+        let (kind, instance) = kind
+            .and_then(|kind| Some((kind, kind.instances.get(&key)?)))
+            .ok_or_else(no_instance)?;
+        let places = (0..=instance.history.place_of(last))
+            .rev()
+            .take(MOST_CALLS_AT_ONCE);
+        let moments = places.filter_map(|at| moment(&kind.description, &instance.history, at));
+        let moments: Vec<_> = moments.take_while(|moment| moment.call >= first).collect();
+        drop(store);
+        Ok(json::to_string(&moments))
     }
 
     fn view(&self, request: &Request) -> Result<String, Response> {
         let number: Option<usize> = request.optional("machine")?;
         let key: Option<InstanceKey> = request.optional("instance")?;
         let call = request.optional("call")?.unwrap_or(u32::MAX);
+        let since = request.optional("since")?.unwrap_or(0);
+        let wants_coverage = request.optional("coverage")?.unwrap_or(false);
+        let is_live = self.is_live();
         let filter = Filter {
-            with_gone: !self.is_live || request.optional("gone")?.unwrap_or(false),
+            held: &request.list("held")?,
+            with_gone: !is_live || request.optional("gone")?.unwrap_or(false),
             state: request.optional("state")?,
             search: request.text("search").unwrap_or_default(),
             most: MOST_LISTED,
@@ -105,20 +158,41 @@ impl Api {
                 breaks: control.breaks.clone(),
                 halt: control.halt.clone(),
                 orders: instance.map_or(0, |instance| control.orders_for(instance)),
+                stepping: control.stepping,
+                silent_millis: 0,
+                bars_force: None,
+                taken_off: halts::just_taken_off().map(short),
             }
         };
-        let controls = self.is_live.then(|| control::for_page(controls));
+        let controls = is_live.then(|| control::for_page(controls));
 
-        let store = lock(&self.store);
+        let mut store = lock(&self.store);
+        if let Some(key) = key {
+            store.open(key, |instance| self.read_again(key, instance));
+        }
         let kind = number.and_then(|number| store.types.get(number));
         let chosen = kind
             .zip(key)
             .and_then(|(kind, key)| Some((kind, key, kind.instances.get(&key)?)));
+        let bars_force = chosen
+            .zip(filter.state)
+            .and_then(|((kind, _, instance), state)| {
+                kind.description.states.get(usize::from(state))?;
+                kind.description.bars_force(state, &instance.leaves)
+            });
         let view = View {
             overview: view::overview(&store),
             crowd: kind.map(|kind| view::crowd(&store, kind, &filter)),
-            member: chosen.map(|(_, key, instance)| view::member(&store, key, instance)),
-            timeline: chosen.map(|(_, _, instance)| timeline(&instance.history)),
+            member: chosen.map(|(kind, key, instance)| {
+                view::member(&store, &kind.description, key, instance)
+            }),
+            timeline: chosen.map(|(kind, _, Instance { history, .. })| {
+                timeline(
+                    &kind.description,
+                    history,
+                    history.place_of(since)..history.len(),
+                )
+            }),
             moment: chosen.and_then(|(kind, _, instance)| {
                 moment(
                     &kind.description,
@@ -126,13 +200,34 @@ impl Api {
                     instance.history.place_of(call),
                 )
             }),
-            controls,
+            coverage: wants_coverage.then(|| Coverage(&store).report()),
+            controls: controls.map(|controls| Controls {
+                silent_millis: store.silent_millis(),
+                bars_force,
+                ..controls
+            }),
         };
         drop(store);
         Ok(json::to_string(&view))
     }
 
+    fn read_again(&self, key: InstanceKey, instance: &Instance) -> Option<History> {
+        let file = self
+            .files
+            .get((key >> 32) as usize)
+            .filter(|_| instance.history.was_trimmed)?;
+        let history = recording::histories(file, &[(key as u32, instance.last.0)])
+            .ok()?
+            .pop();
+        history.filter(|history| history.len() >= instance.history.len())
+    }
+
     fn command(&self, command: &str, request: &Request) -> Result<(), Response> {
+        if command == "cancel" {
+            let instance = request.optional("instance")?;
+            control::for_page(|control| control.cancel_orders(instance));
+            return Ok(());
+        }
         if let "step" | "go" = command {
             let until = (command == "step")
                 .then(|| request.required("instance"))
@@ -167,20 +262,28 @@ impl Api {
                 "send" if machine.events.get(at).is_some_and(|event| event.can_send) => {
                     Order::Send(index)
                 }
-                "force" if machine.states.get(at).is_some_and(|state| state.can_force) => {
-                    Order::Force(index)
-                }
+                "force" if at < machine.states.len() => Order::Force(index),
                 _ => return impossible(),
             };
-            if !lock(&self.store).types[usize::from(number)]
+            let leaves = lock(&self.store).types[usize::from(number)]
                 .instances
-                .contains_key(&instance.into())
+                .get(&instance.into())
+                .ok_or_else(no_instance)?
+                .leaves
+                .clone();
+            if let Some(reason) = (command == "force")
+                .then(|| machine.bars_force(index, &leaves))
+                .flatten()
             {
-                return Err(Response::bad_request("This machine has no such instance."));
+                return Err(Response::bad_request(&reason));
             }
             control::for_page(|control| control.order(instance, order))
         };
         let full = || Response::refusal("429 Too Many Requests", "Too many are waiting already.");
         had_room.then_some(()).ok_or_else(full)
     }
+}
+
+fn no_instance() -> Response {
+    Response::bad_request("This machine has no such instance.")
 }

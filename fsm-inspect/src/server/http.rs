@@ -137,11 +137,23 @@ impl Request {
 
     pub fn optional<T: std::str::FromStr>(&self, name: &str) -> Result<Option<T>, Response> {
         let parsed = self.text(name).map(str::parse).transpose();
-        parsed.map_err(|_| Response::bad_request(&format!("`{name}` can't be read.")))
+        parsed.map_err(|_| unreadable(name))
+    }
+
+    /// The values that stand between commas.
+    pub fn list<T: std::str::FromStr>(&self, name: &str) -> Result<Vec<T>, Response> {
+        let items = self.text(name).unwrap_or_default().split_terminator(',');
+        items
+            .map(|item| item.parse().map_err(|_| unreadable(name)))
+            .collect()
     }
 
     pub fn required<T: std::str::FromStr>(&self, name: &str) -> Result<T, Response> {
         self.optional(name)?
             .ok_or_else(|| Response::bad_request(&format!("`{name}` is missing.")))
     }
+}
+
+fn unreadable(name: &str) -> Response {
+    Response::bad_request(&format!("`{name}` can't be read."))
 }

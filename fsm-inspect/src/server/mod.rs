@@ -3,12 +3,14 @@
 mod api;
 mod http;
 
-use std::io;
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::Duration;
+use std::{fmt, io};
 
+use crate::live::threads::Threads;
 use crate::store::Store;
 use crate::{page, random_token};
 use api::Api;
@@ -21,27 +23,48 @@ pub struct Server {
     site: Arc<Site>,
 }
 
-struct Site {
+/// It prints as what to open.
+#[derive(Clone)]
+pub struct Address {
     port: u16,
     secret: String,
+}
+
+impl Address {
+    /// Wakes the server, so that it sees that it must end.
+    pub fn knock(&self) {
+        let _ = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port));
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "http://127.0.0.1:{}/{}/", self.port, self.secret)
+    }
+}
+
+struct Site {
+    address: Address,
     api: Api,
 }
 
 impl Server {
     /// For the process that it is in, which the page may control.
     pub fn live(store: Arc<Mutex<Store>>, port: u16) -> io::Result<Self> {
-        Self::bind(Api::new(store, true), port)
+        Self::bind(Api::new(store, Vec::new()), port)
     }
 
-    pub fn of_recording(store: Store, port: u16) -> io::Result<Self> {
-        Self::bind(Api::new(Arc::new(Mutex::new(store)), false), port)
+    pub fn of_recording(store: Store, files: Vec<PathBuf>, port: u16) -> io::Result<Self> {
+        Self::bind(Api::new(Arc::new(Mutex::new(store)), files), port)
     }
 
     fn bind(api: Api, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let site = Site {
-            port: listener.local_addr()?.port(),
-            secret: random_token()?,
+            address: Address {
+                port: listener.local_addr()?.port(),
+                secret: random_token()?,
+            },
             api,
         };
         Ok(Self {
@@ -50,27 +73,32 @@ impl Server {
         })
     }
 
-    /// Serves on a thread of its own for as long as the process lives. Gives the address to open.
-    pub fn spawn(self) -> io::Result<String> {
-        let address = format!("http://127.0.0.1:{}/{}/", self.site.port, self.site.secret);
-        thread::Builder::new()
-            .name("fsm-inspect server".into())
-            .spawn(move || self.run())?;
+    /// Serves until the threads must end.
+    pub fn spawn(self, threads: &Threads) -> io::Result<Address> {
+        let address = self.site.address.clone();
+        threads.spawn("server", move |threads| self.run(threads))?;
         Ok(address)
     }
 
-    fn run(self) {
-        for stream in self.listener.incoming() {
+    fn run(self, threads: &Threads) {
+        // Browsers open connections that they never use, which would hold up the end.
+        let mut open = Vec::<Weak<TcpStream>>::new();
+        for stream in self.listener.incoming().take_while(|_| !threads.must_end()) {
             let Ok(stream) = stream else {
                 // Most likely the process is out of descriptors.
                 thread::sleep(Duration::from_millis(100));
                 continue;
             };
             if Arc::strong_count(&self.site) <= MOST_CONNECTIONS {
-                let site = Arc::clone(&self.site);
+                let (site, stream) = (Arc::clone(&self.site), Arc::new(stream));
+                open.retain(|stream| stream.strong_count() > 0);
+                open.push(Arc::downgrade(&stream));
                 // A connection that fails is the client's to try again.
-                let _ = thread::Builder::new().spawn(move || site.serve(&stream));
+                let _ = threads.spawn("answer", move |_| _ = site.serve(&stream));
             }
+        }
+        for stream in open.iter().filter_map(Weak::upgrade) {
+            let _ = stream.shutdown(Shutdown::Both);
         }
     }
 }
@@ -87,16 +115,13 @@ impl Site {
         let [host] = &request.hosts[..] else {
             return Err(forbidden("A request needs one Host."));
         };
-        if !["127.0.0.1", "localhost"]
-            .iter()
-            .any(|name| *host == format!("{name}:{}", self.port))
-        {
+        if !is_loopback(host) {
             return Err(forbidden("The Host is not this server."));
         }
         if request
             .origins
             .iter()
-            .any(|origin| *origin != format!("http://{host}"))
+            .any(|origin| !origin.eq_ignore_ascii_case(&format!("http://{host}")))
         {
             return Err(forbidden("The Origin is another site."));
         }
@@ -122,10 +147,22 @@ impl Site {
 
     /// Takes as long wherever the first wrong byte is.
     fn is_secret(&self, guess: &str) -> bool {
+        let secret = &self.address.secret;
         let differences = guess
             .bytes()
-            .zip(self.secret.bytes())
+            .zip(secret.bytes())
             .map(|(one, other)| one ^ other);
-        guess.len() == self.secret.len() && differences.fold(0, |all, bits| all | bits) == 0
+        guess.len() == secret.len() && differences.fold(0, |all, bits| all | bits) == 0
     }
+}
+
+/// Any port will do, or none: 80 is left unsaid, and a tunnel has a port of its own.
+fn is_loopback(host: &str) -> bool {
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok());
+    let name = name.map_or(host, |(name, _)| name);
+    ["127.0.0.1", "localhost", "[::1]"]
+        .iter()
+        .any(|ours| name.eq_ignore_ascii_case(ours))
 }

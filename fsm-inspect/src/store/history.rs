@@ -4,6 +4,12 @@ use std::collections::VecDeque;
 
 use crate::format::frame::{Flags, Header};
 
+/// The most that is kept of an instance, unless the page has it open.
+pub const MOST_BYTES: usize = 4 << 20;
+/// The open instance keeps every call of this long, if they fit in this much.
+const OPEN_MILLIS: u32 = 62_000;
+const MOST_OPEN_BYTES: usize = 32 << 20;
+
 pub struct Record {
     pub header: Header,
     pub notes: Box<[u8]>,
@@ -21,6 +27,7 @@ impl Record {
 pub struct History {
     older: Part,
     recent: Part,
+    pub was_trimmed: bool,
 }
 
 #[derive(Default)]
@@ -67,8 +74,26 @@ impl History {
 
     /// Shrinks it to about `most` bytes. Gives the number of calls dropped.
     pub fn trim(&mut self, most: usize) -> u64 {
+        self.trim_sparing(most, u32::MAX)
+    }
+
+    /// The same for the instance that the page shows.
+    pub fn trim_open(&mut self) -> u64 {
+        let now = self
+            .recent
+            .records
+            .back()
+            .map_or(0, |last| last.header.millis);
+        self.trim_sparing(MOST_BYTES, now.saturating_sub(OPEN_MILLIS))
+    }
+
+    fn trim_sparing(&mut self, most: usize, since: u32) -> u64 {
         let before = self.len();
-        while let Some(record) = self.recent.pop_above(most / 2) {
+        let room = |part: &Part| match part.records.front() {
+            Some(first) if first.header.millis >= since => MOST_OPEN_BYTES,
+            _ => most / 2,
+        };
+        while let Some(record) = self.recent.pop_above(room(&self.recent)) {
             if record.header.flags.any(Flags::NOTABLE) || record.header.call == 1 {
                 self.older.insert(record);
             }
@@ -79,6 +104,7 @@ impl History {
                 records.shrink_to_fit();
             }
         }
+        self.was_trimmed |= self.len() < before;
         (before - self.len()) as u64
     }
 
@@ -86,8 +112,12 @@ impl History {
         self.older.records.len() + self.recent.records.len()
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Record> {
-        self.older.records.iter().chain(&self.recent.records)
+    /// The call before which only the notable ones are kept.
+    pub fn recent_from(&self) -> u32 {
+        self.recent
+            .records
+            .front()
+            .map_or(0, |first| first.header.call)
     }
 
     pub fn get(&self, at: usize) -> Option<&Record> {
@@ -103,4 +133,35 @@ impl History {
         };
         (up_to(&self.older) + up_to(&self.recent)).saturating_sub(1)
     }
+}
+
+#[test]
+fn old_quiet_calls_go_first_but_not_those_of_the_open_minute() {
+    use crate::format::frame::Cause;
+    let kept = |trim: fn(&mut History) -> u64| {
+        let mut history = History::default();
+        for call in 1..=10_000 {
+            let flags = if call == 7 { Flags::MOVED } else { Flags::NONE };
+            let header = Header {
+                machine: 0,
+                instance: 1,
+                call,
+                millis: call * 10,
+                cause: Cause::Tick,
+                flags,
+                dt: 0.01,
+            };
+            history.add(Record {
+                header,
+                notes: [0; 1000].into(),
+            });
+            trim(&mut history);
+        }
+        [0, 1, 2].map(|at| history.get(at).unwrap().header.call)
+    };
+    assert_eq!(kept(History::trim_open), [1, 7, 3800]);
+    assert!(matches!(
+        kept(|history| history.trim(8 << 10)),
+        [1, 7, 9990..=9999]
+    ));
 }

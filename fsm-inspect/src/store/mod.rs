@@ -1,22 +1,26 @@
 //! What is known of one live process, or of the processes in some recordings, in capped memory.
 
 pub mod history;
+mod trouble;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crate::coverage::Arrow;
 use crate::description::Machine;
 use crate::format::frame::{Cause, Frame, Header, MOST_LABEL_BYTES};
 use crate::format::note::{Note, Notes, Verdict};
 use crate::format::prefix;
 use history::{History, Record};
+use trouble::Trouble;
 
 const MOST_HISTORY_BYTES: usize = 96 << 20;
-const MOST_BYTES_PER_INSTANCE: usize = 4 << 20;
+/// So that a look at another instance, or a second tab, doesn't cost the first its past.
+const MOST_OPEN: usize = 3;
 const MOST_INSTANCES: usize = 100_000;
 const MOST_DESCRIPTION_BYTES: usize = 64 << 20;
 /// A machine has no destructor to say that it is gone. One that used to be ticked counts as gone
-/// once it has missed this many of its own ticks and this much time, while its process made other calls.
+/// once it has missed this many of its own ticks and this much time.
 const GONE_AFTER_TICKS: u32 = 40;
 const GONE_AFTER_MILLIS: u32 = 500;
 
@@ -26,8 +30,16 @@ pub type InstanceKey = u64;
 #[derive(Default)]
 pub struct Store {
     pub types: Vec<MachineType>,
-    /// For each process, the time of its last call.
+    /// The machines that are in a program, but of which no instance has been called.
+    pub uncalled: Vec<MachineType>,
+    /// It is that of a game that is still running.
+    pub is_live: bool,
+    /// For each process, the last time that it told.
     clocks: Vec<u32>,
+    /// The time of the last call that was taken.
+    last_call: u32,
+    /// Those that the page showed last. Their histories aren't counted in `history_bytes`.
+    open: Vec<InstanceKey>,
     names: BTreeMap<InstanceKey, Name>,
     instances: usize,
     history_bytes: usize,
@@ -44,6 +56,8 @@ pub struct MachineType {
     pub taken: Vec<u64>,
     /// Whether each state was ever active.
     pub reached: Vec<bool>,
+    /// Of the rows that fork.
+    pub travelled: BTreeSet<Arrow>,
 }
 
 #[derive(Default)]
@@ -56,6 +70,7 @@ pub struct Instance {
     /// The number and time of its first tick, and the number of its last.
     ticks: Option<(u32, u32, u32)>,
     is_stopped: bool,
+    pub trouble: Trouble,
 }
 
 #[derive(Clone, Default)]
@@ -71,9 +86,11 @@ pub struct Dropped {
     pub bytes: u64,
     pub calls: u64,
     pub instances: u64,
-    /// Recordings that end early: because they grew too large, or in the middle of a block.
+    /// Recordings that end early: because they grew too large, or their games didn't exit.
     pub full_recordings: u64,
     pub cut_recordings: u64,
+    /// Those of runs before the last.
+    pub old_recordings: u64,
 }
 
 /// One source of frames.
@@ -81,6 +98,8 @@ pub struct Process {
     number: usize,
     /// The store's number for each of its types.
     types: Vec<usize>,
+    /// It is of a version that says when it ends, and has not.
+    pub owes_its_end: bool,
 }
 
 impl Process {
@@ -90,11 +109,19 @@ impl Process {
 }
 
 impl Store {
+    pub fn live() -> Self {
+        Self {
+            is_live: true,
+            ..Self::default()
+        }
+    }
+
     pub fn add_process(&mut self) -> Process {
         self.clocks.push(0);
         Process {
             number: self.clocks.len() - 1,
             types: Vec::new(),
+            owes_its_end: false,
         }
     }
 
@@ -111,6 +138,35 @@ impl Store {
 
     pub fn name(&self, key: InstanceKey) -> Name {
         self.names.get(&key).cloned().unwrap_or_default()
+    }
+
+    /// For how long a running game has called no machine.
+    pub fn silent_millis(&self) -> u32 {
+        self.clocks
+            .first()
+            .map_or(0, |now| now.saturating_sub(self.last_call))
+    }
+
+    /// Lets an instance keep more of its past from now on. `fuller` may give more than is here.
+    pub fn open(&mut self, key: InstanceKey, fuller: impl FnOnce(&Instance) -> Option<History>) {
+        if let Some(at) = self.open.iter().position(|&other| other == key) {
+            return self.open[at..].rotate_left(1);
+        }
+        let share = self.share();
+        let Some(instance) = instance_mut(&mut self.types, key) else {
+            return;
+        };
+        self.history_bytes -= instance.history.bytes();
+        if let Some(history) = fuller(instance) {
+            instance.history = history;
+        }
+        self.open.push(key);
+        if self.open.len() > MOST_OPEN {
+            if let Some(closed) = instance_mut(&mut self.types, self.open.remove(0)) {
+                self.dropped.calls += closed.history.trim(share);
+                self.history_bytes += closed.history.bytes();
+            }
+        }
     }
 
     /// Whether the instance seems to have been dropped.
@@ -148,7 +204,15 @@ impl Store {
                 };
                 self.set_name(process.key(instance), name);
             }
-            Frame::Full => self.dropped.full_recordings += 1,
+            Frame::Full => {
+                process.owes_its_end = false;
+                self.dropped.full_recordings += 1;
+            }
+            Frame::Provenance(_) => process.owes_its_end = true,
+            Frame::Linked(json) => self.add_linked(json)?,
+            Frame::Time { millis } if self.is_live => self.clocks[process.number] = millis,
+            Frame::Time { .. } => {}
+            Frame::End => (process.owes_its_end, self.is_live) = (false, false),
         }
         Some(())
     }
@@ -163,45 +227,72 @@ impl Store {
         }
     }
 
-    /// The same machine in another process shares its type, so that their coverage adds up.
-    fn add_type(&mut self, process: &mut Process, json: &str) -> Option<()> {
+    fn describe(&mut self, json: &str) -> Option<Machine> {
         let machine = miniserde::json::from_str(json)
             .ok()
             .filter(Machine::is_sound)?;
-        let is_same =
-            |at: &usize| *self.types[*at].description == machine && !process.types.contains(at);
-        let known = (0..self.types.len()).find(is_same);
-        process.types.push(known.unwrap_or(self.types.len()));
-        if known.is_none() {
+        let mut known = self.types.iter().chain(&self.uncalled);
+        if !known.any(|kind| kind.description.is_same_source(&machine)) {
             self.description_bytes += json.len();
-            self.types.push(MachineType {
-                instances: BTreeMap::new(),
-                taken: vec![0; machine.rows.len()],
-                reached: vec![false; machine.states.len()],
-                description: Arc::new(machine),
-            });
         }
-        (self.description_bytes <= MOST_DESCRIPTION_BYTES).then_some(())
+        (self.description_bytes <= MOST_DESCRIPTION_BYTES).then_some(machine)
+    }
+
+    fn add_linked(&mut self, json: &str) -> Option<()> {
+        let machine = self.describe(json)?;
+        let mut known = self.types.iter_mut().chain(&mut self.uncalled);
+        match known.find(|kind| kind.description.is_same_source(&machine)) {
+            Some(kind) => kind.join(&machine),
+            None => self.uncalled.push(MachineType::new(machine)),
+        }
+        Some(())
+    }
+
+    /// Machines from one source share a type, so that their coverage adds up. In a running game
+    /// they don't, as the page's orders name a type by the game's number for it.
+    fn add_type(&mut self, process: &mut Process, json: &str) -> Option<()> {
+        let machine = self.describe(json)?;
+        let is_same = |kind: &MachineType| kind.description.is_same_source(&machine);
+        let known = self
+            .types
+            .iter()
+            .position(is_same)
+            .filter(|_| !self.is_live);
+        let at = known.unwrap_or(self.types.len());
+        if known.is_none() {
+            let linked = self
+                .uncalled
+                .iter()
+                .position(is_same)
+                .map(|at| self.uncalled.remove(at));
+            self.types.push(MachineType::new(machine.clone()));
+            linked.inspect(|linked| self.types[at].join(&linked.description));
+        }
+        self.types[at].join(&machine);
+        process.types.push(at);
+        Some(())
     }
 
     fn add_call(&mut self, process: &Process, header: Header, notes: &[u8]) -> Option<()> {
-        let share = self.share();
+        let (share, key) = (self.share(), process.key(header.instance));
         let kind = &mut self.types[*process.types.get(usize::from(header.machine))?];
         kind.cover(notes)?;
         let clock = &mut self.clocks[process.number];
         *clock = header.millis.max(*clock);
+        self.last_call = header.millis.max(self.last_call);
 
-        let instance = kind
-            .instances
-            .entry(process.key(header.instance))
-            .or_insert_with(|| {
-                self.instances += 1;
-                Instance::default()
-            });
-        self.history_bytes -= instance.history.bytes();
-        instance.add(header, notes);
-        self.dropped.calls += instance.history.trim(share);
-        self.history_bytes += instance.history.bytes();
+        let instance = kind.instances.entry(key).or_insert_with(|| {
+            self.instances += 1;
+            Instance::default()
+        });
+        let before = instance.history.bytes();
+        instance.add(&kind.description, header, notes);
+        if self.open.contains(&key) {
+            self.dropped.calls += instance.history.trim_open();
+        } else {
+            self.dropped.calls += instance.history.trim(share);
+            self.history_bytes = self.history_bytes + instance.history.bytes() - before;
+        }
 
         if self.instances > MOST_INSTANCES {
             self.drop_oldest_instances();
@@ -214,7 +305,7 @@ impl Store {
 
     /// The bytes that one instance may have.
     fn share(&self) -> usize {
-        MOST_BYTES_PER_INSTANCE >> self.cuts
+        history::MOST_BYTES >> self.cuts
     }
 
     /// Halves every instance's share, or drops some instances once the shares are too small to use.
@@ -225,11 +316,8 @@ impl Store {
         }
         self.cuts += 1;
         let share = self.share();
-        for instance in self
-            .types
-            .iter_mut()
-            .flat_map(|kind| kind.instances.values_mut())
-        {
+        let all = self.types.iter_mut().flat_map(|kind| &mut kind.instances);
+        for (_, instance) in all.filter(|(key, _)| !self.open.contains(key)) {
             self.history_bytes -= instance.history.bytes();
             self.dropped.calls += instance.history.trim(share);
             self.history_bytes += instance.history.bytes();
@@ -240,12 +328,13 @@ impl Store {
     fn drop_oldest_instances(&mut self) {
         let age = |key: InstanceKey, instance: &Instance| (key >> 32, instance.last.1, key);
         let all = self.types.iter().flat_map(|kind| &kind.instances);
+        let all = all.filter(|(key, _)| !self.open.contains(key));
         let mut ages: Vec<_> = all.map(|(&key, instance)| age(key, instance)).collect();
         let quarter = ages.len() / 4;
         let newest_to_go = *ages.select_nth_unstable(quarter).1;
         for kind in &mut self.types {
             kind.instances.retain(|&key, instance| {
-                let stays = age(key, instance) > newest_to_go;
+                let stays = age(key, instance) > newest_to_go || self.open.contains(&key);
                 if !stays {
                     self.instances -= 1;
                     self.history_bytes -= instance.history.bytes();
@@ -257,11 +346,36 @@ impl Store {
     }
 }
 
+fn instance_mut(types: &mut [MachineType], key: InstanceKey) -> Option<&mut Instance> {
+    types
+        .iter_mut()
+        .find_map(|kind| kind.instances.get_mut(&key))
+}
+
 impl MachineType {
+    fn new(machine: Machine) -> Self {
+        Self {
+            instances: BTreeMap::new(),
+            taken: vec![0; machine.rows.len()],
+            reached: vec![false; machine.states.len()],
+            travelled: BTreeSet::new(),
+            description: Arc::new(machine),
+        }
+    }
+
+    /// Takes in the rows that only this other build of it has.
+    fn join(&mut self, other: &Machine) {
+        for (at, row) in other.rows.iter().enumerate() {
+            if row.compiled && !self.description.rows[at].compiled {
+                Arc::make_mut(&mut self.description).rows[at].compiled = true;
+            }
+        }
+    }
+
     /// Counts a call's rows and states. `None` if a note is damaged, or names what isn't there.
-    fn cover(&mut self, notes: &[u8]) -> Option<()> {
+    fn cover(&mut self, bytes: &[u8]) -> Option<()> {
         let machine = &*self.description;
-        let mut notes = Notes::new(notes);
+        let (mut notes, mut forks) = (Notes::new(bytes), false);
         for note in &mut notes {
             match note {
                 Note::Leaf(leaf) if !*self.reached.get(usize::from(leaf))? => {
@@ -271,6 +385,14 @@ impl MachineType {
                 }
                 Note::Row { row, verdict } => {
                     *self.taken.get_mut(usize::from(row))? += u64::from(verdict == Verdict::Taken);
+                    forks |= verdict == Verdict::Taken && Arrow::forks(machine.row(row));
+                }
+                Note::Branch { row, branch } => {
+                    _ = machine
+                        .rows
+                        .get(usize::from(row))?
+                        .branches()
+                        .get(usize::from(branch))?
                 }
                 Note::NotDue { row, .. } => _ = machine.rows.get(usize::from(row))?,
                 Note::Script { state } | Note::Clock { state, .. } | Note::Field { state, .. } => {
@@ -286,12 +408,21 @@ impl MachineType {
                 _ => {}
             }
         }
+        if forks {
+            self.travelled.extend(Arrow::travelled(machine, bytes));
+        }
         notes.is_finished().then_some(())
     }
 }
 
 impl Instance {
-    fn add(&mut self, header: Header, notes: &[u8]) {
+    fn add(&mut self, machine: &Machine, header: Header, notes: &[u8]) {
+        self.trouble.add(
+            machine,
+            &header,
+            notes,
+            header.call.wrapping_sub(1) == self.last.0,
+        );
         if header.call >= self.last.0 {
             self.leaves = Notes::new(notes).last_leaves();
             self.last = (header.call, header.millis);

@@ -5,6 +5,7 @@ pub mod timeline;
 
 use miniserde::Serialize;
 
+use crate::description::Machine;
 use crate::store::{Instance, InstanceKey, MachineType, Store};
 
 /// Every type of machine, and what was dropped.
@@ -20,6 +21,7 @@ struct Summary {
     module: String,
     live: usize,
     gone: usize,
+    troubled: usize,
 }
 
 /// The instances of one type.
@@ -42,6 +44,13 @@ pub struct Member {
     clone_of: Option<u32>,
     leaves: Vec<u16>,
     gone: bool,
+    trouble: Option<Trouble>,
+}
+
+#[derive(Serialize)]
+struct Trouble {
+    words: String,
+    call: u32,
 }
 
 /// Which instances to count and list.
@@ -51,6 +60,8 @@ pub struct Filter<'a> {
     pub state: Option<u16>,
     /// List only those with this in their label or number.
     pub search: &'a str,
+    /// These come first and in this order, whether or not they fit.
+    pub held: &'a [InstanceKey],
     pub most: usize,
 }
 
@@ -66,6 +77,11 @@ pub fn overview(store: &Store) -> Overview {
             module: kind.description.module.clone(),
             live: kind.instances.len() - gone,
             gone,
+            troubled: kind
+                .instances
+                .values()
+                .filter(|one| one.trouble.last.is_some())
+                .count(),
         }
     };
     let dropped = &store.dropped;
@@ -88,7 +104,11 @@ pub fn overview(store: &Store) -> Overview {
         ),
         (
             dropped.cut_recordings,
-            "of the recordings ended in a cut, and were read up to there",
+            "of the recordings ended in a cut: the game was killed, crashed or is still running",
+        ),
+        (
+            dropped.old_recordings,
+            "of the recordings were left out, as they are from before the last run",
         ),
     ];
     let notices = notices.iter().filter(|(count, _)| *count > 0);
@@ -118,30 +138,39 @@ pub fn crowd(store: &Store, kind: &MachineType, filter: &Filter<'_>) -> Crowd {
     };
     // An instance is in a parent once, however many of its leaves are.
     let mut last_counted = vec![None; machine.states.len()];
+    let (mut troubled, mut others) = (Vec::new(), Vec::new());
     for (&key, instance) in &kind.instances {
-        if !filter.with_gone && store.is_gone(key, instance) {
-            continue;
-        }
-        for &leaf in &instance.leaves {
+        let is_counted = filter.with_gone || !store.is_gone(key, instance);
+        for &leaf in instance.leaves.iter().filter(|_| is_counted) {
             for state in machine.outwards(leaf).map(usize::from) {
                 crowd.counts[state] += usize::from(last_counted[state].replace(key) != Some(key));
             }
         }
-        if filter
+        // One that failed is often called no more.
+        let is_troubled = instance.trouble.last.is_some();
+        let is_in_state = filter
             .state
-            .is_none_or(|state| machine.is_active(state, &instance.leaves))
-            && is_sought(key)
-        {
+            .is_none_or(|state| machine.is_active(state, &instance.leaves));
+        if (is_counted || is_troubled) && is_in_state && is_sought(key) {
             crowd.matching += 1;
-            if crowd.members.len() < filter.most {
-                crowd.members.push(member(store, key, instance));
+            let list = if is_troubled {
+                &mut troubled
+            } else {
+                &mut others
+            };
+            if list.len() < filter.most && !filter.held.contains(&key) {
+                list.push(key);
             }
         }
     }
+    let keys = filter.held.iter().chain(&troubled).chain(&others);
+    let members =
+        keys.filter_map(|key| Some(member(store, machine, *key, kind.instances.get(key)?)));
+    crowd.members = members.take(filter.most).collect();
     crowd
 }
 
-pub fn member(store: &Store, key: InstanceKey, instance: &Instance) -> Member {
+pub fn member(store: &Store, machine: &Machine, key: InstanceKey, instance: &Instance) -> Member {
     let name = store.name(key);
     Member {
         key,
@@ -150,5 +179,9 @@ pub fn member(store: &Store, key: InstanceKey, instance: &Instance) -> Member {
         clone_of: name.clone_of,
         leaves: instance.leaves.clone(),
         gone: store.is_gone(key, instance),
+        trouble: instance.trouble.last.map(|(kind, call)| Trouble {
+            words: kind.words(machine),
+            call,
+        }),
     }
 }

@@ -6,7 +6,7 @@ use crate::description::Machine;
 use crate::format::frame::{Cause, Flags, Header};
 use crate::format::note::{Incident, Note, Notes, Queue};
 use crate::store::history::{History, Record};
-use crate::story::{Step, Story};
+use crate::story::{Step, Story, ago};
 use crate::why::{self, Judgement, progress, short};
 
 /// A call that loops may have thousands.
@@ -34,8 +34,12 @@ pub struct Moment {
 #[derive(Serialize)]
 struct StepView {
     title: String,
+    /// How long before the call its moment was, unless it is the present.
+    ago: Option<String>,
     result: String,
     trouble: bool,
+    /// The active leaves before it.
+    from: Vec<u16>,
     rows: Vec<Judgement>,
 }
 
@@ -76,15 +80,13 @@ pub fn moment(machine: &Machine, history: &History, at: usize) -> Option<Moment>
 
     let step = |(at, step): (usize, &Step<'_>)| StepView {
         title: step.title(machine),
+        from: step.from.clone(),
+        ago: ago(step.lag),
         result: step.result(machine),
         trouble: [Incident::Unhandled, Incident::Refused]
             .iter()
             .any(|bad| step.incidents.contains(bad)),
-        rows: why::judge(
-            machine,
-            step,
-            story.was_cut_short() && at + 1 == story.steps.len(),
-        ),
+        rows: why::judge(machine, step, story.was_cut_short(at)),
     };
     let mut moment = Moment {
         call: header.call,
@@ -100,7 +102,9 @@ pub fn moment(machine: &Machine, history: &History, at: usize) -> Option<Moment>
             .take(MOST_STEPS)
             .map(step)
             .collect(),
-        notices: story.notices(machine),
+        notices: (story.notices.iter())
+            .map(|notice| story.word(notice, machine))
+            .collect(),
         clocks: Vec::new(),
         scripts: Vec::new(),
         data_from: with_text.map(|record| record.header.call),
@@ -169,7 +173,7 @@ impl Moment {
     }
 }
 
-fn cause(header: &Header) -> String {
+pub fn cause(header: &Header) -> String {
     match header.cause {
         Cause::Tick => return format!("tick({})", short(header.dt)),
         Cause::Settle => "settle",

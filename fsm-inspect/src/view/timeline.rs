@@ -2,69 +2,101 @@
 
 use miniserde::Serialize;
 
-use crate::format::frame::Flags;
-use crate::format::note::Notes;
+use super::moment::cause;
+use crate::description::Machine;
+use crate::format::frame::{Cause, Flags};
 use crate::store::history::{History, Record};
+use crate::story::Story;
 
-/// The page asks several times a second, and could draw no more.
-const MOST_MARKS: usize = 1500;
+/// How many of a call's steps a mark tells of.
+const MOST_LINES: usize = 4;
 
+/// Some of its calls. The page asks only for those that it lacks.
 #[derive(Serialize)]
 pub struct Timeline {
-    /// The first call shown, and each later one that differs from the one before.
+    /// Each one's number and time.
+    calls: Vec<(u32, u32)>,
+    /// The first call of all, and each that differs from the one before.
     marks: Vec<Mark>,
+    /// The first and last calls that are kept, and the one before which only marked ones are.
+    first: u32,
     last: u32,
+    recent_from: u32,
 }
 
 #[derive(Serialize)]
 struct Mark {
     call: u32,
     kind: Kind,
-    /// The active leaves from this call on, if they are news.
-    leaves: Option<Vec<u16>>,
+    /// The active leaves from this call on.
+    leaves: Vec<u16>,
+    lines: Vec<String>,
 }
 
 #[derive(Serialize)]
 enum Kind {
+    Order,
     Trouble,
     Moved,
     Acted,
     Verdicts,
 }
 
-pub fn timeline(history: &History) -> Timeline {
-    let first = history.iter().next().map(|record| record.header.call);
-    let is_marked = |record: &&Record| {
-        record.header.flags.any(Flags::NOTABLE) || Some(record.header.call) == first
-    };
-    let marked: Vec<_> = history
-        .iter()
-        .rev()
-        .filter(is_marked)
-        .take(MOST_MARKS)
-        .collect();
-    let mut before = None;
-    let mark = |Record { header, notes }: &Record| {
-        let leaves = Some(Notes::new(notes).last_leaves());
-        let is_news = header.flags.any(Flags::MOVED) || leaves != before;
-        before.clone_from(&leaves);
-        let kind = match header.flags {
-            flags if flags.any(Flags::TROUBLE) => Kind::Trouble,
-            flags if flags.any(Flags::MOVED) => Kind::Moved,
-            flags if flags.any(Flags::ACTED) => Kind::Acted,
-            _ => Kind::Verdicts,
-        };
-        Mark {
-            call: header.call,
-            kind,
-            leaves: leaves.filter(|_| is_news),
-        }
-    };
+/// The records at these places in the history.
+pub fn timeline(
+    machine: &Machine,
+    history: &History,
+    places: impl Iterator<Item = usize>,
+) -> Timeline {
+    let records: Vec<_> = places.filter_map(|at| history.get(at)).collect();
+    let call_at = |at| history.get(at).map_or(0, |record| record.header.call);
+    let starts = records
+        .first()
+        .map(|record| record.header.call)
+        .filter(|&call| call == call_at(0));
+    let marked = records.iter().filter(|record| {
+        record.header.flags.any(Flags::NOTABLE) || Some(record.header.call) == starts
+    });
     Timeline {
-        marks: marked.into_iter().rev().map(mark).collect(),
-        last: history
+        calls: records
             .iter()
-            .next_back()
-            .map_or(0, |record| record.header.call),
+            .map(|record| (record.header.call, record.header.millis))
+            .collect(),
+        marks: marked.map(|record| mark(machine, record)).collect(),
+        first: call_at(0),
+        last: call_at(history.len() - 1),
+        recent_from: history.recent_from(),
+    }
+}
+
+fn mark(machine: &Machine, Record { header, notes }: &Record) -> Mark {
+    let story = Story::read(notes);
+    let kind = match header.flags {
+        _ if matches!(header.cause, Cause::PageSend | Cause::PageForce) => Kind::Order,
+        flags if flags.any(Flags::TROUBLE) => Kind::Trouble,
+        flags if flags.any(Flags::MOVED) => Kind::Moved,
+        flags if flags.any(Flags::ACTED) => Kind::Acted,
+        _ => Kind::Verdicts,
+    };
+    let notices = story
+        .notices
+        .iter()
+        .map(|notice| story.word(notice, machine));
+    let steps = story.steps.iter().filter(|step| step.is_eventful());
+    let steps = steps.map(|step| format!("{}: {}", step.heading(machine), step.result(machine)));
+    let mut lines: Vec<_> = notices.chain(steps).take(MOST_LINES).collect();
+    if lines.is_empty() {
+        let has_news = header.flags.any(Flags::NEW_VERDICTS);
+        lines.push(if has_news {
+            "nothing fired, for new reasons".into()
+        } else {
+            cause(header)
+        });
+    }
+    Mark {
+        call: header.call,
+        kind,
+        leaves: story.leaves,
+        lines,
     }
 }

@@ -147,3 +147,76 @@ fn orders_that_cant_be_carried_out_are_refused() {
         assert_eq!(page.ask("GET", "send?machine=0&instance=1&index=0").0, 404);
     });
 }
+
+#[test]
+fn orders_can_be_cancelled_and_lapse_with_the_page() {
+    live(|page| {
+        let mut lamp = Lamp::new();
+        lamp.settle();
+        view_when(page, |view| !view["moment"].is_null());
+        let cancel = || page.post("cancel?instance=1");
+        let close = || thread::sleep(Duration::from_millis(3100));
+        for withdraw in [&cancel as &dyn Fn(), &close] {
+            page.post("send?machine=0&instance=1&index=0");
+            assert_eq!(view_when(page, |_| true)["controls"]["orders"], 1);
+            withdraw();
+            lamp.settle();
+            assert_eq!(lamp.id(), LampStateId::Off);
+        }
+    });
+}
+
+#[test]
+fn a_first_state_breaks_for_new_instances_and_a_step_stays_with_one() {
+    live(|page| {
+        let mut first = Lamp::new();
+        first.settle();
+        view_when(page, |view| !view["moment"].is_null());
+        page.post("break?machine=0&on=State&index=0&set=true");
+        thread::spawn(move || {
+            loop {
+                Lamp::new().tick(0.1);
+                first.tick(0.1);
+            }
+        });
+        let halt = |view: &Value| view["controls"]["halt"].clone();
+        let began = halt(&view_when(page, |view| !halt(view).is_null()));
+        assert_eq!(
+            (&began["instance"], &began["reason"]),
+            (&2.into(), &"began in Off".into())
+        );
+        for call in [2, 3] {
+            page.post("step?instance=1");
+            let stepped = halt(&view_when(page, |view| !halt(view).is_null()));
+            assert_eq!([&stepped["instance"], &stepped["call"]], [1, call]);
+        }
+    });
+}
+
+#[test]
+fn a_force_that_would_be_refused_is_barred_with_the_reason() {
+    fsm! {
+        states { Idle, Hunt { prey: u8, states { Stalk, Pounce } } }
+        events { See }
+        transitions { Idle + See => Hunt { prey: 1 }, Stalk + See => Pounce }
+    }
+    live(|page| {
+        let mut machine = Machine::new();
+        let bar = |call: u32| {
+            view_when(page, |view| view["moment"]["call"] == call);
+            page.get("view?machine=0&instance=1&state=3")["controls"]["bars_force"].take()
+        };
+        machine.settle();
+        let reason = "Pounce is inside Hunt, which isn't active and has a field without a default.";
+        assert_eq!(bar(1), reason);
+        assert_eq!(
+            page.ask("POST", "force?machine=0&instance=1&index=3"),
+            (400, reason.into())
+        );
+        machine.send(Event::See);
+        assert_eq!(bar(2), Value::Null);
+        page.post("force?machine=0&instance=1&index=3");
+        machine.settle();
+        assert_eq!(machine.id(), StateId::Pounce);
+    });
+}

@@ -64,3 +64,58 @@ fn tracing_gets_the_same_steps() {
         )
     );
 }
+
+#[test]
+fn each_line_of_the_log_points_at_its_cause() {
+    let line = line!();
+    macro_rules! oven {
+        ($cold:ident, $($event:ident)*) => {
+            fsm! {
+                machine Oven;
+                context fault: u8;
+                error u8;
+                states {
+                    $cold,
+                    Hot {
+                        update { if *fault == 1 { return Err(1) } }
+                        script { wait 9.0; }
+                    },
+                }
+                events { Light, Open, $($event),* }
+                transitions {
+                    Hot if { assert_ne!(*fault, 2); false } => $cold,
+                    $cold + Light => Hot,
+                    Hot + Open => defer(0.5),
+                    Hot + Light => { Err(3)? }
+                    $(_ + $event => {})*
+                }
+            }
+        };
+    }
+    oven!(Cold, Knock);
+    let log = run(game(|| {
+        let mut oven = Oven::new();
+        let _ = oven.send(OvenEvent::Light, &mut 0);
+        let _ = oven.send(OvenEvent::Open, &mut 0);
+        let _ = oven.tick(1.0, &mut 0);
+        let _ = oven.tick(0.0, &mut 1);
+        let _ = oven.send(OvenEvent::Light, &mut 0);
+        let _ = oven.send(OvenEvent::Knock, &mut 0);
+        let _ = std::panic::catch_unwind(move || oven.settle(&mut 2));
+    })
+    .env("FSM_LOG", "1"));
+    for (what, below) in [
+        ("Cold -> Hot", 17),
+        ("the script of Hot", 11),
+        ("deferred Open expired", 18),
+        ("returned an error", 10),
+        ("returned an error", 19),
+        ("Knock", 20),
+        ("panicked", 16),
+    ] {
+        let place = format!(" at {}:{}", file!(), line + below);
+        let says_so =
+            |said: &str| said.starts_with("fsm:") && said.contains(what) && said.ends_with(&place);
+        assert!(log.lines().any(says_so), "{what}{place}\n{log}");
+    }
+}

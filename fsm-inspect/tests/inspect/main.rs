@@ -3,6 +3,7 @@
 
 mod command;
 mod control;
+mod crates;
 mod crowd;
 mod log;
 mod recordings;

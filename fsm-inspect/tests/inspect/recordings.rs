@@ -34,7 +34,7 @@ fn play() {
 }
 
 /// What `play` recorded in version 1, less the full path of this file. Never write it again.
-const VERSION_1: &[u8] = include_bytes!("../fixtures/guard-v1.fsmrec");
+pub const VERSION_1: &[u8] = include_bytes!("../fixtures/guard-v1.fsmrec");
 
 fn write(folder: &Path, bytes: &[u8]) -> PathBuf {
     let path = folder.join("guard.fsmrec");
@@ -75,7 +75,9 @@ fn assert_shows_the_game(page: &Page) {
 
 #[test]
 fn a_recording_is_whole_when_the_process_exits() {
-    assert_shows_the_game(&Page::of(&record(play)));
+    let page = Page::of(&record(play));
+    assert_shows_the_game(&page);
+    assert_eq!(page.get("view")["overview"]["notices"], json!([]));
 }
 
 #[test]
@@ -119,11 +121,40 @@ fn a_killed_game_leaves_a_recording() {
     eventually(|| {
         Recording::open(&folder)
             .ok()
-            .filter(|so_far| so_far.coverage().percent() == 100.0)
+            .filter(|so_far| so_far.coverage().to_string().contains("3 of 3 rows"))
     });
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_shows_the_game(&Page::of(&folder));
+    let page = Page::of(&folder);
+    assert_shows_the_game(&page);
+    assert!(text(&page.get("view")["overview"]["notices"][0]).contains("was killed"));
+}
+
+#[test]
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn a_forked_child_neither_hangs_nor_records() {
+    let page = Page::of(&record(|| {
+        let mut guard = Guard::new();
+        for _ in 0..300 {
+            guard.send(GuardEvent::Noise);
+            guard.force(GuardState::Patrol { laps: 0 });
+            // SAFETY: the child takes no lock that another thread of this test could hold.
+            unsafe {
+                if libc::fork() == 0 {
+                    guard.send(GuardEvent::Noise);
+                    inspect::flush();
+                    libc::exit(i32::from(inspect::serve(0).is_ok()));
+                }
+                let mut status = -1;
+                libc::wait(&mut status);
+                assert_eq!(status, 0);
+            }
+        }
+    }));
+    let view = page.get("view?machine=0");
+    assert_eq!(view["crowd"]["taken"][0], 300);
+    assert_eq!(view["overview"]["notices"], json!([]));
 }
 
 #[test]

@@ -30,7 +30,16 @@ fn a_request_needs_the_secret_the_host_and_the_origin() {
     let (path, ours) = (&*format!("/{secret}/view"), &*format!("Host: {host}\r\n"));
 
     assert_eq!(status(path, ours), 200);
-    assert_eq!(status(path, &ours.replace("127.0.0.1", "localhost")), 200);
+    for host in [
+        "localhost",
+        "127.0.0.1",
+        "LOCALHOST:8080",
+        "[::1]:9",
+        "[::1]",
+    ] {
+        let headers = format!("Host: {host}\r\nOrigin: http://{}\r\n", host.to_lowercase());
+        assert_eq!(status(path, &headers), 200, "{host}");
+    }
     assert_eq!(
         status(path, &format!("{ours}Origin: http://{host}\r\n")),
         200
@@ -47,6 +56,9 @@ fn a_request_needs_the_secret_the_host_and_the_origin() {
     for headers in [
         String::new(),
         ours.replace("127.0.0.1", "other.invalid"),
+        ours.replace("127.0.0.1", "localhost.other.invalid"),
+        "Host: localhost:1.other.invalid\r\n".into(),
+        format!("{ours}Origin: http://127.0.0.1:1\r\n"),
         ours.repeat(2),
         format!("{ours}Origin: http://other.invalid\r\n"),
         format!("{ours}Origin: null\r\n"),
@@ -112,7 +124,7 @@ fn the_variable_prints_an_address_or_one_reason_and_the_game_goes_on() {
     assert_ne!(Page::at(&said("1")).secret, Page::at(&said("1")).secret);
     assert_eq!(
         said("yes"),
-        "fsm-inspect: FSM_INSPECT must be 1 or a port, not `yes`\n"
+        "fsm-inspect: FSM_INSPECT must be 1, `stay` or a port, not `yes`\n"
     );
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
@@ -138,5 +150,21 @@ fn with_no_variable_it_does_nothing() {
         run(game.envs([("FSM_INSPECT", "0"), ("FSM_LOG", ""), ("FSM_RECORD", "")])),
         ""
     );
+    for no in ["off", "False", "NO"] {
+        let all = ["FSM_INSPECT", "FSM_LOG", "FSM_RECORD"].map(|variable| (variable, no));
+        assert_eq!(run(game.envs(all)), "");
+    }
     assert_eq!(std::fs::read_dir(folder).unwrap().count(), 0);
+}
+
+#[test]
+fn shutting_down_frees_the_port_though_a_client_is_stuck() {
+    live(|page| {
+        play();
+        let _stuck = TcpStream::connect(&page.host).unwrap();
+        assert_eq!(page.ask("GET", "view").0, 200);
+        fsm_runtime::inspect::shut_down();
+        assert!(TcpListener::bind(&page.host).is_ok());
+        play();
+    });
 }

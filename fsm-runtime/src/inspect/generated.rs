@@ -106,6 +106,22 @@ impl<T: Number> Probe<T> {
     }
 }
 
+/// A row's body has chosen the target of this number.
+#[inline(always)]
+pub fn branch(row: u16, branch: u16) {
+    if may_be_on() {
+        probe::branch(row, branch);
+    }
+}
+
+/// The hook or script that is written here is about to run.
+#[inline(always)]
+pub fn running(place: &'static declared::Place) {
+    if may_be_on() {
+        probe::running(place);
+    }
+}
+
 /// A time, in seconds or in frames.
 pub trait Number: Copy {
     fn as_number(self) -> f64;

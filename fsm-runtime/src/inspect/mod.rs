@@ -8,7 +8,7 @@ pub(crate) mod generated;
 #[doc(hidden)]
 pub(crate) mod witness;
 
-pub use fsm_inspect::{flush, log, record, serve, trace};
+pub use fsm_inspect::{flush, log, record, serve, shut_down, trace};
 
 /// Gives an instance a name for the page and the log, which its clones inherit. It does nothing
 /// until the inspector is on, so call it after [`serve`] or the like.

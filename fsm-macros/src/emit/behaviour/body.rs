@@ -6,6 +6,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, braced, near, parenthesised};
 use crate::emit::behaviour::moving::change;
+use crate::emit::describe::inspect::probes;
 use crate::emit::shared::editor;
 use crate::emit::types::{defaults, next};
 use crate::model::{Row, StateId};
@@ -160,6 +161,10 @@ impl<'p> Body<'p> {
     }
 
     fn target(&self, index: usize, tail: Tail) -> TokenStream {
+        probes::chosen(self.p, self.row, index, self.go_to(index, tail))
+    }
+
+    fn go_to(&self, index: usize, tail: Tail) -> TokenStream {
         let (p, written) = (self.p, &self.row.body.targets[index]);
         let Some(id) = self.arm.destinations.get(index).copied().flatten() else {
             return editor::unknown_target(p, written);

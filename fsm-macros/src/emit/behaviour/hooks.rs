@@ -6,6 +6,7 @@ use quote::{format_ident, quote, quote_spanned};
 use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near};
 use crate::emit::behaviour::patterns::{Fields, Scrutinee};
+use crate::emit::describe::inspect::probes;
 use crate::emit::shared::{attrs, editor};
 use crate::model::{Hook, Level, StateId};
 use crate::syntax::HookKind;
@@ -159,7 +160,10 @@ fn method(
     }
     let (snapshot, context) = (p.take_snapshot(), &p.context.user.param);
     let function = p.function();
-    let block = hook.block.around(quote!(#snapshot #fields #fsm #code));
+    let running = probes::running(p, hook.word);
+    let block = hook
+        .block
+        .around(quote!(#running #snapshot #fields #fsm #code));
     let params = params.chain(p.needs_moment(hook.calls).then(|| p.moment_param()));
     quote!(#lints #[inline] #function #name(&mut self, #(#params,)* #context) #result #block)
 }

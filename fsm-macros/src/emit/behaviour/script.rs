@@ -5,6 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::behaviour::code::{Site, braced, near, parenthesised};
 use crate::emit::behaviour::{hooks, script_checks};
+use crate::emit::describe::inspect::probes;
 use crate::emit::shared::editor;
 use crate::emit::{Printer, number};
 use crate::plan::{Instruction, Script, ScriptSlots, Segment, Wait};
@@ -73,8 +74,10 @@ impl Coroutine<'_> {
         );
         let (context, result) = (&p.context.user.param, p.context.result(quote!(bool)));
         let (snapshot, nothing) = (p.take_snapshot(), p.context.result(quote!(())));
-        let block = hook.block.around(quote!(#snapshot #fields #code));
+        let running = probes::running(p, hook.word);
+        let block = hook.block.around(quote!(#running #snapshot #fields #code));
         let run = (p.context).unwrapped(p.context.apart(&quote!(#block), Some(&nothing)));
+
         let (timer, moment) = (p.clock(self.own.timer), p.moment_param());
         let function = p.function();
         let went_on = (p.context)

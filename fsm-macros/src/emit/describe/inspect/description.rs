@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
+use super::{place, probes};
 use crate::emit::describe::graph::distinct_targets;
 use crate::emit::shared::attrs;
 use crate::emit::{Printer, number};
@@ -71,7 +72,7 @@ pub fn machine(p: &Printer, events: &Events) -> TokenStream {
     let span = first.map_or_else(Span::call_site, |name| name.token.span());
     let (file, line, regions) = (
         quote_spanned!(span=> ::core::file!()),
-        line(span),
+        quote_spanned!(span=> ::core::line!()),
         syntax.has_regions,
     );
     let states = (0..p.tree.states.len()).map(|state| self::state(p, state));
@@ -84,7 +85,8 @@ pub fn machine(p: &Printer, events: &Events) -> TokenStream {
         .machine
         .rows
         .iter()
-        .map(|row| self::row(row, events, &rivals[row.id]));
+        .zip(place::of_rows(&p.machine.rows))
+        .map(|(row, place)| self::row(row, &place, events, &rivals[row.id]));
     quote! {
         __declared::Machine {
             name: #name,
@@ -101,11 +103,6 @@ pub fn machine(p: &Printer, events: &Events) -> TokenStream {
     }
 }
 
-/// The macro gives the line of its span, which a procedural macro can't read before Rust 1.88.
-fn line(span: Span) -> TokenStream {
-    quote_spanned!(span=> ::core::line!())
-}
-
 fn numbers(values: impl IntoIterator<Item = usize>) -> TokenStream {
     let values = values.into_iter().map(number);
     quote!(&[#(#values),*])
@@ -119,18 +116,19 @@ fn optional(value: Option<usize>) -> TokenStream {
 
 fn state(p: &Printer, id: StateId) -> TokenStream {
     let state = &p.tree[id];
-    let (name, line, parent) = (
+    let (name, place, parent) = (
         state.name.text,
-        line(state.name.token.span()),
+        place::of(Some(state.name.token)),
         optional(state.parent),
     );
     let (regions, can_force) = (state.has_regions, can_force(p, id));
+    let needs_data = state.required_field().is_some();
     let scripts = p.plan.scripts.iter().filter(|script| script.state == id);
     let waits = scripts.flat_map(|script| &script.waits).map(wait);
     quote! {
         __declared::State {
-            name: #name, line: #line, parent: #parent, regions: #regions, can_force: #can_force,
-            waits: &[#(#waits),*],
+            name: #name, place: #place, parent: #parent, regions: #regions, can_force: #can_force,
+            needs_data: #needs_data, waits: &[#(#waits),*],
         }
     }
 }
@@ -143,12 +141,11 @@ fn wait(wait: &Wait) -> TokenStream {
         Until::Heard(pattern) => format!("wait + {} (it has come)", text::line(pattern)),
         Until::Holds(condition) => format!("wait until {}", text::line(condition)),
     };
-    let line = line(wait.word.span());
-    quote!((#text, #line))
+    let place = place::of(Some(wait.word));
+    quote!((#text, #place))
 }
 
-fn row(row: &Row, events: &Events, rivals: &BTreeSet<RowId>) -> TokenStream {
-    let line = line(row.head.first().map_or_else(Span::call_site, Token::span));
+fn row(row: &Row, place: &TokenStream, events: &Events, rivals: &BTreeSet<RowId>) -> TokenStream {
     let (source, polled, effect) = (text::line(row.source), row.is_polled(), effect(row));
     let worded = |word: &str, code: Code| format!("{word} {}", text::line(code));
     let mut guard = row
@@ -184,6 +181,10 @@ fn row(row: &Row, events: &Events, rivals: &BTreeSet<RowId>) -> TokenStream {
         .flat_map(|target| target.states())
         .collect();
     let (targets, rivals) = (numbers(targets), numbers(rivals.iter().copied()));
+    let branches = probes::branches(row).into_iter().map(|(text, at)| {
+        let targets = numbers(row.targets[at].iter().flat_map(|target| target.states()));
+        quote!((#text, #targets))
+    });
     let cfg = attrs::passed(row.attrs, |attr| attr.word == "cfg");
     let compiled = match cfg.is_empty() {
         true => quote!(true),
@@ -191,9 +192,9 @@ fn row(row: &Row, events: &Events, rivals: &BTreeSet<RowId>) -> TokenStream {
     };
     quote! {
         __declared::Row {
-            line: #line, source: #source, trigger: #trigger, guard: #guard, effect: #effect,
+            place: #place, source: #source, trigger: #trigger, guard: #guard, effect: #effect,
             polled: #polled, events: #events, sources: &[#(#sources),*], targets: #targets,
-            rivals: #rivals, compiled: #compiled,
+            branches: &[#(#branches),*], rivals: #rivals, compiled: #compiled,
         }
     }
 }

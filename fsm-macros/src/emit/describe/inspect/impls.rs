@@ -28,18 +28,20 @@ pub fn all(p: &Printer) -> TokenStream {
     let never = quote!(__fsm::unreachable!());
     // A machine with mistakes never runs, and more code could only repeat them.
     let events = (!p.has_errors).then(|| Events::new(p));
-    let (declared, note_event, of_probed, of_inspected) = match &events {
-        Some(events) => {
-            let description = description::machine(p, events);
-            let declared =
-                quote!(static __DECLARED: __declared::Machine = #description; &__DECLARED);
-            (
-                declared,
-                note_event(p, events),
-                [tag(p), times(p), texts(p)].into_iter().collect(),
-                orders(p).into_iter().chain(queues(p)).collect(),
-            )
+    let description = events.as_ref().map(|events| {
+        let description = description::machine(p, events);
+        quote! {
+            static __DECLARED: __declared::Machine = #description;
+            __declared::enrol!(__DECLARED);
         }
+    });
+    let (declared, note_event, of_probed, of_inspected) = match &events {
+        Some(events) => (
+            quote!(&__DECLARED),
+            note_event(p, events),
+            [tag(p), times(p), texts(p)].into_iter().collect(),
+            orders(p).into_iter().chain(queues(p)).collect(),
+        ),
         None => (never.clone(), never, TokenStream::new(), TokenStream::new()),
     };
     let leaves = (0..p.tree.lanes.len()).map(|lane| {
@@ -50,6 +52,8 @@ pub fn all(p: &Printer) -> TokenStream {
         #[allow(unused, deprecated, clippy::all, clippy::pedantic, clippy::nursery)]
         const _: () = {
             use __fsm::inspect::{self as __inspect, WithDebug as _, WithoutDebug as _, declared as __declared};
+
+            #description
 
             #probed {
                 #[inline(always)]

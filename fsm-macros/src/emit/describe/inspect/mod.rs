@@ -4,6 +4,8 @@
 mod description;
 #[cfg(feature = "inspect")]
 mod impls;
+#[cfg(feature = "inspect")]
+mod place;
 pub mod probes;
 pub mod tag;
 

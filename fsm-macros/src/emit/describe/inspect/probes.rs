@@ -72,3 +72,44 @@ pub fn script(p: &Printer, state: StateId) -> Option<TokenStream> {
         .is_inspected
         .then(|| quote!(__moment.probe.script(#state);))
 }
+
+/// A statement for the start of the hook or script with this keyword, so that a failure can be placed.
+#[cfg(feature = "inspect")]
+pub fn running(p: &Printer, word: Option<&token::Token>) -> Option<TokenStream> {
+    let place = p.machine.is_inspected.then(|| super::place::of(word))?;
+    Some(quote!(__fsm::inspect::running(&#place);))
+}
+
+#[cfg(not(feature = "inspect"))]
+pub fn running(_: &Printer, _: Option<&token::Token>) -> Option<TokenStream> {
+    None
+}
+
+/// The targets that a row's body chooses among, each as its text and its first place in the body.
+/// There are none if to take the row is to reach its target.
+pub fn branches(row: &Row) -> Vec<(String, usize)> {
+    let mut branches = Vec::<(String, usize)>::new();
+    for (at, target) in row.body.targets.iter().enumerate() {
+        let text = target.text();
+        if branches.iter().all(|(other, _)| *other != text) {
+            branches.push((text, at));
+        }
+    }
+    if branches.len() == 1 && !row.body.can_stay {
+        branches.clear();
+    }
+    branches
+}
+
+/// An expression that says which of its [`branches`] a row chose, and then has the value of `code`.
+pub fn chosen(p: &Printer, row: &Row, target: usize, code: TokenStream) -> TokenStream {
+    let branch = p.machine.is_inspected.then(|| {
+        let text = row.body.targets[target].text();
+        branches(row).iter().position(|(other, _)| *other == text)
+    });
+    let Some(branch) = branch.flatten().map(number) else {
+        return code;
+    };
+    let row = number(row.id);
+    quote!(match __fsm::inspect::branch(#row, #branch) { () => #code })
+}
