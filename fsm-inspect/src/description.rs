@@ -54,6 +54,7 @@ pub struct State {
     pub can_force: bool,
     /// Whether it has a field without a default.
     pub needs_data: Option<bool>,
+    pub is_final: Option<bool>,
     pub waits: Vec<Wait>,
 }
 

@@ -49,6 +49,8 @@ pub struct Step<'a> {
     pub findings: Vec<(u16, Finding)>,
     /// Each row that chose among its branches, with the one that it chose.
     branches: Vec<(u16, u16)>,
+    /// The states whose scripts took its event.
+    pub heard_by: Vec<u16>,
     pub incidents: Vec<Incident>,
     /// Where its script is written.
     pub place: Option<Place<'a>>,
@@ -64,6 +66,7 @@ pub enum Occasion<'a> {
     },
     Script(u16),
     Direct,
+    Sync,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,6 +96,8 @@ impl<'a> Story<'a> {
             Note::Place { file, line } => self.place = Some(Place { file, line }),
             Note::Branch { row, branch } => self.open_step().branches.push((row, branch)),
             Note::HaltTakenOff { seconds } => self.notice(Happening::HaltTakenOff(seconds)),
+            Note::Heard { state } => self.open_step().heard_by.push(state),
+            Note::Incident(Incident::Synced) => self.begin(Occasion::Sync),
             Note::Poll => self.begin(Occasion::Poll),
             Note::Event {
                 origin,
@@ -122,6 +127,7 @@ impl<'a> Story<'a> {
                 incident @ (Incident::StepLimit
                 | Incident::Failed
                 | Incident::Panicked
+                | Incident::Abandoned
                 | Incident::Abridged),
             ) => self.notice(Happening::Incident(incident)),
             Note::Incident(incident) => self.open_step().incidents.push(incident),
@@ -137,12 +143,17 @@ impl<'a> Story<'a> {
             to: None,
             findings: Vec::new(),
             branches: Vec::new(),
+            heard_by: Vec::new(),
             incidents: Vec::new(),
             place: self.place.take(),
         });
     }
 
     fn notice(&mut self, what: Happening<'a>) {
+        // The loop comes upon the limit again at each of its later turns.
+        if what == Happening::Incident(Incident::StepLimit) && self.has(Incident::StepLimit) {
+            return;
+        }
         self.notices.push(Notice {
             what,
             place: self.place.take(),
@@ -186,6 +197,7 @@ impl<'a> Story<'a> {
             }
             Happening::Incident(Incident::Failed) => "returned an error".into(),
             Happening::Incident(Incident::Panicked) => "panicked".into(),
+            Happening::Incident(Incident::Abandoned) => "was dropped half-way".into(),
             Happening::Incident(_) => "took too many steps to list them all".into(),
             Happening::Expired(text) => dated(format!("deferred {text} expired"), notice.lag),
             Happening::HaltTakenOff(seconds) => {
@@ -287,6 +299,7 @@ impl Step<'_> {
     pub fn title(&self, machine: &Machine) -> String {
         match self.occasion {
             Occasion::Poll => "poll".into(),
+            Occasion::Sync => "sync".into(),
             Occasion::Direct => "apply or force".into(),
             Occasion::Script(state) => format!("the script of {}", machine.state(state).name),
             Occasion::Event { origin, text, .. } => match origin {
@@ -329,7 +342,9 @@ impl Step<'_> {
             Incident::RequestDropped => "dropped the request".into(),
             _ => "refused".into(),
         });
-        let parts: Vec<_> = moved.chain(incidents).collect();
+        let heard = (self.heard_by.iter())
+            .map(|&state| format!("taken by the script of {}", machine.state(state).name));
+        let parts: Vec<_> = moved.chain(heard).chain(incidents).collect();
         match self.occasion {
             _ if !parts.is_empty() => parts.join(", "),
             Occasion::Script(_) => "ran".into(),

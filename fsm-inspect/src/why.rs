@@ -153,7 +153,7 @@ impl Judge<'_> {
                 !row.polled
                     && (row.events.is_empty() || event.is_some_and(|e| row.events.contains(&e)))
             }
-            Occasion::Script(_) | Occasion::Direct => false,
+            Occasion::Script(_) | Occasion::Direct | Occasion::Sync => false,
         };
         let sources: Vec<_> = row
             .sources

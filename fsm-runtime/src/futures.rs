@@ -6,8 +6,8 @@
 
 use core::borrow::BorrowMut;
 
+use crate::awaiting::entry;
 use crate::awaiting::rules::Rules;
-use crate::awaiting::{entry, sync};
 use crate::engine::chart::Chart;
 use crate::engine::fallible::{Fallible, answer};
 use crate::{Outcome, Report};
@@ -50,5 +50,5 @@ calls! {
     entry::tick(dt: M::Time) -> Report;
     entry::settle() -> Report;
     entry::apply(next: M::Next) -> Report;
-    sync::sync(other: &M) -> () where M: Clone;
+    entry::sync(other: &M) -> () where M: Clone;
 }

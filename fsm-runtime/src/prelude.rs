@@ -26,8 +26,8 @@ use core::str::FromStr;
 
 pub use crate::awaiting::drive::{Drive as AsyncDrive, TryDrive as AsyncTryDrive};
 pub use crate::blocking::drive::{Drive, TryDrive};
+use crate::blocking::entry;
 use crate::blocking::rules::Rules;
-use crate::blocking::sync;
 use crate::engine::chart::Chart;
 use crate::engine::fallible::{Fallible, answer};
 use crate::engine::next::Next;
@@ -141,7 +141,7 @@ pub trait SyncWith<Context: ?Sized, Event, Output = ()> {
 
 impl<M: Rules<C, E> + Stop<C> + Clone, C: ?Sized, E> SyncWith<C, E> for M {
     fn sync(&mut self, other: &Self, context: &mut C) {
-        sync::sync(self, other, context);
+        entry::sync(self, other, context);
     }
 }
 
@@ -151,7 +151,7 @@ where
 {
     fn sync(&mut self, other: &Self, context: &mut C) -> Result<(), X> {
         let call = &mut Fallible::new(context);
-        answer(sync::sync(self, other, call), call)
+        answer(entry::sync(self, other, call), call)
     }
 }
 
@@ -163,7 +163,7 @@ pub trait SyncAlone<Event, Output = ()> {
 
 impl<M: Rules<(), E> + StopAlone + Clone, E> SyncAlone<E> for M {
     fn sync(&mut self, other: &Self) {
-        sync::sync(self, other, &mut ());
+        entry::sync(self, other, &mut ());
     }
 }
 
@@ -174,6 +174,6 @@ where
     fn sync(&mut self, other: &Self) -> Result<(), X> {
         let unit = &mut ();
         let call = &mut Fallible::new(unit);
-        answer(sync::sync(self, other, call), call)
+        answer(entry::sync(self, other, call), call)
     }
 }

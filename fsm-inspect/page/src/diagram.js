@@ -147,7 +147,8 @@ class Painter {
       "data-action": "state",
       "data-index": state,
     };
-    return h("g", attributes, shape);
+    const ring = { class: "ring", x: x + 3, y: y + 3, width: width - 6, height: height - 6 };
+    return h("g", attributes, shape, this.machine.states[state].is_final && h("rect", ring));
   }
 
   /** @param {StateBox} box */

@@ -4,7 +4,7 @@
  * @typedef {{ file: string, path: string | null }} File
  * @typedef {{ line: number, elsewhere: File | null }} Written
  * @typedef {Written & { name: string, parent: number | null, regions: boolean,
- *   waits: (Written & { text: string })[] }} State
+ *   is_final: boolean | null, waits: (Written & { text: string })[] }} State
  * @typedef {Written & { source: string, trigger: string, guard: string, effect: string,
  *   sources: { state: number | null }[], targets: number[],
  *   branches: { targets: number[] }[] | null, compiled: boolean }} Row

@@ -40,7 +40,7 @@ fsm! {
 fsm! {
     machine Sentry;
     context distance_to_the_nearest_enemy: u32;
-    states { 見張りをしている状態です, Near, Far }
+    states { 見張りをしている状態です, final Near, Far }
     events { Look(bool), Nap }
     transitions {
         見張りをしている状態です if *distance_to_the_nearest_enemy == 1 => Near,

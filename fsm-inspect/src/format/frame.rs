@@ -46,7 +46,7 @@ pub struct Header {
 
 byte_enum! {
     /// The method that was called. `force` is an `Apply`.
-    Cause { Tick, Settle, Send, HandleEvent, Apply, Start, Stop, PageForce, PageSend, }
+    Cause { Tick, Settle, Send, HandleEvent, Apply, Start, Stop, PageForce, PageSend, Sync, }
 }
 
 /// What a call holds, so that most need not be read.

@@ -48,6 +48,10 @@ pub enum Note<'a> {
     Script {
         state: u16,
     },
+    /// A state's script was waiting for the event, and took it.
+    Heard {
+        state: u16,
+    },
     /// A deferred event ran out of time.
     Expired {
         text: &'a str,
@@ -114,6 +118,10 @@ byte_enum! {
         Panicked,
         /// The call made too many notes, and the later ones were left out.
         Abridged,
+        /// The transition that follows made the machine equal to another.
+        Synced,
+        /// The future of an `async` call was dropped.
+        Abandoned,
     }
 }
 
@@ -139,6 +147,7 @@ const MOMENT: u8 = 13;
 const BRANCH: u8 = 14;
 const PLACE: u8 = 15;
 const HALT_TAKEN_OFF: u8 = 16;
+const HEARD: u8 = 17;
 
 const UNNAMED_EVENT: u16 = u16::MAX;
 
@@ -177,6 +186,7 @@ impl<'a> Note<'a> {
             Self::HaltTakenOff { seconds } => put::<9>(out, &[&[HALT_TAKEN_OFF], &float(seconds)]),
             Self::Moved => out.push(MOVED),
             Self::Script { state } => put::<3>(out, &[&[SCRIPT], &short(state)]),
+            Self::Heard { state } => put::<3>(out, &[&[HEARD], &short(state)]),
             Self::Expired { text } => {
                 out.push(EXPIRED);
                 put_text(out, text);
@@ -236,6 +246,7 @@ impl<'a> Note<'a> {
             },
             MOVED => Self::Moved,
             SCRIPT => Self::Script { state: from.u16()? },
+            HEARD => Self::Heard { state: from.u16()? },
             EXPIRED => Self::Expired { text: from.text()? },
             INCIDENT => Self::Incident(from.one_of(Incident::ALL)?),
             CLOCK => Self::Clock {

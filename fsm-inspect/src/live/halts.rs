@@ -32,6 +32,11 @@ pub fn expect() {
     CAN_HAPPEN.store(true, Relaxed);
 }
 
+#[inline(always)]
+pub fn can_happen() -> bool {
+    CAN_HAPPEN.load(Relaxed)
+}
+
 /// A halt that began at `start` is ending.
 pub fn add(start: Instant) {
     let mut recent = lock(&RECENT);
@@ -43,11 +48,7 @@ pub fn add(start: Instant) {
 }
 
 /// The seconds of halts in this tick's `dt`, if there are any.
-#[inline(always)]
 pub fn within(dt: f64, instance: u32, machine: &declared::Machine) -> Option<f64> {
-    if !CAN_HAPPEN.load(Relaxed) {
-        return None;
-    }
     let own = &LAST_DTS[instance as usize % LAST_DTS.len()];
     let of_type = &machine.registration.last_dt;
     let usual = Some(own.load(Relaxed)).filter(|&bits| bits != 0);

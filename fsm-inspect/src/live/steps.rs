@@ -81,7 +81,9 @@ fn report_each(machine: &Machine, header: &Header, story: &Story<'_>) {
         let what = format!("{}: {}", step.heading(machine), step.result(machine));
         let mut taken = step.taken().peekable();
         if taken.peek().is_none() {
-            report(what.clone(), step.place);
+            let listener = step.heard_by.first().map(|&state| machine.state(state));
+            let listener = listener.map(|state| machine.place(state.line, &state.elsewhere));
+            report(what.clone(), step.place.or(listener));
         }
         for row in taken {
             let what = format!("{what}, by `{}`", machine.row(row).text());
@@ -100,7 +102,7 @@ fn report_each(machine: &Machine, header: &Header, story: &Story<'_>) {
         Happening::Incident(Incident::StepLimit) => {
             story.steps.iter().flat_map(|step| step.taken()).last()
         }
-        Happening::Incident(Incident::Failed | Incident::Panicked) => {
+        Happening::Incident(Incident::Failed | Incident::Panicked | Incident::Abandoned) => {
             why::failing_row(machine, story.steps[..notice.after_steps].last()?)
         }
         _ => None,

@@ -87,7 +87,7 @@ impl Parked {
     }
 }
 
-/// An open call of one of a machine's methods. Dropping it without `end` records a panic.
+/// An open call of one of a machine's methods. Dropping it without `end` records a panic, or a future that was given up.
 #[must_use]
 pub struct Call {
     declared: &'static declared::Machine,
@@ -144,18 +144,14 @@ impl Call {
         })
     }
 
-    /// Opens a tick whose `dt` is in seconds, and gives the `dt` that the machine must get in its
-    /// place if it contains a halt.
+    /// For a tick in seconds: gives a shorter `dt`, if its own contains time for which the game was halted.
     #[inline(always)]
-    pub fn begin_timed<M: Probed>(machine: &mut M, dt: f64) -> (Option<Self>, Option<f64>) {
-        let mut call = Self::begin(machine, Cause::Tick, dt);
-        let shorter = call.as_mut().and_then(|call| {
-            let seconds = halts::within(dt, call.header.instance, call.declared)?;
-            note(Note::HaltTakenOff { seconds }, Flags::NEW_VERDICTS);
-            call.header.dt -= seconds;
-            Some(call.header.dt)
-        });
-        (call, shorter)
+    pub fn take_off_halt(&mut self) -> Option<f64> {
+        let Header { dt, instance, .. } = self.header;
+        let seconds = halts::can_happen().then(|| halts::within(dt, instance, self.declared))??;
+        note(Note::HaltTakenOff { seconds }, Flags::NEW_VERDICTS);
+        self.header.dt -= seconds;
+        Some(self.header.dt)
     }
 
     /// Closes the call and hands it in. Waits here if it hit a breakpoint.
@@ -254,7 +250,11 @@ impl Drop for Call {
     fn drop(&mut self) {
         let (mut notes, summary) = self.close();
         summary.note_place(&mut notes);
-        Note::Incident(Incident::Panicked).write(&mut notes);
+        let incident = match std::thread::panicking() {
+            true => Incident::Panicked,
+            false => Incident::Abandoned,
+        };
+        Note::Incident(incident).write(&mut notes);
         self.header.flags = summary.flags;
         self.header.flags.add(Flags::TROUBLE);
         self.hand_in(notes);
@@ -365,6 +365,36 @@ pub fn branch(row: u16, branch: u16) {
 #[inline]
 pub fn running(place: &'static declared::Place) {
     with_thread(|thread| thread.summary.running = Some(place));
+}
+
+/// A script that waits for the last event has taken it.
+pub fn heard(state: u16) {
+    note(Note::Heard { state }, Flags::ACTED);
+}
+
+/// What a machine was before it is made equal to another.
+pub struct BeforeSync {
+    tag: Tag,
+    leaves: Vec<u16>,
+}
+
+impl BeforeSync {
+    /// That of this machine.
+    pub fn of(machine: &mut impl Probed) -> Self {
+        let mut leaves = Vec::new();
+        machine.leaves(|leaf| leaves.push(leaf));
+        let tag = machine.with_tag(|tag| *tag);
+        Self { tag, leaves }
+    }
+
+    /// Has the machine stay the same instance, and notes where it has gone.
+    pub fn compare(self, machine: &mut impl Probed) {
+        machine.with_tag(|tag| *tag = self.tag);
+        if Self::of(machine).leaves != self.leaves {
+            note(Note::Incident(Incident::Synced), Flags::NONE);
+            moved(machine);
+        }
+    }
 }
 
 /// The machine has taken a transition.

@@ -41,6 +41,7 @@ pub struct State {
     pub regions: bool,
     pub can_force: bool,
     pub needs_data: bool,
+    pub is_final: bool,
     /// Each with its text.
     pub waits: &'static [(&'static str, Place)],
 }
@@ -177,6 +178,7 @@ impl State {
             name: self.name.into(),
             line: self.place.line,
             elsewhere: machine.elsewhere(&self.place),
+            is_final: Some(self.is_final),
             needs_data: Some(self.needs_data),
             parent: self.parent,
             regions: self.regions,

@@ -14,8 +14,8 @@ pub use crate::format::note::{Incident, Origin, Queue, Verdict};
 pub use crate::live::control::Order;
 pub use crate::live::switches::may_be_on;
 pub use call::{
-    Call, branch, event, expired, incident, label, moment, moved, next_order, not_due, poll,
-    running, script, verdict,
+    BeforeSync, Call, branch, event, expired, heard, incident, label, moment, moved, next_order,
+    not_due, poll, running, script, verdict,
 };
 pub use snapshot::Snapshot;
 pub use tag::Tag;

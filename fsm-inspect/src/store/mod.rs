@@ -395,7 +395,10 @@ impl MachineType {
                         .get(usize::from(branch))?
                 }
                 Note::NotDue { row, .. } => _ = machine.rows.get(usize::from(row))?,
-                Note::Script { state } | Note::Clock { state, .. } | Note::Field { state, .. } => {
+                Note::Script { state }
+                | Note::Heard { state }
+                | Note::Clock { state, .. }
+                | Note::Field { state, .. } => {
                     machine.states.get(usize::from(state))?;
                 }
                 Note::Wait { state, wait, .. } => {

@@ -182,6 +182,7 @@ pub fn cause(header: &Header) -> String {
         Cause::Apply => "apply or force",
         Cause::Start => "start",
         Cause::Stop => "stop",
+        Cause::Sync => "sync",
         Cause::PageForce => "force, from the page",
         Cause::PageSend => "send, from the page",
     }

@@ -220,3 +220,61 @@ fn a_force_that_would_be_refused_is_barred_with_the_reason() {
         assert_eq!(machine.id(), StateId::Pounce);
     });
 }
+
+#[test]
+fn a_halt_is_taken_off_a_dt_that_contains_it() {
+    fsm! {
+        machine Seconds;
+        context got: f32;
+        states { Counting { update(dt) { *got = dt } } }
+        transitions {}
+    }
+    fsm! {
+        #[fsm(time = Duration)]
+        machine Exact;
+        context got: Duration;
+        states { Counting { update(dt) { *got = dt } } }
+        transitions {}
+    }
+    const HALT: Duration = Duration::from_secs(2);
+    live(|page| {
+        let game = thread::spawn(|| {
+            let (mut timed, mut constant, mut exact) =
+                (Seconds::new(), Seconds::new(), Exact::new());
+            let mut last = std::time::Instant::now();
+            loop {
+                thread::sleep(Duration::from_millis(5));
+                let dt = std::mem::replace(&mut last, std::time::Instant::now()).elapsed();
+                let (mut got, mut got_exactly) = ([0.0; 2], Duration::ZERO);
+                timed.tick(dt.as_secs_f32(), &mut got[0]);
+                constant.tick(2.25, &mut got[1]);
+                exact.tick(dt, &mut got_exactly);
+                assert_eq!(got[1], 2.25);
+                if dt > HALT {
+                    let most = dt - HALT;
+                    assert!(
+                        got[0] <= most.as_secs_f32() && got_exactly <= most,
+                        "{got:?} of {dt:?}"
+                    );
+                    assert!(got[0] >= 0.004 && got_exactly >= Duration::from_millis(4));
+                    return;
+                }
+            }
+        });
+        view_when(page, |view| !view["moment"].is_null());
+        page.post("step?instance=1");
+        let (call, _) = halt(page, 0);
+        for _ in 0..4 {
+            thread::sleep(HALT / 4);
+            page.get("view");
+        }
+        page.post("go");
+        game.join().unwrap();
+        let view = view_when(page, |view| view["moment"]["call"] == call + 1);
+        let seconds = view["controls"]["taken_off"].as_str().unwrap();
+        assert_eq!(
+            view["moment"]["notices"][0],
+            format!("had a halt of {seconds} s taken off its dt")
+        );
+    });
+}

@@ -56,14 +56,6 @@ fn assert_shows_the_game(page: &Page) {
         page.moment(3)["waiting"],
         json!([{ "queue": "deferred", "text": "Nap" }])
     );
-    assert_eq!(page.why(4).last().unwrap(), "deferred Nap expired");
-    assert_eq!(
-        page.why(5),
-        [
-            "poll: nothing fired",
-            "  Chase after 0.5: not due (0.3 of 0.5)"
-        ]
-    );
     assert_eq!(page.moment(5)["scripts"][0]["time"], "0.6 of 2");
     assert_eq!(page.why(6)[0], "poll: Chase -> Patrol");
     let clone = page.get("view?machine=0&instance=2")["member"].take();
@@ -77,12 +69,32 @@ fn assert_shows_the_game(page: &Page) {
 fn a_recording_is_whole_when_the_process_exits() {
     let page = Page::of(&record(play));
     assert_shows_the_game(&page);
+    assert_eq!(
+        page.why(5),
+        [
+            "poll: nothing fired",
+            "  Chase after 0.5: not due (0.1 of 0.5)",
+            "poll: nothing fired",
+            "  Chase after 0.5: not due (0.3 of 0.5)",
+            "deferred Nap expired, 0.2 ago",
+        ]
+    );
     assert_eq!(page.get("view")["overview"]["notices"], json!([]));
 }
 
 #[test]
 fn version_1_still_opens() {
-    assert_shows_the_game(&Page::of(&write(&folder(), VERSION_1)));
+    let page = Page::of(&write(&folder(), VERSION_1));
+    assert_shows_the_game(&page);
+    assert_eq!(page.why(4).last().unwrap(), "deferred Nap expired");
+    assert_eq!(
+        page.why(5),
+        [
+            "poll: nothing fired",
+            "  Chase after 0.5: not due (0.3 of 0.5)"
+        ]
+    );
+    assert_eq!(page.get("view")["overview"]["notices"], json!([]));
 }
 
 #[test]

@@ -213,11 +213,8 @@ fn queues_and_the_stack_show_and_their_events_are_followed() {
             { "queue": "deferred", "text": "Jump" },
         ])
     );
-    let why = page.why(4);
-    assert_eq!(
-        [&why[0], why.last().unwrap()],
-        ["raised Open: refused", "deferred Jump expired"]
-    );
+    assert_eq!(page.why(4)[0], "raised Open: refused");
+    assert_eq!(page.why(5).last().unwrap(), "deferred Jump expired");
     assert!(
         page.why(5)
             .contains(&"poll: Menu again, took the request".into())
@@ -346,4 +343,60 @@ fn a_generic_machine_with_a_shared_enum_and_a_let_guard() {
         ["Key: unhandled in Open".into(), row("guard false")]
     );
     assert_eq!(page.why(3), ["Key: Open -> Shut".into(), row("taken")]);
+}
+
+#[test]
+fn each_step_says_how_long_ago_its_moment_was() {
+    fsm! {
+        states { Swing, Rest }
+        events { Press }
+        transitions { Swing after 0.25 => Rest, Rest after 0.5 => Swing, Swing + Press => defer(0.125) }
+    }
+    let page = replay(|| {
+        let mut machine = Machine::new();
+        machine.send(Event::Press);
+        machine.tick(0.875);
+        machine.settle();
+    });
+    let moment = page.moment(3);
+    let steps = moment["steps"].as_array().unwrap();
+    let moves = steps
+        .iter()
+        .filter(|step| step["result"].as_str().unwrap().contains("->"));
+    assert_eq!(
+        moves
+            .map(|step| json!([step["ago"], step["result"]]))
+            .collect::<Vec<_>>(),
+        [
+            json!(["0.625", "Swing -> Rest"]),
+            json!(["0.125", "Rest -> Swing"])
+        ]
+    );
+    assert_eq!(steps.last().unwrap()["ago"], json!(null));
+    assert_eq!(
+        moment["notices"],
+        json!(["deferred Press expired, 0.75 ago"])
+    );
+}
+
+#[test]
+fn a_script_takes_an_event_and_a_sync_keeps_the_instance() {
+    use fsm_runtime::prelude::*;
+    fsm! {
+        states { Talk { script { wait + Press; } }, Over }
+        events { Press }
+        transitions { Talk done => Over }
+    }
+    let page = replay(|| {
+        let mut machine = Machine::new();
+        machine.settle();
+        let saved = machine.clone();
+        machine.send(Event::Press);
+        machine.settle();
+        machine.sync(&saved);
+        machine.settle();
+    });
+    assert_eq!(page.why(2), ["Press: taken by the script of Talk"]);
+    assert_eq!(page.why(4), ["sync: Over -> Talk"]);
+    assert_eq!(page.moment(5)["cause"], "settle");
 }

@@ -22,6 +22,9 @@ use crate::engine::tree::StateId;
 pub trait Inspected<E>: Chart + Probed {
     fn as_number(time: Self::Time) -> f64;
 
+    /// `None` if it counts frames.
+    fn of_seconds(seconds: f64) -> Option<Self::Time>;
+
     fn note_event(event: &E, origin: Origin);
 
     /// The event of this number, if it has no data.
@@ -114,6 +117,14 @@ pub fn branch(row: u16, branch: u16) {
     }
 }
 
+/// This state's script has taken the event.
+#[inline(always)]
+pub fn heard(state: u16) {
+    if may_be_on() {
+        probe::heard(state);
+    }
+}
+
 /// The hook or script that is written here is about to run.
 #[inline(always)]
 pub fn running(place: &'static declared::Place) {
@@ -125,24 +136,31 @@ pub fn running(place: &'static declared::Place) {
 /// A time, in seconds or in frames.
 pub trait Number: Copy {
     fn as_number(self) -> f64;
+
+    fn of_seconds(seconds: f64) -> Option<Self>;
 }
 
 macro_rules! numbers {
-    ($($time:ty => $convert:expr),*) => {$(
+    ($($time:ty => $convert:expr, $of_seconds:expr);*) => {$(
         impl Number for $time {
             #[inline(always)]
             fn as_number(self) -> f64 {
                 $convert(self)
             }
+
+            #[inline(always)]
+            fn of_seconds(seconds: f64) -> Option<Self> {
+                $of_seconds(seconds)
+            }
         }
     )*};
 }
 numbers!(
-    f32 => f64::from,
-    f64 => f64::from,
-    u32 => f64::from,
-    u64 => |frames| frames as f64,
-    Duration => |time: Duration| time.as_secs_f64()
+    f32 => f64::from, |seconds| Some(seconds as f32);
+    f64 => f64::from, Some;
+    u32 => f64::from, |_| None;
+    u64 => |frames| frames as f64, |_| None;
+    Duration => |time: Duration| time.as_secs_f64(), |seconds| Duration::try_from_secs_f64(seconds).ok()
 );
 
 /// `(&Shown(value)).or(stand_in)` is the value if its type has `Debug`, and else the stand-in:
@@ -290,6 +308,20 @@ pub fn end_event<A: Answer>(machine: &mut impl Probed, call: Option<Call>, answe
     }
     end(machine, call);
     answer
+}
+
+/// Opens a tick, and gives its `dt` without any time at a breakpoint that it contains.
+#[inline(always)]
+pub(crate) fn begin_tick<M: Inspected<E>, E>(
+    machine: &mut M,
+    dt: M::Time,
+) -> (Option<Call>, M::Time) {
+    let mut open = Call::begin(machine, Cause::Tick, M::as_number(dt));
+    let in_seconds = open.as_mut().filter(|_| M::of_seconds(0.0).is_some());
+    let shorter = in_seconds
+        .and_then(Call::take_off_halt)
+        .and_then(M::of_seconds);
+    (open, shorter.unwrap_or(dt))
 }
 
 #[inline(always)]

@@ -2,6 +2,7 @@
 
 pub use super::call::start;
 use super::rules::Rules;
+pub use super::sync::sync;
 use super::{call, paced};
 use crate::engine::witness::Witness;
 use crate::{Outcome, Report};

@@ -6,6 +6,7 @@ use fsm_inspect::probe::{self, Call, Cause, Incident, Order, may_be_on};
 use super::rules::Rules;
 use super::{call, paced, with_own_notes};
 use crate::engine::witness::Witness;
+use crate::inspect::generated::begin_tick;
 use crate::{Outcome, Report};
 
 #[paced]
@@ -34,7 +35,7 @@ async fn watched_tick<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
 ) -> Report {
     obey(machine, context).await;
-    let open = Call::begin(machine, Cause::Tick, M::as_number(dt));
+    let (open, dt) = begin_tick(machine, dt);
     let report = call::tick(machine, dt, context, Witness::OF_GAME).await;
     end(open, machine, context);
     report
@@ -132,6 +133,32 @@ pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut 
 async fn watched_start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
     let open = Call::begin(machine, Cause::Start, 0.0);
     call::start(machine, context).await;
+    end(open, machine, context);
+}
+
+#[paced]
+pub async fn sync<M: Rules<C, E> + Clone, C: ?Sized, E>(
+    machine: &mut M,
+    other: &M,
+    context: &mut C,
+) {
+    if may_be_on() {
+        return with_own_notes(watched_sync(machine, other, context)).await;
+    }
+    super::sync::sync(machine, other, context).await;
+}
+
+#[paced]
+#[cold]
+async fn watched_sync<M: Rules<C, E> + Clone, C: ?Sized, E>(
+    machine: &mut M,
+    other: &M,
+    context: &mut C,
+) {
+    let open = Call::begin(machine, Cause::Sync, 0.0);
+    let before = probe::BeforeSync::of(machine);
+    super::sync::sync(machine, other, context).await;
+    before.compare(machine);
     end(open, machine, context);
 }
 

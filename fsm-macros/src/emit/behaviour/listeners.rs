@@ -7,6 +7,7 @@ use crate::emit::behaviour::arms::lanes_literal;
 use crate::emit::behaviour::dispatch::event_pattern;
 use crate::emit::behaviour::patterns::joined_by_bars;
 use crate::emit::behaviour::script::cfgs;
+use crate::emit::describe::inspect::probes;
 use crate::emit::{Printer, number};
 use crate::plan::{Script, ScriptSlots, mask};
 
@@ -51,7 +52,8 @@ pub fn offer(p: &Printer, takes_turns: bool) -> Option<TokenStream> {
             p.slot(own.at),
             p.clock(own.timer),
         );
-        quote!(if #(#tests)&&* { __is_taken = self.scripts.hear(#slot, &mut #timer, __moment); })
+        let note = probes::heard(p, script.state);
+        quote!(if #(#tests)&&* { #note __is_taken = self.scripts.hear(#slot, &mut #timer, __moment); })
     });
     let note = takes_turns.then(|| {
         quote!(if __is_taken {

@@ -122,13 +122,13 @@ fn state(p: &Printer, id: StateId) -> TokenStream {
         optional(state.parent),
     );
     let (regions, can_force) = (state.has_regions, can_force(p, id));
-    let needs_data = state.required_field().is_some();
+    let (needs_data, is_final) = (state.required_field().is_some(), state.is_final);
     let scripts = p.plan.scripts.iter().filter(|script| script.state == id);
     let waits = scripts.flat_map(|script| &script.waits).map(wait);
     quote! {
         __declared::State {
             name: #name, place: #place, parent: #parent, regions: #regions, can_force: #can_force,
-            needs_data: #needs_data, waits: &[#(#waits),*],
+            needs_data: #needs_data, is_final: #is_final, waits: &[#(#waits),*],
         }
     }
 }

@@ -73,6 +73,11 @@ pub fn all(p: &Printer) -> TokenStream {
                     __inspect::Number::as_number(__time)
                 }
 
+                #[inline(always)]
+                fn of_seconds(__seconds: f64) -> __fsm::Option<#time> {
+                    __inspect::Number::of_seconds(__seconds)
+                }
+
                 fn note_event(__event: &#event, __origin: __inspect::Origin) { #note_event }
 
                 #of_inspected

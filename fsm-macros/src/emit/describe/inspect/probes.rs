@@ -113,3 +113,9 @@ pub fn chosen(p: &Printer, row: &Row, target: usize, code: TokenStream) -> Token
     let row = number(row.id);
     quote!(match __fsm::inspect::branch(#row, #branch) { () => #code })
 }
+
+/// A statement for when the state's script takes an event.
+pub fn heard(p: &Printer, state: StateId) -> Option<TokenStream> {
+    let state = number(state);
+    (p.machine.is_inspected).then(|| quote!(__fsm::inspect::heard(#state);))
+}
