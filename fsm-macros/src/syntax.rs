@@ -223,6 +223,8 @@ pub struct Script<'a> {
     pub body: Block<'a>,
     /// Those of all its waits for an event.
     pub awaited: Vec<EventPattern<'a>>,
+    /// It has a `run`.
+    pub runs: bool,
     /// Some `wait +` has no event yet, which an editor may be about to complete.
     pub lacks_event: bool,
     /// It has a mistake that keeps it from being compiled.
@@ -323,6 +325,17 @@ pub enum Until<'a> {
     Event(Code<'a>, Vec<EventPattern<'a>>),
     /// Always follows an `Event`, with the same pattern and label. The next poll ends it.
     Heard(Code<'a>),
+    /// No poll ends this either: the end of the machine that is run moves the script to the next.
+    Run(Run<'a>),
+    /// Always follows a `Run`, with the same label. The next poll ends it.
+    Ran(Run<'a>),
+}
+
+/// `run FIELD with CONTEXT`.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub field: Name<'a>,
+    pub context: Option<Code<'a>>,
 }
 
 pub enum LoopKind<'a> {

@@ -9,6 +9,8 @@ pub mod drive;
 #[cfg_attr(not(feature = "inspect"), path = "paced/entry.rs")]
 #[cfg_attr(feature = "inspect", path = "paced/inspected_entry.rs")]
 pub mod entry;
+#[path = "paced/nested.rs"]
+pub mod nested;
 #[path = "paced/rules.rs"]
 pub mod rules;
 #[path = "paced/sync.rs"]

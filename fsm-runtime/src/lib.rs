@@ -79,7 +79,7 @@ pub mod __private {
     pub use crate::Report;
     pub use crate::batch::send::{after_move, pair_up};
     pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
-    pub use crate::blocking::{apart, call::due_in, rules::Rules};
+    pub use crate::blocking::{apart, call::due_in, nested::Nested, rules::Rules};
 
     pub use crate::engine::chart::Chart;
     pub use crate::engine::clock::{Clock, Seconds};
@@ -95,6 +95,7 @@ pub mod __private {
     pub use crate::engine::marks::Marks;
     pub use crate::engine::moment::Moment;
     pub use crate::engine::next::{Moved, Target, discard, goto_if, names, replace, unnamed};
+    pub use crate::engine::order::{Chore, NoContext, Order, Ran};
     pub use crate::engine::parameter_names;
     pub use crate::engine::poll::{Polled, rests};
     pub use crate::engine::regions::{Change, Regions, occupant};
@@ -111,6 +112,7 @@ pub mod __private {
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};
     pub use crate::prelude::{Stop, StopAlone};
+    pub use core::convert::Infallible;
     pub use core::mem::swap;
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result::{self, Err, Ok};
@@ -128,7 +130,7 @@ pub mod __private {
     /// All the same, for an `async` machine.
     pub mod awaiting {
         pub use super::*;
-        pub use crate::awaiting::{call::due_in, rules::Rules, typed};
+        pub use crate::awaiting::{call::due_in, nested::Nested, rules::Rules, typed};
         pub use crate::futures::{fallible, plain};
     }
 

@@ -31,7 +31,7 @@ use crate::blocking::rules::Rules;
 use crate::engine::chart::Chart;
 use crate::engine::fallible::{Fallible, answer};
 use crate::engine::next::Next;
-use crate::engine::tree::{StateId, holds};
+use crate::engine::tree::StateId;
 pub use crate::fsm;
 use crate::graph::Graph;
 
@@ -80,7 +80,7 @@ impl<M: Chart> StateMachine for M {
 
     #[inline]
     fn is(&self, id: M::Id) -> bool {
-        holds(id, self.leaf(id.lane()))
+        self.is_active(id)
     }
 
     #[inline]

@@ -33,7 +33,7 @@ pub fn wait_for<F: Future>(future: F) -> F::Output {
 }
 
 /// Polls a future on a new thread each time.
-fn wait_on_threads<F: Future<Output: Send> + Send>(future: F) -> F::Output {
+pub fn wait_on_threads<F: Future<Output: Send> + Send>(future: F) -> F::Output {
     let mut future = pin!(future);
     loop {
         let poll = || {

@@ -38,6 +38,7 @@ mod raising;
 mod region_features;
 mod regions;
 mod requests;
+mod runs;
 mod rust_syntax;
 mod saves;
 mod script_events;

@@ -17,6 +17,16 @@ pub fn check(plan: &Plan, errors: &mut Diagnostics) {
                 format!("`{name}!` is seen by the whole script, so it can't depend on the statements before it"),
                 "give it a name of its own, and pass it the locals that it reads",
             ),
+            Mistake::NoField(name) => errors.error(
+                name,
+                format!("`{name}` is not a field of this state or of its parents"),
+                format!("keep the machine in one, as in `{name}: Combo = Combo::new()`"),
+            ),
+            Mistake::LocalContext(name) => errors.error(
+                name,
+                format!("`with` is worked out again for each call, where `{name}` is out of reach"),
+                "copy it to a field of the state first",
+            ),
             Mistake::StrayJump(word) => errors.error(
                 word,
                 format!("`{}` outside of a loop", word.tree),

@@ -18,7 +18,7 @@ use quote::quote;
 
 use self::api::{accessors, calls};
 use self::behaviour::moving::{change, several, steps, transition};
-use self::behaviour::{accepts, dispatch, hooks, poll, rules, script};
+use self::behaviour::{accepts, dispatch, hooks, poll, rules, runs, script};
 use self::describe::inspect;
 pub use self::shared::names::unknown_type;
 use self::shared::printer::Printer;
@@ -36,6 +36,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         dispatch::handle_event(inner),
         hooks::methods(inner),
         script::methods(inner),
+        runs::own_methods(inner),
         defaults::methods(p),
         poll::fallible_method(inner),
     ]);

@@ -13,6 +13,8 @@ pub struct Hook<'a> {
     pub calls: Calls,
     /// For a script, the events that it waits for.
     pub awaited: &'a [EventPattern<'a>],
+    /// It is a script with a `run`.
+    pub runs: bool,
     /// Its code can be compiled without more errors: every variable that it sees is known.
     pub compiles: bool,
 }
@@ -23,6 +25,7 @@ impl<'a> Hook<'a> {
             word: syntax.word,
             params: &syntax.params,
             awaited: &[],
+            runs: false,
             block: syntax.block,
             calls: Calls::in_code(std::slice::from_ref(syntax.block)),
             compiles: knows_variables && !syntax.is_broken,
@@ -34,6 +37,7 @@ impl<'a> Hook<'a> {
             word: Some(syntax.word),
             params: &[],
             awaited: &syntax.awaited,
+            runs: syntax.runs,
             block: syntax.block,
             calls: Calls::in_code(std::slice::from_ref(syntax.block)),
             compiles: knows_variables && !syntax.is_broken,

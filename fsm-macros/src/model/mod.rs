@@ -77,7 +77,11 @@ impl<'a> Machine<'a> {
 
     /// Whether any state runs a hook of this kind.
     pub fn has_hook(&self, kind: HookKind) -> bool {
-        self.on_every(kind).is_some() || (self.tree.states.iter()).any(|it| it.hook(kind).is_some())
+        let passes_on =
+            kind != HookKind::Enter && self.tree.states.iter().any(State::runs_machines);
+        passes_on
+            || self.on_every(kind).is_some()
+            || (self.tree.states.iter()).any(|it| it.hook(kind).is_some())
     }
 
     /// The states that this code asks `fsm.since` about.

@@ -91,6 +91,10 @@ impl<'a> State<'a> {
     }
 
     /// Its hooks and its script.
+    pub fn runs_machines(&self) -> bool {
+        self.all_code().any(|code| code.runs)
+    }
+
     pub fn all_code(&self) -> impl Iterator<Item = &Hook<'a>> {
         let hooks = self.hooks.iter().map(|(_, hook)| hook);
         hooks.chain(self.script.iter().map(|(script, _)| script))

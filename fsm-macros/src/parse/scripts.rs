@@ -9,16 +9,20 @@ use crate::rust::statements::starts_item;
 use crate::rust::token::{self, Token};
 use crate::rust::{Cursor, is_range};
 use crate::syntax::{
-    Block, Branch, Code, EventPattern, LoopKind, Rounds, Script, Statement, Until,
+    Block, Branch, Code, EventPattern, LoopKind, Rounds, Run, Script, Statement, Until,
 };
 
 const WAIT_HELP: &str =
     "write `wait;`, `wait 0.5;`, `wait until body.on_ground;` or `wait + Press;`";
 
+const RUN_HELP: &str =
+    "keep the machine in a field, and write `run combo;` or `run combo with &mut world.body;`";
+
 pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> Script<'a> {
     let mut reader = Reader {
         errors,
         labels: HashSet::new(),
+        runs: false,
         awaited: Vec::new(),
         lacks_event: false,
         is_broken: false,
@@ -29,6 +33,7 @@ pub fn read<'a>(word: &'a Token, block: &'a Token, errors: &mut Diagnostics) -> 
         block,
         body,
         awaited: reader.awaited,
+        runs: reader.runs,
         lacks_event: reader.lacks_event,
         is_broken: reader.is_broken,
     }
@@ -39,7 +44,14 @@ pub fn refuse_waits_outside(code: Code, errors: &mut Diagnostics) -> bool {
     let waits = waits_in(code, Position::OutsideScript);
     for word in &waits {
         let help = "move this code to the state's `script { .. }`, or write a row with `after`";
-        errors.error(*word, "only a script can wait", help);
+        match word.is("run") {
+            true => errors.error(
+                *word,
+                "only a script can run a machine",
+                "move this to the state's `script { .. }`",
+            ),
+            false => errors.error(*word, "only a script can wait", help),
+        }
     }
     !waits.is_empty()
 }
@@ -49,6 +61,7 @@ struct Reader<'a, 'e> {
     /// Those of the waits so far.
     labels: HashSet<&'a str>,
     awaited: Vec<EventPattern<'a>>,
+    runs: bool,
     lacks_event: bool,
     is_broken: bool,
 }
@@ -101,7 +114,8 @@ impl<'a> Reader<'a, '_> {
         let mut after = *input;
         let attributes = after.attributes();
         let label = after.label().last().and_then(Token::name);
-        let word = after.word("wait")?;
+        let is_run = starts_run(after.rest());
+        let word = after.word(if is_run { "run" } else { "wait" })?;
         *input = after;
         self.refuse_attributes(attributes);
         if let Some(label) = label.filter(|label| !self.labels.insert(label.text)) {
@@ -110,6 +124,10 @@ impl<'a> Reader<'a, '_> {
                 .error(label, wrong, "rename one: a save names a wait by its label");
         }
         let wait = |until| Statement::Wait { word, label, until };
+        if is_run {
+            let run = self.run(input)?;
+            return Some([Until::Run(run), Until::Ran(run)].map(wait).into());
+        }
         if input.operator("+").is_some() {
             let start = *input;
             let patterns = self.event_patterns(input);
@@ -147,6 +165,26 @@ impl<'a> Reader<'a, '_> {
             _ => Until::Time(code),
         };
         Some(vec![wait(until)])
+    }
+
+    /// What follows `run`.
+    fn run(&mut self, input: &mut Cursor<'a>) -> Option<Run<'a>> {
+        let field = input.name()?;
+        let context = input.word("with").map(|_| input.expression(Setting::Free));
+        let is_ended = input.is_done() || input.sees(";") || input.sees(",");
+        if context.is_some_and(<[_]>::is_empty) {
+            input.expected("a context", RUN_HELP, self.errors);
+            self.is_broken = true;
+        } else if !is_ended && input.peek().is_some_and(|next| next.word().is_none()) {
+            self.refuse(
+                input.until(";"),
+                "`run` takes the name of a field, and nothing more",
+                RUN_HELP,
+            );
+        }
+        self.refuse_waits(context.unwrap_or_default());
+        self.runs = true;
+        Some(Run { field, context })
     }
 
     /// What follows `wait +`.
@@ -215,7 +253,7 @@ impl<'a> Reader<'a, '_> {
         if starts_item(bare) {
             return Statement::Item(code);
         }
-        if token::any_deep(bare, &|token| token.is("wait")) {
+        if token::any_deep(bare, &|token| token.is("wait") || token.is("run")) {
             match is_block_like(bare).then(|| self.compound(bare)).flatten() {
                 Some(statement) if holds_wait(&statement) => {
                     self.refuse_attributes(attributes);
@@ -385,6 +423,11 @@ enum Position {
     OutsideScript,
 }
 
+/// In Rust no name can follow `run`, so this is never a use of a variable or a function.
+fn starts_run(code: Code) -> bool {
+    matches!(code, [word, field, ..] if word.is("run") && field.name().is_some())
+}
+
 /// Whether this is like `+ Press;`, which is no use as a sum.
 fn is_event_wait(code: Code) -> bool {
     matches!(code, [plus, name, end, ..] if plus.is_punct('+') && end.is_punct(';') && name.name().is_some_and(|it| it.is_camel_case()))
@@ -418,7 +461,9 @@ fn waits_in(code: Code<'_>, position: Position) -> Vec<&Token> {
                     || starts_statement && (next.is_punct(';') || next.parens().is_some())
                     || is_first && is_event_wait(input.rest())
             });
-        found.extend(is_wait.then_some(token));
+        let is_run =
+            is_first && token.is("run") && input.peek().is_some_and(|next| next.name().is_some());
+        found.extend((is_wait || is_run).then_some(token));
         let inside = match token.braces() {
             _ if position == Position::OutsideScript => position,
             Some(_) => Position::Statements,

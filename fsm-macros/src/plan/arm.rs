@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::destination::{DestinationId, Destinations};
-use super::endings::Ending;
+
 use super::events::Sharing;
 use super::moments::{Begins, Birth};
 use super::slots::Slot;
@@ -19,8 +19,6 @@ pub struct Pass<'m> {
     /// Those whose leaves it looks at.
     pub lanes: Vec<Lane>,
     pub arms: Vec<Arm<'m>>,
-    /// Only in a poll.
-    pub endings: Vec<Ending>,
 }
 
 impl<'m> Pass<'m> {
@@ -28,12 +26,8 @@ impl<'m> Pass<'m> {
         if lanes.is_empty() {
             lanes.push(0);
         }
-        let endings = Vec::new();
-        Self {
-            lanes,
-            arms,
-            endings,
-        }
+
+        Self { lanes, arms }
     }
 }
 

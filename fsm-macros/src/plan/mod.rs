@@ -4,7 +4,7 @@
 
 mod arm;
 mod destination;
-mod endings;
+
 mod events;
 mod holds;
 mod moments;
@@ -19,7 +19,7 @@ mod walks;
 
 pub use arm::{Arm, Length, Pass, Test};
 pub use destination::{Destination, DestinationId, Destinations, Part, Shift, To, mask};
-pub use endings::Ending;
+
 pub use holds::Hold;
 pub use moments::{Begins, Birth};
 pub use polls::{PollStep, Polls};
@@ -28,7 +28,7 @@ pub use script::{Check, Instruction, Mistake, Script, Segment, Wait};
 pub use slots::{LevelSlots, ScriptSlots, Slot, Slots};
 pub use steps::{Step, entering, exiting};
 pub use table::Table;
-pub use walks::{Action, Running, Walk, Walks};
+pub use walks::{Action, Running, Walk, Walks, own_code};
 
 use std::collections::BTreeSet;
 
@@ -71,7 +71,7 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
     let slots = Slots::new(machine, &scripts);
     let mut destinations = Destinations::new(machine);
     let events = events::passes(machine, &slots, &mut destinations);
-    let mut polls = Polls::new(machine, &slots, &mut destinations);
+    let polls = Polls::new(machine, &slots, &mut destinations);
 
     let mut walker = walks::Walker::new(machine, &slots, &scripts);
     let transition = steps::any_transition(&mut walker, &destinations);
@@ -88,7 +88,7 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
         false => Vec::new(),
     };
     let update = steps::update(&mut walker);
-    polls.add_endings(&scripts, &machine.tree);
+
     let stop = steps::stop(&mut walker);
     let enters = machine
         .tree

@@ -12,6 +12,8 @@ use crate::syntax::{HookKind, Trigger};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
     Hook(HookKind, StateId),
+    /// Has the same kind of hook run in the machine that the state's script is running.
+    InRun(HookKind, StateId),
     /// Runs `on enter(state)` or the like, for this parent or else for the lane's leaf.
     OnEvery(HookKind, Scope),
     /// Notes the leaves that a parent is left in, for its history.
@@ -110,7 +112,7 @@ impl<'p> Walker<'p> {
     /// What happens to one state.
     pub fn actions(&self, kind: HookKind, state: StateId) -> Vec<Action> {
         let (tree, slots) = (self.tree, self.slots);
-        let hook = tree[state].hook(kind).map(|_| Action::Hook(kind, state));
+
         let mut actions = match kind {
             HookKind::Enter => {
                 let level = slots.level(tree.level(state));
@@ -129,7 +131,7 @@ impl<'p> Walker<'p> {
             HookKind::Update => self.advances[state].clone(),
             _ => Vec::new(),
         };
-        actions.extend(hook);
+        actions.extend(own_code(kind, state, tree));
         let parent = Some(state).filter(|_| !tree[state].is_leaf());
         actions.extend((self.machine.on_every(kind)).map(|_| Action::OnEvery(kind, parent)));
         if kind == HookKind::Exit {
@@ -200,7 +202,8 @@ impl<'p> Walker<'p> {
             actions.extend(self.actions(kind, state).into_iter().map(|it| (state, it)));
         }
         if kind == HookKind::Update {
-            actions.sort_by_key(|(_, action)| matches!(action, Action::Hook(..)));
+            actions
+                .sort_by_key(|(_, action)| matches!(action, Action::Hook(..) | Action::InRun(..)));
         }
         actions
     }
@@ -235,6 +238,20 @@ impl<'p> Walker<'p> {
         });
         self.walks.len() - 1
     }
+}
+
+/// The state's hook and, as if it were a child, the machine that it runs.
+pub fn own_code(kind: HookKind, state: StateId, tree: &Tree) -> Vec<Action> {
+    let hook = tree[state].hook(kind).map(|_| Action::Hook(kind, state));
+    let is_passed_on = kind != HookKind::Enter && tree[state].runs_machines();
+    let mut actions = Vec::from_iter(
+        hook.into_iter()
+            .chain(is_passed_on.then_some(Action::InRun(kind, state))),
+    );
+    if runs_outwards(kind) {
+        actions.reverse();
+    }
+    actions
 }
 
 fn runs_outwards(kind: HookKind) -> bool {

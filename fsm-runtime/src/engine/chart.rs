@@ -2,7 +2,7 @@
 
 use super::next::Next;
 use super::time::Time;
-use super::tree::StateId;
+use super::tree::{StateId, holds};
 use crate::graph::Graph;
 
 /// A machine's types, and its active states.
@@ -18,6 +18,15 @@ pub trait Chart: Sized {
 
     /// The leaf of a lane that is not vacant, with its data.
     fn leaf_state(&self, lane: usize) -> &Self::State;
+
+    #[inline]
+    fn is_active(&self, id: Self::Id) -> bool {
+        holds(id, self.leaf(id.lane()))
+    }
+
+    /// Changes each clock that is running, as opposed to a timer's length or the time `since` a state.
+    #[inline]
+    fn each_clock(&mut self, _change: impl Fn(&mut <Self::Time as Time>::Clock)) {}
 
     /// Whether the top level has finished, and nothing is suspended.
     #[inline]

@@ -13,6 +13,7 @@ pub mod locals;
 pub mod marks;
 pub mod moment;
 pub mod next;
+pub mod order;
 pub mod parameter_names;
 
 pub mod poll;

@@ -6,7 +6,9 @@
 use super::clock::Clock;
 use super::handle::Finish;
 use super::marks::{Mark, Marks};
+use super::order::Order;
 use super::time::Time;
+use crate::Report;
 #[cfg(feature = "inspect")]
 use crate::inspect::generated::Probe;
 
@@ -27,6 +29,11 @@ pub struct Moment<T: Time> {
     /// A `pop` has brought back timers, whose moments may be earlier than this one.
     pub(crate) has_popped: bool,
     pub(crate) has_refusal: bool,
+    /// How many machines may be taking steps side by side, each with a limit of its own.
+    pub(crate) breadth: u32,
+    /// The steps that machines which are run have taken since the outermost took one.
+    pub(crate) nested_steps: u32,
+    pub(crate) nested_report: Report,
     /// The last timer that was found due ran out at this moment.
     pub(crate) is_timer_fresh: bool,
     /// The condition of the `for` row at hand holds.
@@ -47,6 +54,9 @@ impl<T: Time> Moment<T> {
             has_finished: false,
             has_popped: false,
             has_refusal: false,
+            breadth: 1,
+            nested_steps: 0,
+            nested_report: Report::NOTHING,
             is_timer_fresh: false,
             is_in_stretch: false,
             #[cfg(feature = "inspect")]
@@ -58,6 +68,7 @@ impl<T: Time> Moment<T> {
     pub(crate) fn go_to(&mut self, lag: T::Clock) {
         (self.lag, self.is_behind) = (lag, lag > Clock::ZERO);
         (self.is_timely, self.is_stirred) = (false, false);
+        self.nested_steps = 0;
     }
 
     #[inline(always)]
@@ -104,6 +115,12 @@ impl<T: Time> Moment<T> {
     #[inline(always)]
     pub fn has_begun(&self, clock: T::Clock) -> bool {
         self.is_present() || clock >= self.lag
+    }
+
+    /// Whether this is a poll of a machine that a script, with this timer, began to run after this moment.
+    #[inline(always)]
+    pub fn is_before(&self, order: Order<T>, timer: T::Clock) -> bool {
+        matches!(order, Order::Rows | Order::Scripts) && !self.has_begun(timer)
     }
 
     /// As `has_begun`, for a state without a clock.

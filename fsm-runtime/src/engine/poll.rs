@@ -15,6 +15,8 @@ pub enum Polled<Next> {
     Request(Next),
     /// A script has gone on.
     Script,
+    /// A machine that a script runs has taken a step.
+    Nested,
 }
 
 /// Passes on whether an interrupt rests. That is asked only once its guard holds, which is seldom,

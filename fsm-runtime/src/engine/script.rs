@@ -6,6 +6,7 @@ use core::ops::{Range, RangeInclusive};
 
 use super::clock::Clock;
 use super::moment::{Finisher, Moment};
+use super::order::Ran;
 use super::time::Time;
 
 /// A script's position is 0 before it begins, then the number of its wait, or one of these two.
@@ -35,6 +36,22 @@ impl<const SCRIPTS: usize, const COUNTERS: usize> Scripts<SCRIPTS, COUNTERS> {
     #[inline(always)]
     pub fn run(&mut self, script: usize) {
         self.at[script] = STOPPED;
+    }
+
+    /// Moves a script past a `run` whose machine has ended, and says whether that took a step.
+    #[inline(always)]
+    pub fn ran<T: Time>(
+        &mut self,
+        script: usize,
+        ran: Ran,
+        timer: &mut T::Clock,
+        moment: &Moment<T>,
+    ) -> bool {
+        match ran {
+            Ran::Nothing => false,
+            Ran::Step => true,
+            Ran::ToEnd => self.hear(script, timer, moment),
+        }
     }
 
     /// Moves a script that waits for an event to the position for having taken it. Always true.

@@ -13,6 +13,8 @@ pub struct Timers<T: Time> {
     pub(crate) lag: Option<T::Clock>,
     /// How long until the next timer runs out.
     pub(crate) soonest: Option<T::Clock>,
+    /// A machine that is run has one.
+    pub(crate) has_deferred_event: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -31,6 +33,7 @@ impl<T: Time> Timers<T> {
             purpose,
             lag: None,
             soonest: None,
+            has_deferred_event: false,
         }
     }
 

@@ -35,6 +35,14 @@ pub trait StateId: Copy + Eq + Hash + Debug + Display + FromStr + Send + Sync + 
     fn is_region(self) -> bool {
         false
     }
+
+    /// The first leaf that is declared.
+    fn initial_leaf() -> Self {
+        let mut ids = Self::IDS.iter().copied();
+        let is_leaf =
+            |id: &Self| (Self::IDS.get(id.index() + 1)).is_none_or(|next| !holds(*id, *next));
+        ids.find(is_leaf).unwrap_or(Self::IDS[0])
+    }
 }
 
 /// Whether `inner` is `outer` or lies inside it.

@@ -10,13 +10,15 @@
 //! are called from several places are inlined only in a release.
 
 use core::marker::PhantomData;
-use core::mem::take;
+use core::mem::{swap, take};
 
 use super::paced;
 use super::rules::Rules;
 use crate::engine::clock::Clock;
 use crate::engine::moment::Moment;
 use crate::engine::next::{Moved, Next};
+use crate::engine::order::{Chore, Order};
+
 use crate::engine::poll::Polled;
 use crate::engine::time::{Dt, Time};
 use crate::engine::timers::{Purpose, Timers};
@@ -40,7 +42,11 @@ pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
     }
     let mut moment = Moment::present();
     let polled = poll(machine, &mut moment, context, witness).await;
-    if is_settled(&polled, machine, &moment) && !moment.has_refusal && !M::has_failed(context) {
+    if is_settled(&polled, machine, &moment)
+        && !moment.has_refusal
+        && !moment.nested_report.hit_limit()
+        && !M::has_failed(context)
+    {
         machine.update(Dt(dt), context).await;
         return Report::NOTHING;
     }
@@ -184,7 +190,7 @@ pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
 #[inline]
 pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
     if !machine.has_started() {
-        machine.begin(context).await;
+        machine.begin(&mut Moment::present(), context).await;
     }
 }
 
@@ -192,7 +198,7 @@ pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut 
 #[inline]
 pub fn due_in<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Option<M::Time> {
     let mut timers = Timers::new(Purpose::NextWork);
-    machine.timers(&mut timers, context);
+    tend(machine, &mut Chore::ListTimers(&mut timers), context);
     if !machine.has_started() || machine.has_waiting_event() {
         timers.work();
     }
@@ -205,18 +211,39 @@ fn is_up_to_date<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C)
     machine.has_started()
         && !machine.has_waiting_event()
         && !machine.has_deferred_event()
-        && next_moment(machine, context).is_none()
+        && matches!(
+            timers(machine, context),
+            Timers {
+                lag: None,
+                has_deferred_event: false,
+                ..
+            }
+        )
 }
 
-/// How long ago the earliest moment was that is still waiting.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn next_moment<M: Rules<C, E>, C: ?Sized, E>(
-    machine: &mut M,
-    context: &mut C,
-) -> Option<<M::Time as Time>::Clock> {
+fn timers<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Timers<M::Time> {
     let mut timers = Timers::new(Purpose::NextMoment);
-    machine.timers(&mut timers, context);
-    timers.lag
+    tend(machine, &mut Chore::ListTimers(&mut timers), context);
+    timers
+}
+
+/// Does a chore for this machine, and for those that it runs.
+#[inline(always)]
+pub fn tend<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    chore: &mut Chore<'_, M::Time>,
+    context: &mut C,
+) {
+    match chore {
+        Chore::ListTimers(timers) => machine.timers(timers, context),
+        Chore::Arrive(moment) => machine.arrive(moment),
+        Chore::Retry(has_released) => {
+            machine.retry();
+            **has_released |= machine.has_waiting_event();
+        }
+    }
+    machine.tend_runs(chore, context);
 }
 
 #[paced]
@@ -229,10 +256,82 @@ async fn poll<M: Rules<C, E>, C: ?Sized, E>(
 ) -> Polled<M::Next> {
     (moment.is_timely, moment.was_poll_timely) = (false, false);
     moment.has_finished = false;
+    moment.breadth = M::BREADTH;
+    match poll_rows(machine, moment, context, witness).await {
+        Polled::Idle if !M::has_failed(context) => machine.poll_scripts(moment, context).await,
+        polled => polled,
+    }
+}
+
+/// Tries the machine's own rows, and below them those of the machines that it runs.
+#[paced]
+#[inline(always)]
+async fn poll_rows<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) -> Polled<M::Next> {
     let before = witness.polling(machine, moment);
     let polled = machine.poll(moment, context).await;
     witness.polled(machine, moment, before, &polled);
-    polled
+    match polled {
+        Polled::Idle if !M::has_failed(context) && machine.poll_runs(moment, context).await => {
+            Polled::Nested
+        }
+        polled => polled,
+    }
+}
+
+/// One turn of the loop for a machine that another runs, with the events that it causes. False if it took no step.
+#[paced]
+#[inline(always)]
+pub async fn nested_step<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    order: Order<M::Time>,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) -> bool {
+    let (breadth, steps) = (moment.breadth, moment.nested_steps / moment.breadth);
+    if steps >= M::LIMIT {
+        moment.nested_report.note_limit();
+        return false;
+    }
+    moment.breadth = breadth.saturating_mul(M::BREADTH);
+    let polled = match order {
+        _ if machine.has_waiting_event() => None,
+        Order::Rows => Some(poll_rows(machine, moment, context, witness).await),
+        _ => Some(machine.poll_scripts(moment, context).await),
+    };
+    moment.breadth = breadth;
+    match polled {
+        Some(Polled::Idle) if !machine.has_waiting_event() => {
+            moment.is_timely = moment.was_poll_timely && machine.has_finished();
+            false
+        }
+        polled => take_nested_steps(machine, steps, polled, moment, context, witness).await,
+    }
+}
+
+#[paced]
+#[inline(never)]
+async fn take_nested_steps<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    steps: u32,
+    polled: Option<Polled<M::Next>>,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) -> bool {
+    let (mut call, before) = (Call::new(machine, context, witness), moment.nested_steps);
+    call.steps = steps;
+    swap(&mut call.moment, moment);
+    call.take_steps(false, polled).await;
+    swap(&mut call.moment, moment);
+    moment.nested_steps = before + (call.steps - steps);
+    moment.nested_report.add(call.report);
+    true
 }
 
 /// Whether a poll has found nothing to do, and has left nothing for another.
@@ -309,20 +408,20 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         }
         let mut moments = 0;
         loop {
-            let mut is_polled = false;
+            let (mut is_polled, mut has_released) = (false, false);
             if polled.is_none() {
                 let before = moments;
                 is_polled = self.go_through_moments(&mut moments).await;
                 polls |= moments > before;
-                self.machine.retry();
+                self.tend(Chore::Retry(&mut has_released));
             }
-            let polls = polls && (!is_polled || self.machine.has_waiting_event());
+            let polls = polls && (!is_polled || has_released);
             if !self.take_steps(polls, polled.take()).await {
                 break;
             }
         }
         if self.is_cut_short() {
-            (self.machine).timers(&mut Timers::new(Purpose::UseUp), self.context);
+            self.tend(Chore::ListTimers(&mut Timers::new(Purpose::UseUp)));
         }
     }
 
@@ -357,7 +456,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         }
         self.moment.go_to(lag);
         self.witness.moment(self.machine, &self.moment);
-        self.machine.arrive(&self.moment);
+        tend(self.machine, &mut Chore::Arrive(&self.moment), self.context);
     }
 
     /// Handles the waiting events, and if it `polls` takes what it finds, until nothing more happens.
@@ -428,6 +527,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
                 self.moment.is_timely = self.moment.was_poll_timely;
                 return;
             }
+            Polled::Nested => return,
             Polled::Script => {}
             Polled::Row(next) => {
                 self.witness.dropping_request(self.machine);
@@ -436,6 +536,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
             }
             Polled::Request(next) => self.transition(next).await,
         }
+        self.moment.nested_steps = 0;
         self.steps += 1;
     }
 
@@ -465,14 +566,22 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         self.leaf = Some(moved.to);
     }
 
+    /// How long ago the earliest moment was that is still waiting.
     #[inline(never)]
     fn next_moment(&mut self) -> Option<<M::Time as Time>::Clock> {
-        next_moment(self.machine, self.context)
+        timers(self.machine, self.context).lag
+    }
+
+    #[inline(always)]
+    fn tend(&mut self, mut chore: Chore<'_, M::Time>) {
+        tend(self.machine, &mut chore, self.context);
     }
 
     #[inline(always)]
     fn is_cut_short(&self) -> bool {
-        self.report.hit_limit() || M::has_failed(self.context)
+        self.report.hit_limit()
+            || self.moment.nested_report.hit_limit()
+            || M::has_failed(self.context)
     }
 
     /// Ends a tick.
@@ -491,6 +600,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     #[inline(always)]
     fn report(mut self) -> Report {
         self.report.note_refusal(self.moment.has_refusal);
+        self.report.add(self.moment.nested_report);
         self.report
     }
 }

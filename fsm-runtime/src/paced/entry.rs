@@ -3,7 +3,10 @@
 pub use super::call::start;
 use super::rules::Rules;
 pub use super::sync::sync;
-use super::{call, paced};
+
+use super::{call, nested, paced};
+use crate::engine::moment::Moment;
+use crate::engine::order::{Order, Ran};
 use crate::engine::witness::Witness;
 use crate::{Outcome, Report};
 
@@ -41,4 +44,15 @@ pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
 ) -> Report {
     call::apply(machine, next, context, Witness::NOBODY).await
+}
+
+#[paced]
+#[inline(always)]
+pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    order: Order<M::Time>,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+) -> Ran {
+    nested::obey(machine, order, moment, context, Witness::NOBODY).await
 }

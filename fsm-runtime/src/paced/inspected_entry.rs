@@ -4,7 +4,9 @@
 use fsm_inspect::probe::{self, Call, Cause, Incident, Order, may_be_on};
 
 use super::rules::Rules;
-use super::{call, paced, with_own_notes};
+use super::{call, nested, paced, with_own_notes};
+use crate::engine::moment::Moment;
+use crate::engine::order::{self, Ran};
 use crate::engine::witness::Witness;
 use crate::inspect::generated::begin_tick;
 use crate::{Outcome, Report};
@@ -34,7 +36,7 @@ async fn watched_tick<M: Rules<C, E>, C: ?Sized, E>(
     dt: M::Time,
     context: &mut C,
 ) -> Report {
-    obey(machine, context).await;
+    obey_page(machine, context).await;
     let (open, dt) = begin_tick(machine, dt);
     let report = call::tick(machine, dt, context, Witness::OF_GAME).await;
     end(open, machine, context);
@@ -52,7 +54,7 @@ pub async fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut
 
 #[paced]
 async fn watched_settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
-    obey(machine, context).await;
+    obey_page(machine, context).await;
     let open = Call::begin(machine, Cause::Settle, 0.0);
     let report = call::settle(machine, context, Witness::OF_GAME).await;
     end(open, machine, context);
@@ -67,7 +69,7 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
 ) -> Outcome<M::Id, E> {
     if may_be_on() {
-        with_own_notes(obey(machine, context)).await;
+        with_own_notes(obey_page(machine, context)).await;
         return with_own_notes(watched_send(machine, event, context, Cause::Send)).await;
     }
     call::send(machine, event, context, Witness::NOBODY).await
@@ -162,10 +164,34 @@ async fn watched_sync<M: Rules<C, E> + Clone, C: ?Sized, E>(
     end(open, machine, context);
 }
 
+/// What a machine that is run does is a call of its own, inside its parent's.
+#[paced]
+#[inline(always)]
+pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    order: order::Order<M::Time>,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+) -> Ran {
+    if !may_be_on() {
+        return nested::obey(machine, order, moment, context, Witness::NOBODY).await;
+    }
+    let (cause, dt) = match order {
+        order::Order::Begin => (Cause::Start, 0.0),
+        order::Order::Update(dt) => (Cause::Tick, M::as_number(dt.length())),
+        order::Order::Exit => (Cause::Stop, 0.0),
+        _ => (Cause::Settle, 0.0),
+    };
+    let open = Call::begin(machine, cause, dt);
+    let ran = nested::obey(machine, order, moment, context, Witness::OF_GAME).await;
+    end(open, machine, context);
+    ran
+}
+
 /// Does what the page has asked of this instance, each thing in a call of its own.
 #[paced]
 #[inline(always)]
-async fn obey<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
+async fn obey_page<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
     while let Some(order) = probe::next_order(machine) {
         obey_order(machine, order, context).await;
     }

@@ -6,6 +6,7 @@ use crate::engine::chart::Chart;
 use crate::engine::hook::Hook;
 use crate::engine::moment::Moment;
 use crate::engine::next::Moved;
+use crate::engine::order::Chore;
 use crate::engine::poll::Polled;
 use crate::engine::time::Dt;
 use crate::engine::timers::Timers;
@@ -24,6 +25,8 @@ use crate::engine::witness::Inspected;
 pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     /// The most steps that one moment may take.
     const LIMIT: u32 = 32;
+    /// The most machines that it may be running at once.
+    const BREADTH: u32 = 1;
 
     /// Runs the rows that take `event`.
     async fn dispatch(
@@ -54,9 +57,9 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
 
     /// Runs the first `enter` hooks.
     #[inline]
-    async fn begin(&mut self, _context: &mut C) {}
+    async fn begin(&mut self, _moment: &mut Moment<Self::Time>, _context: &mut C) {}
 
-    /// Tries the polled rows and any request, and then the scripts.
+    /// Tries the polled rows and any request.
     #[inline(always)]
     async fn poll(
         &mut self,
@@ -65,6 +68,26 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     ) -> Polled<Self::Next> {
         Polled::Idle
     }
+
+    /// Tries the rows of the machines that its scripts run, until one takes a step.
+    #[inline(always)]
+    async fn poll_runs(&mut self, _moment: &mut Moment<Self::Time>, _context: &mut C) -> bool {
+        false
+    }
+
+    /// Tries the scripts, until one goes on.
+    #[inline(always)]
+    async fn poll_scripts(
+        &mut self,
+        _moment: &mut Moment<Self::Time>,
+        _context: &mut C,
+    ) -> Polled<Self::Next> {
+        Polled::Idle
+    }
+
+    /// Passes a chore on to the machines that its scripts run.
+    #[inline(always)]
+    fn tend_runs(&mut self, _chore: &mut Chore<'_, Self::Time>, _context: &mut C) {}
 
     /// Moves the clocks on, and runs the `update` hooks of the active states.
     #[inline(always)]
@@ -121,7 +144,14 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
 
     /// Runs one hook of an active state, and then the machine's `on` hook of that kind.
     #[inline]
-    async fn run_hook(&mut self, _hook: Hook<Self::Id>, _id: Self::Id, _context: &mut C) {}
+    async fn run_hook(
+        &mut self,
+        _hook: Hook<Self::Id>,
+        _id: Self::Id,
+        _moment: &mut Moment<Self::Time>,
+        _context: &mut C,
+    ) {
+    }
 
     /// A leaf of the suspended path at this depth. This and `restore` are there only for `run_hook`.
     #[inline]

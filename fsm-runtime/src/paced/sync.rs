@@ -9,6 +9,7 @@ use core::mem::replace;
 use super::paced;
 use super::rules::Rules;
 use crate::engine::hook::Hook;
+use crate::engine::moment::Moment;
 use crate::engine::tree::{StateId, holds};
 
 /// The hooks run on copies, so the machine is right even if one of them panics.
@@ -94,7 +95,8 @@ async fn run<M: Rules<C, E>, C: ?Sized, E>(
 ) {
     // Nothing will handle these, and they mustn't fill the queue.
     while copy.take_raised().is_some() {}
-    copy.run_hook(hook, id, context).await;
+    copy.run_hook(hook, id, &mut Moment::present(), context)
+        .await;
 }
 
 /// The suspended paths of a machine, oldest first, and then the active one.

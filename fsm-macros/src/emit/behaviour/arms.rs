@@ -11,7 +11,7 @@ use crate::emit::behaviour::patterns::{Scrutinee, by_owner};
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::active::Active;
 use crate::emit::shared::{attrs, editor};
-use crate::model::{Condition, Lane, Leaves, Row, Target};
+use crate::model::{Condition, Leaves, Row, Target};
 use crate::plan::{Arm, Birth, Length, Pass, Slot, Test, mask};
 use crate::rust::{self, token};
 use crate::syntax::{Code, Op};
@@ -77,11 +77,6 @@ impl<'p> Heads<'p> {
 
     fn is_tuple(&self, arm: &Arm) -> bool {
         !arm.row.is_polled() || self.scrutinee.is_tuple()
-    }
-
-    /// Matches these leaves of the pass's lane.
-    pub fn leaves(&self, lane: Lane, leaves: &Leaves) -> TokenStream {
-        (self.scrutinee).pattern(Some((lane, leaves)), None, &Vec::new())
     }
 
     /// The alternative patterns for the source, and any test that stands in for many.

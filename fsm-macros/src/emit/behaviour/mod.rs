@@ -13,6 +13,7 @@ pub mod moving;
 pub mod patterns;
 pub mod poll;
 pub mod rules;
+pub mod runs;
 pub mod script;
 mod script_checks;
 pub mod sync;

@@ -34,35 +34,41 @@ fn clear(p: &Printer, bit: fn(&LevelSlots) -> Option<Slot>) -> TokenStream {
     quote!(#(self.marks.put(#bits, false);)*)
 }
 
+/// The method of the runtime's trait.
+pub fn each_clock(p: &Printer) -> Option<TokenStream> {
+    let clocks = p.plan.running.iter().map(|running| {
+        let (lane, clock) = (running.lane, p.clock(running.clock));
+        let is_always = !p.tree.has_regions && running.leaves == p.tree.lanes[lane];
+        let is_active = (!is_always).then(|| p.now().is_in(lane, &running.leaves));
+        let is_live = running
+            .script
+            .map(|slot| p.slot(slot))
+            .map(|slot| quote!(self.scripts.is_live(#slot)));
+        match Vec::from_iter(is_active.into_iter().chain(is_live))[..] {
+            [] => quote!(__change(&mut #clock);),
+            ref tests => quote!(if #(#tests)&&* { __change(&mut #clock); }),
+        }
+    });
+    let (clock, depth) = (p.clock_type(&quote!(__fsm)), p.stack_depth());
+    let ages =
+        (p.slots.deferrals_expire).then(|| quote!(self.deferred.each_age(#depth, __change);));
+    let body = quote!(#(#clocks)* #ages);
+    (!body.is_empty()).then(|| quote!(#[inline] fn each_clock(&mut self, __change: impl ::core::ops::Fn(&mut #clock)) { #body }))
+}
+
 /// For just before the active path goes on the stack.
 pub fn suspend(p: &Printer) -> TokenStream {
-    let clocks = p.plan.running.iter().map(|it| p.clock(it.clock));
     let (finished, ahead) = (clear(p, |it| it.finished_now), clear(p, |it| it.ahead));
-    let ages = ages(p, &quote!(suspend));
-    quote!(#(__moment.suspend(&mut #clocks);)* #ages #finished #ahead)
+    quote!(__fsm::Chart::each_clock(self, |__clock| __moment.suspend(__clock)); #finished #ahead)
 }
 
 /// For just after a path has come back.
 pub fn resume(p: &Printer) -> TokenStream {
-    let clocks = p.plan.running.iter().map(|running| {
-        let (is_active, clock) = (
-            p.now().is_in(running.lane, &running.leaves),
-            p.clock(running.clock),
-        );
-        let script = running.script.into_iter().map(|slot| p.slot(slot));
-        quote!(if #is_active #(&& self.scripts.is_live(#script))* { __moment.resume(&mut #clock); })
-    });
     // To the `done` rows that the `push` came before, a state has only now finished.
-    let (finished, ages) = (bits(p, |it| it.finished_now), ages(p, &quote!(resume)));
+    let finished = bits(p, |it| it.finished_now);
     quote! {
         __moment.note_pop();
-        #(#clocks)* #ages
+        __fsm::Chart::each_clock(self, |__clock| __moment.resume(__clock));
         #(self.marks.put(#finished, !__moment.is_present());)*
     }
-}
-
-fn ages(p: &Printer, method: &TokenStream) -> Option<TokenStream> {
-    let depth = p.stack_depth();
-    (p.slots.deferrals_expire)
-        .then(|| quote!(self.deferred.each_age(#depth, |__age| __moment.#method(__age));))
 }

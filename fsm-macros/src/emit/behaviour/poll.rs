@@ -1,4 +1,4 @@
-//! `poll`: the rows without an event, as arms of a `match` on the state, and after them the scripts.
+//! `poll`: the rows without an event, as arms of a `match` on the state; and `poll_scripts`.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -7,11 +7,12 @@ use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, arrow, hold};
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::moving::change;
+use crate::emit::behaviour::runs;
 
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::pieces::{self, Match};
 use crate::emit::types::next;
-use crate::plan::{Arm, Begins, Ending, Hold, Pass, PollStep};
+use crate::plan::{Arm, Begins, Hold, Pass, PollStep};
 
 pub fn is_needed(p: &Printer) -> bool {
     !p.plan.polls.steps.is_empty()
@@ -110,8 +111,8 @@ fn request(p: &Printer, priority: i32, holds: &[Hold]) -> TokenStream {
 
 fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> TokenStream {
     let mut heads = Heads::new(p, pass, false);
-    let mut arms: Vec<_> = pass.arms.iter().map(|it| arm(&mut heads, it)).collect();
-    arms.extend(pass.endings.iter().map(|it| ending(&heads, pass, it)));
+    let arms: Vec<_> = pass.arms.iter().map(|it| arm(&mut heads, it)).collect();
+
     let (before, states) = heads.finish();
     let choice = Match {
         subject: &states,
@@ -178,12 +179,35 @@ fn begun(p: &Printer, arm: &Arm, body: TokenStream) -> TokenStream {
     }
 }
 
-fn ending(heads: &Heads, pass: &Pass, Ending { leaves, script }: &Ending) -> TokenStream {
-    let (p, leaves) = (heads.p, heads.leaves(pass.lanes[0], leaves));
-    let call = (p.context).call_from_user(&p.names.method("script", *script), &[quote!(__moment)]);
-    let (note, went_on) = (
-        probes::script(p, *script),
-        p.context.ok(quote!(__fsm::Polled::Script)),
+/// The method of the runtime's trait.
+pub fn scripts_method(p: &Printer) -> Option<TokenStream> {
+    let idle = quote!(__fsm::Polled::Idle);
+    let each = p.plan.scripts.iter().map(|script| {
+        let (state, context) = (script.state, &p.context);
+        let nested = p.tree[state].runs_machines().then(|| {
+            let call = context.call(
+                &runs::order_method(p, state),
+                &runs::order(&quote!(Scripts)),
+            );
+            context.if_true(&call, &quote!(return __fsm::Polled::Nested;), &idle)
+        });
+        let (call, note) = (
+            context.call(&p.names.method("script", state), &[quote!(__moment)]),
+            probes::script(p, state),
+        );
+        let (is_active, own) = (
+            p.now().has(state),
+            context.if_true(&call, &quote!(#note return __fsm::Polled::Script;), &idle),
+        );
+        quote!(if #is_active { #nested #own })
+    });
+    let (function, moment, param, next) = (
+        p.function(),
+        p.moment_param(),
+        &p.context.rules.param,
+        p.next_type(),
     );
-    quote!(#leaves => if #call { #note return #went_on; },)
+    (!p.plan.scripts.is_empty()).then(|| {
+        quote!(#[inline(always)] #function poll_scripts(&mut self, #moment, #param) -> __fsm::Polled<#next> { #(#each)* #idle })
+    })
 }

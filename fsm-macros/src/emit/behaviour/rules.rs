@@ -6,7 +6,7 @@ use quote::quote;
 use crate::emit::Printer;
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::behaviour::moving::{change, follow, transition};
-use crate::emit::behaviour::{dispatch, finishing, moments, poll, sync, timers};
+use crate::emit::behaviour::{dispatch, finishing, moments, poll, runs, sync, timers};
 use crate::emit::describe::{graph, inspect};
 use crate::plan::STEPS_PER_LEAF;
 
@@ -24,6 +24,8 @@ pub fn rules(p: &Printer) -> TokenStream {
     let function = p.function();
     let methods = [
         poll::method(p),
+        poll::scripts_method(p),
+        runs::rules_methods(p),
         timers::method(p),
         moments::arrive(p),
         follow::method(p),
@@ -56,9 +58,9 @@ fn begin(p: &Printer) -> Option<TokenStream> {
     };
     let (param, steps) = (
         &p.context.rules.param,
-        p.in_present(Steps::of_hooks(p, ends).print(&p.plan.start)),
+        Steps::of_hooks(p, ends).print(&p.plan.start),
     );
-    let function = p.function();
+    let (function, moment) = (p.function(), p.moment_param());
     p.slots.started.then(|| {
         quote! { #[inline(always)]
             fn has_started(&self) -> bool {
@@ -66,7 +68,7 @@ fn begin(p: &Printer) -> Option<TokenStream> {
             }
 
             #[inline]
-            #function begin(&mut self, #param) {
+            #function begin(&mut self, #moment, #param) {
                 self.started = true;
                 #steps
             }
@@ -171,7 +173,7 @@ pub fn chart(p: &Printer) -> TokenStream {
     let (id, state, next, time) = (&p.names.id, &p.types.state, p.next_type(), p.time_type());
     let header = p.types.machine.impl_header(Some(quote!(__fsm::Chart)), &[]);
     let (runtime, clock, graph) = (&p.runtime, clock_method(p), graph::value(p));
-    let finished = finishing::method(p);
+    let (finished, clocks) = (finishing::method(p), moments::each_clock(p));
     let (leaf, leaf_state) = match p.tree.has_regions {
         true => (
             quote!(self.state.leaves[__lane]),
@@ -194,6 +196,7 @@ pub fn chart(p: &Printer) -> TokenStream {
             fn leaf_state(&self, __lane: usize) -> &#state { #leaf_state }
 
             #clock
+            #clocks
             #finished
         }
     }

@@ -4,13 +4,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::behaviour::code::{Site, braced, near, parenthesised};
-use crate::emit::behaviour::{hooks, script_checks};
+use crate::emit::behaviour::{hooks, runs, script_checks};
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::editor;
 use crate::emit::{Printer, number};
 use crate::plan::{Instruction, Script, ScriptSlots, Segment, Wait};
 use crate::rust::token;
-use crate::syntax::{Code, Rounds, Until};
+use crate::syntax::{Code, Rounds, Run, Until};
 
 pub fn methods(p: &Printer) -> TokenStream {
     let method = |script: &Script| {
@@ -82,6 +82,13 @@ impl Coroutine<'_> {
         let function = p.function();
         let went_on = (p.context)
             .ok(quote!(!__is_idle && self.scripts.went_on(#slot, &mut #timer, #finisher)));
+        let begin = p.tree[script.state].runs_machines().then(|| {
+            let call = (p.context).call_from_user(
+                &runs::order_method(p, script.state),
+                &runs::order(&quote!(Begin)),
+            );
+            quote!(if !__is_idle { #call; })
+        });
         quote! {
             #lints
             #[allow(unreachable_code, unused_labels)]
@@ -89,6 +96,7 @@ impl Coroutine<'_> {
             #function #name(&mut self, #moment, #context) -> #result {
                 let mut __is_idle = false;
                 #run;
+                #begin
                 #went_on
             }
         }
@@ -180,8 +188,8 @@ impl Coroutine<'_> {
             .filter_map(|(at, wait)| {
                 let (position, span) = (number(at + 1), near(Some(wait.word)));
                 let is_over = match wait.until {
-                    Until::Holds(_) | Until::Event(..) => return None,
-                    Until::Heard(_) => {
+                    Until::Holds(_) | Until::Event(..) | Until::Run(_) => return None,
+                    Until::Heard(_) | Until::Ran(_) => {
                         let timer = p.clock(self.own.timer);
                         quote!(__moment.begin_script(&mut #timer))
                     }
@@ -216,7 +224,7 @@ impl Coroutine<'_> {
         let span = near(Some(wait.word));
         match wait.until {
             Until::Update => quote_spanned!(span=> #timer = #zero; #run),
-            Until::Event(..) | Until::Heard(_) => run,
+            Until::Event(..) | Until::Heard(_) | Until::Run(_) | Until::Ran(_) => run,
             Until::Time(_) => {
                 let kept = self.own.length.filter(|_| wait.keeps_length());
                 let kept = kept.into_iter().map(|slot| p.clock(slot));
@@ -266,6 +274,8 @@ impl Coroutine<'_> {
         let span = near(Some(wait.word));
         let begin = match (wait.until, self.own.updated, self.own.length) {
             (Until::Holds(_), ..) => return jump(position),
+            // For an editor to complete.
+            (Until::Run(Run { field, .. }), ..) => quote!(let _ = &#field;),
             (Until::Update, Some(updated), _) => {
                 let updated = p.mark(updated);
                 quote_spanned!(span=> #updated.clear();)

@@ -5,6 +5,8 @@ use quote::{format_ident, quote};
 
 use crate::emit::Printer;
 use crate::emit::behaviour::hooks;
+use crate::emit::behaviour::moving::steps::{Ends, Steps};
+use crate::plan::{Step, own_code};
 use crate::syntax::HookKind;
 
 const KINDS: [(HookKind, &str); 4] = [
@@ -24,11 +26,11 @@ pub fn methods(p: &Printer) -> Option<TokenStream> {
     let function = p.function();
     let stack = p.slots.stack.map(|_| stack_methods(p));
     (!arms.is_empty()).then(|| {
-        let body = p.in_present(quote!(match __hook { #arms _ => {} }));
+        let (body, moment) = (quote!(match __hook { #arms _ => {} }), p.moment_param());
         quote! {
             #[allow(unreachable_patterns, clippy::single_match)]
             #[inline]
-            #function run_hook(&mut self, __hook: __fsm::Hook<#id>, __id: #id, #param) { #body }
+            #function run_hook(&mut self, __hook: __fsm::Hook<#id>, __id: #id, #moment, #param) { #body }
 
             #stack
         }
@@ -36,15 +38,18 @@ pub fn methods(p: &Printer) -> Option<TokenStream> {
 }
 
 fn arm(p: &Printer, kind: HookKind, variant: &str) -> TokenStream {
-    let own = p.tree.states.iter().enumerate().filter_map(|(state, it)| {
-        let arguments = hooks::arguments(p, it.hook(kind)?, &[quote!(__other)]);
-        let call = (p.context).call(&p.names.method(kind.name(), state), &arguments);
-        let id = p.id(state);
-        Some(quote!(#id => { #call; }))
+    let steps = Steps::of_hooks(p, Ends::Given(quote!(__other)));
+    let own = (0..p.tree.states.len()).filter_map(|state| {
+        let actions = own_code(kind, state, p.tree)
+            .into_iter()
+            .map(|action| Step::Act(0, action));
+        let (id, code) = (p.id(state), steps.print(&Vec::from_iter(actions)));
+        (!code.is_empty()).then(|| quote!(#id => { #code }))
     });
     let own: TokenStream = own.collect();
     let own = (!own.is_empty()).then(|| quote!(match __id { #own _ => {} }));
-    let elapsed = quote!(__fsm::Chart::clock(self, __id).unwrap());
+    let elapsed =
+        quote!(__moment.elapsed(__fsm::Time::widen(__fsm::Chart::clock(self, __id).unwrap())));
     let on_every = hooks::call_on_every(p, kind, quote!(__id), elapsed);
     let other = matches!(kind, HookKind::Enter | HookKind::Exit).then(|| quote!((__other)));
     let variant = format_ident!("{variant}");

@@ -74,7 +74,9 @@ fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
     let waits = script.waits.iter().enumerate().filter_map(|(at, wait)| {
         let (position, cfgs) = (number(at + 1), script::cfgs(&wait.cfgs));
         let length = match wait.until {
-            Until::Heard(_) => return Some(quote!(#cfgs #position => { __timers.work(); })),
+            Until::Heard(_) | Until::Ran(_) => {
+                return Some(quote!(#cfgs #position => { __timers.work(); }));
+            }
             Until::Time(_) if wait.keeps_length() => p.kept_length(own.length?),
             Until::Time(code) => token::stream(code),
             _ => return None,

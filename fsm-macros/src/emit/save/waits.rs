@@ -38,6 +38,8 @@ fn add_waits(block: &Block, loops: Hash, up_to: &HashMap<usize, Hash>, all: &mut
                     Until::Holds(code) => ("until", code),
                     Until::Event(code, _) => ("event", code),
                     Until::Heard(code) => ("heard", code),
+                    Until::Run(run) => ("run", std::slice::from_ref(run.field.token)),
+                    Until::Ran(run) => ("ran", std::slice::from_ref(run.field.token)),
                 };
                 let last = code.last().unwrap_or(word);
                 let setting = loops.with(kind).with(label.map_or("", |label| label.text));

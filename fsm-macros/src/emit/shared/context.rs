@@ -152,6 +152,25 @@ impl Context {
         }
     }
 
+    pub fn error_type(&self) -> TokenStream {
+        self.error.clone().unwrap_or(quote!(__fsm::Infallible))
+    }
+
+    /// Runs `then` if a [`call`](Self::call) gives `true`. If it fails, `failed` is returned.
+    pub fn if_true(
+        &self,
+        call: &TokenStream,
+        then: &TokenStream,
+        failed: &TokenStream,
+    ) -> TokenStream {
+        match self.error {
+            Some(_) => {
+                quote!(match #call { __fsm::Some(true) => { #then } __fsm::Some(false) => {} __fsm::None => return #failed })
+            }
+            None => quote!(if #call { #then }),
+        }
+    }
+
     /// The type of a call that runs the user's code and gives `ty`.
     pub fn result(&self, ty: TokenStream) -> TokenStream {
         match &self.error {

@@ -9,7 +9,7 @@ use super::{Check, Enclosure, Instruction, Loop, Mistake, Script, Segment, Wait}
 use crate::model::{Machine, StateId};
 use crate::rust::token::{Name, Token};
 use crate::rust::{self, cfg, mentions, patterns, scopes, tails};
-use crate::syntax::{Branch, Code, LoopKind, Rounds, Statement, Until};
+use crate::syntax::{Branch, Code, LoopKind, Rounds, Run, Statement, Until};
 
 type Instructions<'m> = Vec<Instruction<'m>>;
 
@@ -30,6 +30,7 @@ pub fn script<'m>(machine: &'m Machine<'m>, state: StateId) -> Option<Script<'m>
         last_position: count_waits(body),
         segment: 0,
         variables: Variables::default(),
+        context: syntax.context.as_ref().map(|context| context.name.text),
         mentions: Mentions::new(hook.code()),
         settled: HashSet::new(),
         around: Vec::new(),
@@ -47,7 +48,7 @@ pub fn script<'m>(machine: &'m Machine<'m>, state: StateId) -> Option<Script<'m>
     let mut script = cutter.script;
     let is_polled = |position: usize| {
         let wait = position.checked_sub(1).and_then(|at| script.waits.get(at));
-        !wait.is_some_and(|wait| matches!(wait.until, Until::Event(..)))
+        !wait.is_some_and(|wait| matches!(wait.until, Until::Event(..) | Until::Run(_)))
     };
     script
         .segments
@@ -73,6 +74,7 @@ struct Cutter<'m> {
     /// The index of the one that the code at hand belongs to.
     segment: usize,
     variables: Variables<'m>,
+    context: Option<&'m str>,
     mentions: Mentions<'m>,
     /// The orders of the lost locals of which nothing more is to be said.
     settled: HashSet<usize>,
@@ -294,6 +296,34 @@ impl<'m> Cutter<'m> {
         after
     }
 
+    /// The machine and its context are looked up for each call, outside the script.
+    fn check_run(&mut self, run: &Run<'m>) {
+        let meaning = |name: &str| self.variables.get(name).map(|(_, variable)| variable);
+        if meaning(run.field.text) != Some(Variable::Outer) || self.context == Some(run.field.text)
+        {
+            self.script.mistakes.push(Mistake::NoField(run.field));
+        }
+        let is_own = |name: &Name| {
+            !matches!(
+                meaning(name.text),
+                None | Some(Variable::Outer | Variable::Parameter)
+            )
+        };
+        let names = run
+            .context
+            .into_iter()
+            .flat_map(|code| mentions::all(code))
+            .filter_map(|it| self.variables.get(&it.text).map(|(name, _)| name));
+        let mut locals = names.filter(is_own);
+        let used = |name: Name| {
+            run.context
+                .and_then(|code| scopes::sure_uses(code, name.text).first()?.first()?.name())
+        };
+        self.script
+            .mistakes
+            .extend(locals.find_map(used).map(Mistake::LocalContext));
+    }
+
     /// Returns its position.
     fn wait(&mut self, word: &'m Token, label: Option<Name<'m>>, until: &'m Until<'m>) -> usize {
         let mut keeps_length = false;
@@ -304,6 +334,9 @@ impl<'m> Cutter<'m> {
                 .filter_map(|it| self.variables.get(&it.text));
             keeps_length =
                 !rust::is_constant(length) || named.any(|(_, it)| it != Variable::Parameter);
+        }
+        if let Until::Run(run) = until {
+            self.check_run(run);
         }
         self.script.waits.push(Wait {
             word,

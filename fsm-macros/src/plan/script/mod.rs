@@ -10,7 +10,7 @@ mod variables;
 
 use crate::model::{Hook, Machine, StateId};
 use crate::rust::token::{self, Name, Token};
-use crate::syntax::{Code, EventPattern, Rounds, Until};
+use crate::syntax::{Code, EventPattern, Rounds, Run, Until};
 
 pub struct Script<'m> {
     pub state: StateId,
@@ -47,6 +47,7 @@ impl Wait<'_> {
     pub fn label_suffix(&self) -> &'static str {
         match self.until {
             Until::Heard(_) => " heard",
+            Until::Ran(_) => " ran",
             _ => "",
         }
     }
@@ -126,6 +127,10 @@ pub enum Mistake<'m> {
     LostLocal(Name<'m>),
     /// The name of a `macro_rules!` that would mean something else at the top of the script.
     LateMacro(Name<'m>),
+    /// A name after `run` that doesn't mean a field there.
+    NoField(Name<'m>),
+    /// A local or a loop's variable after `with`.
+    LocalContext(Name<'m>),
     /// A `break` or `continue` in no loop.
     StrayJump(&'m Token),
 }
@@ -141,7 +146,7 @@ impl Script<'_> {
     }
 
     pub fn has_timers(&self) -> bool {
-        (self.waits.iter()).any(|wait| matches!(wait.until, Until::Time(_)))
+        (self.waits.iter()).any(|wait| matches!(wait.until, Until::Time(_) | Until::Run(_)))
     }
 
     pub fn keeps_lengths(&self) -> bool {
@@ -160,6 +165,14 @@ impl Script<'_> {
             true => items::repeatable(&self.items),
             false => Vec::new(),
         }
+    }
+
+    /// Its `run`s, each with its position.
+    pub fn runs(&self) -> impl Iterator<Item = (usize, &Wait<'_>, &Run<'_>)> {
+        (self.waits.iter().enumerate()).filter_map(|(at, wait)| match wait.until {
+            Until::Run(run) => Some((at + 1, wait, run)),
+            _ => None,
+        })
     }
 
     /// Its waits for an event, each with its position.

@@ -3,9 +3,9 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::emit::behaviour::hooks;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::moving::store::{self, Entering};
+use crate::emit::behaviour::{hooks, runs};
 use crate::emit::shared::pieces::Match;
 use crate::emit::{Printer, number};
 use crate::model::{Lane, Level};
@@ -186,6 +186,7 @@ impl<'p> Steps<'p> {
                 });
                 quote!(#call;)
             }
+            Action::InRun(kind, state) => runs::hook(p, kind, state),
             Action::OnEvery(kind, parent) => {
                 let id = parent.map_or_else(|| p.now().leaf(lane), |parent| p.id(parent));
                 let level = parent.map_or(Level::of_leaves(lane), |parent| p.tree.level(parent));
@@ -318,7 +319,7 @@ fn needs_moment(p: &Printer, action: Action) -> bool {
         }
         _ => matches!(
             action,
-            Action::Start(_) | Action::NoteLeft(_) | Action::NoteFinal(_)
+            Action::InRun(..) | Action::Start(_) | Action::NoteLeft(_) | Action::NoteFinal(_)
         ),
     }
 }

@@ -139,6 +139,8 @@ fn wait(wait: &Wait) -> TokenStream {
         Until::Time(length) => format!("wait {}", text::line(length)),
         Until::Event(pattern, _) => format!("wait + {}", text::line(pattern)),
         Until::Heard(pattern) => format!("wait + {} (it has come)", text::line(pattern)),
+        Until::Run(run) => format!("run {}", run.field),
+        Until::Ran(run) => format!("run {} (it has ended)", run.field),
         Until::Holds(condition) => format!("wait until {}", text::line(condition)),
     };
     let place = place::of(Some(wait.word));

@@ -1,0 +1,223 @@
+//! The machines that scripts run. Each such script has a method that passes an order on to the
+//! machine that it stands at, and another for the loop's chores.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use crate::emit::behaviour::code::{Site, near};
+use crate::emit::behaviour::{hooks, script::cfgs};
+use crate::emit::{Printer, number};
+use crate::model::StateId;
+use crate::plan::Script;
+use crate::syntax::{HookKind, Run};
+
+fn scripts<'p>(p: &'p Printer) -> impl Iterator<Item = &'p Script<'p>> {
+    (p.plan.scripts.iter()).filter(|script| script.runs().next().is_some())
+}
+
+/// The method that passes an order on, and says whether the machine took a step.
+pub fn order_method(p: &Printer, state: StateId) -> Ident {
+    p.names.method("order_run", state)
+}
+
+/// The arguments for the [`order_method`].
+pub fn order(variant: &TokenStream) -> [TokenStream; 2] {
+    [quote!(__fsm::Order::#variant), quote!(__moment)]
+}
+
+pub fn own_methods(p: &Printer) -> TokenStream {
+    scripts(p).filter_map(|script| methods(p, script)).collect()
+}
+
+fn methods(p: &Printer, script: &Script) -> Option<TokenStream> {
+    let (state, context, time) = (script.state, &p.context, p.time_type());
+    let own = p.slots.level(p.tree.level(state)).script?;
+    let (slot, timer, idle) = (
+        p.slot(own.at),
+        p.clock(own.timer),
+        context.ok(quote!(false)),
+    );
+    let arms = |call: &dyn Fn(usize, &Run) -> TokenStream| {
+        let runs = script.runs().filter(|_| script.compiles());
+        let arms = runs.map(|(position, wait, run)| {
+            let (cfgs, at, call) = (cfgs(&wait.cfgs), number(position), call(position, run));
+            quote!(#cfgs #at => #call,)
+        });
+        arms.collect::<TokenStream>()
+    };
+    let orders = arms(&|position, run| obey(p, state, position, run));
+    let chores = arms(&|_, run| nested(p, state, run, &quote!(tend), &quote!(__chore)));
+    let futures = script
+        .runs()
+        .filter_map(|(position, _, run)| future(p, state, position, run));
+    let futures: TokenStream = futures.filter(|_| script.compiles()).collect();
+
+    let (name, tend, lints) = (
+        order_method(p, state),
+        p.names.method("tend_run", state),
+        hooks::lints(p, state),
+    );
+    let (fields, tended_fields) = (
+        hooks::bind_fields(p, state, script.hook, Some(&idle)),
+        hooks::bind_fields(p, state, script.hook, None),
+    );
+    let (snapshot, function, moment, param) = (
+        p.take_snapshot(),
+        p.function(),
+        p.moment_param(),
+        &context.user.param,
+    );
+    let (answer, went, error) = (
+        context.result(quote!(bool)),
+        context.ok(quote!(__went)),
+        context.error_type(),
+    );
+    let question = p.machine.can_fail().then(|| quote!(__result?;));
+    Some(quote! {
+        #lints
+        #[allow(unreachable_code, unused_variables, clippy::match_single_binding)]
+        #[inline(always)]
+        #function #name(&mut self, __order: __fsm::Order<#time>, #moment, #param) -> #answer {
+            if __moment.is_before(__order, #timer) { return #idle; }
+            #snapshot #fields
+            let (__ran, __result): (_, __fsm::Result<(), #error>) = match self.scripts.at[#slot] { #orders _ => return #idle };
+            let __went = self.scripts.ran(#slot, __ran, &mut #timer, __moment);
+            #question
+            #went
+        }
+
+        #lints
+        #[allow(unused_variables, clippy::single_match, clippy::match_single_binding)]
+        #[inline(always)]
+        fn #tend(&mut self, __chore: &mut __fsm::Chore<'_, #time>, #param) {
+            #snapshot #tended_fields
+            match self.scripts.at[#slot] { #chores _ => {} }
+        }
+
+        #futures
+    })
+}
+
+fn obey(p: &Printer, state: StateId, position: usize, run: &Run) -> TokenStream {
+    let (field, context, awaited) = (run.field, &p.context.user.arg, &p.context.awaited);
+    if !has_future(p, run) {
+        let call = nested(p, state, run, &quote!(obey), &quote!(__order, __moment));
+        return quote!(#call #awaited);
+    }
+    let name = future_name(p, state, position);
+    quote!(Self::#name(#field, __order, __moment, #context).await)
+}
+
+/// Both methods name the trait alike, so that the compiler reports a machine that doesn't fit only once.
+fn nested(
+    p: &Printer,
+    state: StateId,
+    run: &Run,
+    method: &TokenStream,
+    arguments: &TokenStream,
+) -> TokenStream {
+    let site = Site {
+        is_read_only: true,
+        ..Site::new(p, p.tree.level(state))
+    };
+    let context = match run.context {
+        Some(code) => site.expression(code),
+        None if p.context.user.arg.is_empty() => quote!(&mut __fsm::NoContext),
+        None => p.context.user.arg.clone(),
+    };
+    let (field, error, time) = (run.field, p.context.error_type(), p.time_type());
+    quote_spanned!(near(Some(field.token))=> __fsm::Nested::<_, #error, #time, _>::#method(#field, #arguments, #context))
+}
+
+/// An `async fn` that held the runtime's future itself couldn't be shown to be `Send` if an error type has a
+/// lifetime. So that comes from a plain function, unless it may borrow a context that is made on the spot.
+fn has_future(p: &Printer, run: &Run) -> bool {
+    p.machine.syntax.is_async
+        && p.machine.can_fail()
+        && run.context.is_none()
+        && !p.context.user.arg.is_empty()
+}
+
+fn future_name(p: &Printer, state: StateId, position: usize) -> Ident {
+    format_ident!("{}_{position}", order_method(p, state))
+}
+
+fn future(p: &Printer, state: StateId, position: usize, run: &Run) -> Option<TokenStream> {
+    let field = run.field;
+    let owner = p
+        .tree
+        .field_owner(state, field.text)
+        .filter(|_| has_future(p, run))?;
+    let (name, ty) = (
+        future_name(p, state, position),
+        p.field_type(p.tree[owner].field(field.text)?.ty),
+    );
+    let (time, moment, param, error) = (
+        p.time_type(),
+        p.moment_param(),
+        &p.context.user.param,
+        p.context.error_type(),
+    );
+    let call = nested(p, state, run, &quote!(obey), &quote!(__order, __moment));
+    Some(quote! {
+        fn #name(#field: &mut #ty, __order: __fsm::Order<#time>, #moment, #param)
+            -> impl ::core::future::Future<Output = (__fsm::Ran, __fsm::Result<(), #error>)> { #call }
+    })
+}
+
+/// Methods of the runtime's trait.
+pub fn rules_methods(p: &Printer) -> Option<TokenStream> {
+    scripts(p).next()?;
+    let (param, context) = p.context.for_reading_rules();
+    let chores = scripts(p).map(|script| {
+        let (is_active, name, context) = (
+            p.now().has(script.state),
+            p.names.method("tend_run", script.state),
+            &p.context.user.arg,
+        );
+        quote!(if #is_active { self.#name(__chore, #context); })
+    });
+    let rows = scripts(p).map(|script| {
+        let (is_active, call) = (
+            p.now().has(script.state),
+            p.context
+                .call(&order_method(p, script.state), &order(&quote!(Rows))),
+        );
+        let went = p
+            .context
+            .if_true(&call, &quote!(return true;), &quote!(false));
+        quote!(if #is_active { #went })
+    });
+    let (time, function, moment, rules_param) = (
+        p.time_type(),
+        p.function(),
+        p.moment_param(),
+        &p.context.rules.param,
+    );
+    let count = scripts(p).count();
+    let breadth = (count > 1 && (p.tree.has_regions || p.tree.is_nested()))
+        .then(|| number(count))
+        .into_iter();
+    Some(quote! {
+        #(const BREADTH: u32 = #breadth;)*
+
+        #[inline(always)]
+        fn tend_runs(&mut self, __chore: &mut __fsm::Chore<'_, #time>, #param) { #context #(#chores)* }
+
+        #[inline(always)]
+        #function poll_runs(&mut self, #moment, #rules_param) -> bool { #(#rows)* false }
+    })
+}
+
+/// A statement that has this kind of hook run in the machine that the state is running.
+pub fn hook(p: &Printer, kind: HookKind, state: StateId) -> TokenStream {
+    let variant = match kind {
+        HookKind::Enter => quote!(Begin),
+        HookKind::Exit => quote!(Exit),
+        HookKind::Update => quote!(Update(__dt)),
+        HookKind::Pause => quote!(Pause),
+        HookKind::Resume => quote!(Resume),
+    };
+    let call = p.context.call(&order_method(p, state), &order(&variant));
+    quote!(#call;)
+}
