@@ -36,7 +36,7 @@ const EVERY_FORM: &str = "
         Legs if fsm.is(Aiming) for 2.0 => pop,
         Aiming done => Lowered,
         #[cfg(test)] _ + Cheat => Debug,
-        _ if body.hp == 0 => Dead,
+        _ if body.hp == 0 => reset(Dead),
     }
     on transition(from, to) { body.log(from, to)? }
     on exit(state) { body.log(state, fsm.elapsed())? }";
