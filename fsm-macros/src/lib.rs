@@ -14,6 +14,7 @@ mod spelling;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod threshold;
 
 use proc_macro2::TokenStream;
 

@@ -108,7 +108,9 @@ pub mod __private {
     pub use crate::engine::targets::Targets;
     pub use crate::engine::time::{Dt, Time};
     pub use crate::engine::timers::Timers;
-    pub use crate::engine::tree::{StateId, holds, is_active, parent_at, recall};
+    pub use crate::engine::tree::{
+        StateId, holds, is_active, parent_at, parents_kept, path_in, path_out, recall,
+    };
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};
     pub use crate::prelude::{Stop, StopAlone};

@@ -133,3 +133,40 @@ fn a_poll_goes_on_to_the_update_in_any_piece() {
         assert_eq!((transitions, lit), ([0, 0, 1], vec![state; 2]));
     }
 }
+
+/// Windows gives its main thread no more.
+#[test]
+fn a_state_of_kilobytes_among_150_rows_fits_a_stack_of_a_megabyte() {
+    macro_rules! ring {
+        ($($state:ident)*) => {
+            fsm! {
+                machine Ring;
+                context count: u32;
+                states {
+                    Buffered { buffer: [u8; 4096] = [0; 4096] },
+                    $($state { enter { *count += 1 } exit { *count += 1 } }),*
+                }
+                events { Call(RingStateId), Fill }
+                transitions {
+                    $(Buffered + Call(RingStateId::$state) => $state,)*
+                    $($state + Call(_) => $state,)*
+                    $($state after 1.0 => A0,)*
+                    _ + Fill => Buffered,
+                }
+            }
+        };
+    }
+    ring!(
+        A0 A1 A2 A3 A4 A5 A6 A7 A8 A9 B0 B1 B2 B3 B4 B5 B6 B7 B8 B9 C0 C1 C2 C3 C4 C5 C6 C7 C8 C9
+        D0 D1 D2 D3 D4 D5 D6 D7 D8 D9 E0 E1 E2 E3 E4 E5 E6 E7 E8 E9
+    );
+    let play = || {
+        let (mut ring, mut count) = (Ring::new(), 0);
+        ring.send(RingEvent::Call(RingStateId::E9), &mut count);
+        ring.tick(1.5, &mut count);
+        ring.send(RingEvent::Fill, &mut count);
+        (ring.id(), count)
+    };
+    let thread = std::thread::Builder::new().stack_size(1 << 20).spawn(play);
+    assert_eq!(thread.unwrap().join().unwrap(), (RingStateId::Buffered, 4));
+}

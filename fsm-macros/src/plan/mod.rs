@@ -52,6 +52,8 @@ pub struct Plan<'m> {
     pub pop: Vec<Step>,
     /// The same steps, worked out for each target from the sources of its rows.
     pub routes: Vec<Routes>,
+    /// It has too many for routes, and finds the states that a transition moves by climbing its tree.
+    pub climbs: bool,
     /// Those whose routes may have to be taken together.
     pub shared_destinations: BTreeSet<DestinationId>,
     pub start: Vec<Step>,
@@ -74,15 +76,17 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
     let polls = Polls::new(machine, &slots, &mut destinations);
 
     let mut walker = walks::Walker::new(machine, &slots, &scripts);
+    let arms = events.iter().chain(polls.passes()).flat_map(|it| &it.arms);
+    let mut routes = routes::all(&mut walker, &destinations, arms);
+    let climbs = routes::are_past_budget(&routes, &walker);
+    // In an `async` machine each route would add to the size of a future.
+    if climbs || machine.syntax.is_async {
+        routes.clear();
+        walker = walks::Walker::new(machine, &slots, &scripts);
+        walker.climbs = climbs;
+    }
     let transition = steps::any_transition(&mut walker, &destinations);
     let pop = steps::pop(&mut walker, &destinations);
-    let arms = events.iter().chain(polls.passes()).flat_map(|it| &it.arms);
-    // Each route would add to the size of a future, to save what an await costs many times over.
-    let routes = routes::all(
-        &mut walker,
-        &destinations,
-        arms.filter(|_| !machine.syntax.is_async),
-    );
     let start = match slots.started {
         true => walker.whole_machine(HookKind::Enter),
         false => Vec::new(),
@@ -112,6 +116,7 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
         transition,
         pop,
         routes,
+        climbs,
         start,
         update,
         stop,

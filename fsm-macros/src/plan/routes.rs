@@ -2,7 +2,7 @@
 //!
 //! The general transition chooses its hooks while it runs. A row has already told which state it
 //! leaves and which it enters, so its route is a straight line, as a person would write it. There is
-//! one for each source of each target, so they grow with the rows and no faster.
+//! one for each source of each target, each with its own copy of its hooks, so they have a budget.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +12,7 @@ use super::steps::{Step, known_transition};
 use super::walks::Walker;
 use crate::model::{Scope, StateId, Tree};
 use crate::syntax::{HookKind, Op};
+use crate::threshold::ROUTE_BUDGET;
 
 /// The ways to one destination.
 pub struct Routes {
@@ -35,6 +36,13 @@ impl Routes {
 }
 
 impl Branch {
+    fn cost(&self, walker: &Walker) -> usize {
+        match self {
+            Self::Straight(_, steps) => walker.cost(steps),
+            Self::IfActive(_, then, otherwise) => then.cost(walker) + otherwise.cost(walker),
+        }
+    }
+
     fn any_steps(&self, test: &dyn Fn(&[Step]) -> bool) -> bool {
         match self {
             Self::Straight(_, steps) => test(steps),
@@ -62,6 +70,13 @@ pub(super) fn all<'a, 'm: 'a>(
     }
     let routes = |(id, sources)| to(id, sources, walker, destinations);
     sources.into_iter().filter_map(routes).collect()
+}
+
+/// In a flat machine a route is no longer than the general way, which it replaces.
+pub(super) fn are_past_budget(routes: &[Routes], walker: &Walker) -> bool {
+    let branches = routes.iter().flat_map(|routes| &routes.branches);
+    let cost: usize = branches.map(|(_, branch)| branch.cost(walker)).sum();
+    walker.tree.is_nested() && cost > ROUTE_BUDGET
 }
 
 /// The destinations that one event may lead to beside others. There are none if an `enter` hook

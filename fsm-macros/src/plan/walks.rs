@@ -37,10 +37,18 @@ pub struct Walk {
     /// It covers the states inside this one.
     pub within: Scope,
     pub paths: Vec<Path>,
+    /// It goes from state to state while the machine runs, so its `paths` are each of one state.
+    pub climbs: bool,
     /// It has to be told how many parents a transition keeps.
     pub spares_parents: bool,
     /// How many steps take it.
     pub uses: usize,
+}
+
+impl Walk {
+    pub fn runs_outwards(&self) -> bool {
+        runs_outwards(self.kind)
+    }
 }
 
 /// Leaves, and their actions, each with the state that it happens to.
@@ -61,6 +69,8 @@ pub(super) struct Walker<'p> {
     pub machine: &'p Machine<'p>,
     pub tree: &'p Tree<'p>,
     pub slots: &'p Slots,
+    /// The machine is past the budget for routes.
+    pub climbs: bool,
     finishing: Finishing,
     /// For each state, what an update does before its hook.
     advances: Vec<Vec<Action>>,
@@ -75,6 +85,7 @@ impl<'p> Walker<'p> {
             machine,
             tree: &machine.tree,
             slots,
+            climbs: false,
             finishing: Finishing::new(machine),
             advances: advances(machine, slots, scripts),
             walks: Vec::new(),
@@ -141,6 +152,17 @@ impl<'p> Walker<'p> {
         actions
     }
 
+    /// How many hooks these steps write out.
+    pub fn cost(&self, steps: &[Step]) -> usize {
+        let is_hook = |action: &Action| matches!(action, Action::Hook(..) | Action::OnEvery(..));
+        let of_step = |step: &Step| match step {
+            Step::Act(_, action) => usize::from(is_hook(action)),
+            Step::Walk(index) => usize::from(!self.walks[*index].paths.is_empty()),
+            _ => 0,
+        };
+        steps.iter().map(of_step).sum()
+    }
+
     pub fn has_actions(&self, kind: HookKind) -> bool {
         (0..self.tree.states.len()).any(|state| !self.actions(kind, state).is_empty())
     }
@@ -169,7 +191,7 @@ impl<'p> Walker<'p> {
         let is_occupied = self.tree.lanes_in(within).start == lane;
         match &walk.paths[..] {
             [] => Vec::new(),
-            [(same, actions)] if is_occupied && same.len() == leaves.len() => {
+            [(same, actions)] if !walk.climbs && is_occupied && same.len() == leaves.len() => {
                 (actions.iter().map(|(_, action)| Step::Act(lane, *action))).collect()
             }
             _ => {
@@ -214,8 +236,16 @@ impl<'p> Walker<'p> {
         }
         let tree = self.tree;
         let mut paths: Vec<Path> = Vec::new();
-        for leaf in tree.states_of(&tree.leaves_in(within).and(&tree.lanes[lane])) {
-            let actions = self.path(kind, leaf, within);
+        // An update comes every frame, and its hooks are in no route.
+        let climbs = self.climbs && kind != HookKind::Update;
+        let own =
+            |state| Vec::from_iter(self.actions(kind, state).into_iter().map(|it| (state, it)));
+        let states = (0..tree.states.len()).filter(|state| climbs && tree[*state].lane() == lane);
+        let leaves = tree.leaves_in(within).and(&tree.lanes[lane]);
+        let leaves = tree.states_of(&leaves).filter(|_| !climbs);
+        let each = (states.map(|state| (state, own(state))))
+            .chain(leaves.map(|leaf| (leaf, self.path(kind, leaf, within))));
+        for (leaf, actions) in each {
             let is_same = |other: &[(StateId, Action)]| {
                 let key = |(state, action): &(StateId, Action)| (tree.level(*state), *action);
                 other.iter().map(key).eq(actions.iter().map(key))
@@ -233,6 +263,7 @@ impl<'p> Walker<'p> {
             lane,
             within,
             paths,
+            climbs,
             spares_parents: false,
             uses: 0,
         });

@@ -63,6 +63,29 @@ fn outwards<Id: StateId>(id: Id) -> impl Iterator<Item = Id> {
     successors(Some(id), |id| Id::PARENT(*id))
 }
 
+/// The leaf of a lane, and then those of its parents that are in that lane, but for the `kept` outermost.
+#[inline]
+pub fn path_out<Id: StateId>(leaf: Id, lane: usize, kept: usize) -> impl Iterator<Item = Id> {
+    let moved = outwards(leaf).count().saturating_sub(kept);
+    (outwards(leaf).take(moved)).filter(move |id| id.lane() == lane)
+}
+
+/// The same states, from the outside in.
+#[inline]
+pub fn path_in<Id: StateId>(leaf: Id, lane: usize, kept: usize) -> impl Iterator<Item = Id> {
+    let count = path_out(leaf, lane, kept).count();
+    (0..count)
+        .rev()
+        .filter_map(move |up| outwards(leaf).nth(up))
+}
+
+/// How many parents of `named` are active beside this leaf, in a machine without regions.
+#[inline]
+pub fn parents_kept<Id: StateId>(leaf: Id, named: Id) -> usize {
+    let parents = outwards(named).skip(1);
+    parents.filter(|parent| holds(*parent, leaf)).count()
+}
+
 /// The parent of the leaf in `lane` that has `depth` parents of its own, if that lane holds it.
 #[inline]
 pub fn parent_at<Id: StateId>(leaf: Id, lane: usize, depth: usize) -> Option<Id> {

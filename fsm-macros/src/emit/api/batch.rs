@@ -6,9 +6,7 @@ use quote::quote;
 use crate::emit::types::{defaults, derives, storage};
 use crate::emit::{Printer, number};
 use crate::plan::Table;
-
-/// Up to this many moves, comparing with them all in vector registers beats a table.
-const MOST_COMPARED: usize = 16;
+use crate::threshold::MOST_COMPARED_MOVES;
 
 pub fn methods(p: &Printer) -> TokenStream {
     if p.machine.can_fail() || p.machine.syntax.is_async {
@@ -124,7 +122,7 @@ fn branchless_step(p: &Printer, table: &Table) -> (TokenStream, TokenStream) {
     }
 
     let stride = events.len().next_power_of_two().max(2);
-    if moves.len() <= MOST_COMPARED && stride < 256 && table.len() * stride <= 256 {
+    if moves.len() <= MOST_COMPARED_MOVES && stride < 256 && table.len() * stride <= 256 {
         let (count, stride) = (number(moves.len()), number(stride));
         let key = quote!(|state, event| state as u8 * #stride + event as u8);
         return (

@@ -15,9 +15,7 @@ use crate::model::{Condition, Leaves, Row, Target};
 use crate::plan::{Arm, Birth, Length, Pass, Slot, Test, mask};
 use crate::rust::{self, token};
 use crate::syntax::{Code, Op};
-
-/// `!A` lists the other states up to this many, and tests the leaf in a guard past it.
-const MOST_LISTED: usize = 8;
+use crate::threshold::MOST_LISTED_OTHERS;
 
 /// Prints the arms of one `match`.
 pub struct Heads<'p> {
@@ -90,7 +88,7 @@ impl<'p> Heads<'p> {
                 &alternative.fields
             });
             if arm.is_of_any_state()
-                && (others.is_empty() || leaves.len() > MOST_LISTED.max(others.len()))
+                && (others.is_empty() || leaves.len() > MOST_LISTED_OTHERS.max(others.len()))
             {
                 let is_excluded = (!others.is_empty()).then(|| self.active().is_in(lane, &others));
                 let any = if fields.is_empty() {

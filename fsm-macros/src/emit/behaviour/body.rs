@@ -170,20 +170,26 @@ impl<'p> Body<'p> {
             return editor::unknown_target(p, written);
         };
         let destination = &p.plan.destinations[id];
+        let has_fields =
+            (destination.target.states()).any(|state| !p.tree[state].fields.is_empty());
+        let finished = |value| if has_fields { value } else { p.constant(value) };
         let value = self.value(written, id);
         let is_allowed = change::stack_allows(destination.target.op);
         if self.row.is_polled() {
-            return self.end_poll(next::alone(p, value), is_allowed);
+            return self.end_poll(finished(next::alone(p, value)), is_allowed);
         }
         if !self.is_alone() {
             let lane = p.lane(destination.lane(p.tree));
-            let exits = change::exited_lanes(p, &destination.target, self.arm);
+            let (value, exits) = (
+                finished(value),
+                change::exited_lanes(p, &destination.target, self.arm),
+            );
             return match is_allowed {
                 None => quote!(__turn.go(#lane, #value, #exits)),
                 Some(is_allowed) => quote!(__turn.go_if(#lane, #value, #exits, #is_allowed)),
             };
         }
-        let next = next::alone(p, value);
+        let next = finished(next::alone(p, value));
         let outcome = match is_allowed {
             None => quote!(__fsm::Goto(#next)),
             Some(is_allowed) => quote!(__fsm::goto_if(#next, #is_allowed)),

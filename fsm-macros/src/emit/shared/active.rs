@@ -8,9 +8,7 @@ use quote::quote;
 
 use crate::emit::Printer;
 use crate::model::{Lane, Leaves, StateId};
-
-/// Up to this many leaves are listed in a test for their parent.
-const MOST_LISTED: usize = 4;
+use crate::threshold::MOST_LISTED_LEAVES;
 
 pub struct Active<'p> {
     p: &'p Printer<'p>,
@@ -81,7 +79,7 @@ impl<'p> Active<'p> {
     pub fn has(&self, state: StateId) -> TokenStream {
         let (p, lane) = (self.p, self.p.tree[state].lane());
         let leaves = p.tree[state].leaves.and(&p.tree.lanes[lane]);
-        if leaves.len() <= MOST_LISTED {
+        if leaves.len() <= MOST_LISTED_LEAVES {
             return self.is_in(lane, &leaves);
         }
         if let Some(place) = &self.state {

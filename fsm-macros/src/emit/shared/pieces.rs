@@ -1,24 +1,21 @@
 //! Very long functions, cut into pieces.
 //!
 //! The borrow checker's time and memory grow with the square of a function's length, but it takes
-//! each closure apart. Each piece costs a call a few instructions, so a release is never cut.
+//! each closure apart.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::shared::context::Context;
+use crate::threshold::{MOST_UNCUT, SHORTEST_PIECE};
 
-/// Up to this many arms or statements stay together, as a person would write them.
-const MOST_UNCUT: usize = 512;
-const SHORTEST_PIECE: usize = 128;
 /// The pieces of a `match` nest, and the compiler limits the depth.
 const MOST_PIECES: usize = 32;
 
 /// The items in order, as one piece unless they are very many.
 pub fn cut(items: impl IntoIterator<Item = TokenStream>) -> Vec<TokenStream> {
     let items: Vec<_> = items.into_iter().collect();
-    // Cargo builds a macro with the assertions of the profile that it is for.
-    if items.len() <= MOST_UNCUT || !cfg!(debug_assertions) {
+    if items.len() <= MOST_UNCUT {
         return vec![items.into_iter().collect()];
     }
     let length = SHORTEST_PIECE.max(items.len().div_ceil(MOST_PIECES));

@@ -19,6 +19,7 @@ use crate::model::{Lane, Leaves, Machine, StateId, Tree};
 use crate::plan::{LevelSlots, Plan, Slot, Slots};
 use crate::rust::token;
 use crate::syntax::{Code, Time};
+use crate::threshold::MOST_ROWS_WITH_TEMPORARIES;
 
 pub struct Printer<'m> {
     pub plan: &'m Plan<'m>,
@@ -32,6 +33,7 @@ pub struct Printer<'m> {
     /// The path of the runtime crate.
     pub runtime: TokenStream,
     pub has_errors: bool,
+    spares_stack: bool,
     uses_snapshot: Cell<bool>,
     /// The function that is being printed has a pattern such as `(A, Go) | (B, Go)`.
     pub has_unnested_patterns: Cell<bool>,
@@ -78,6 +80,9 @@ impl<'m> Printer<'m> {
             variants,
             runtime,
             has_errors,
+            spares_stack: !has_errors
+                && machine.rows.len() > MOST_ROWS_WITH_TEMPORARIES
+                && (machine.tree.states.iter()).any(|state| !state.fields.is_empty()),
             uses_snapshot: Cell::new(false),
             has_unnested_patterns: Cell::new(false),
             tested_parents: Rc::default(),
@@ -89,6 +94,14 @@ impl<'m> Printer<'m> {
         match self.machine.syntax.is_async {
             true => quote!(async fn),
             false => quote!(fn),
+        }
+    }
+
+    /// A state or a target that has no fields.
+    pub fn constant(&self, value: TokenStream) -> TokenStream {
+        match self.spares_stack {
+            true => quote!(const { #value }),
+            false => value,
         }
     }
 

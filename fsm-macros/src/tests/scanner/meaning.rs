@@ -137,7 +137,9 @@ fn targets(tail: &Expr) -> Vec<Span> {
 
 /// Takes the block for a row's body, and gives the number of its targets.
 pub fn check_targets(block: &Block) -> usize {
-    let tokens = read(quote!(async machine M; error Fault; states { Only } transitions { Only + Go => #block }));
+    let tokens = read(
+        quote!(async machine M; error Fault; states { Only } transitions { Only + Go => #block }),
+    );
     let mut errors = Diagnostics::default();
     let machine = crate::parse::machine(&tokens, &[], &mut errors);
     let named = &machine.rows[0].body.targets;

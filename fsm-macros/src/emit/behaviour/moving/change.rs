@@ -133,16 +133,34 @@ fn change_method(p: &Printer) -> Option<TokenStream> {
 fn arms(p: &Printer, lane: Lane) -> TokenStream {
     let (tree, leaf_id) = (p.tree, p.id_behind(quote!(__leaf)));
     let any_leaf = next::leaf(p, quote!(__leaf));
-    let to_leaf = by_siblings(p, Some(lane), &leaf_id, &|leaf| {
-        let (target, any_of) = (&Target::leaf(leaf), Some(leaf));
-        Changes { p, target, any_of }.whole()
-    });
+    let climbs = p.plan.climbs && !tree.has_regions;
+    let climbing = |to: &TokenStream, named: &TokenStream| quote!((#to, __fsm::parents_kept(self.id(), #named)));
+    let to_leaf = match climbs {
+        true => climbing(&leaf_id, &leaf_id),
+        false => by_siblings(p, Some(lane), &leaf_id, &|leaf| {
+            let (target, any_of) = (&Target::leaf(leaf), Some(leaf));
+            Changes { p, target, any_of }.whole()
+        }),
+    };
     let own = p.variants.own().filter_map(|(id, variant)| {
         let Destination { target, .. } = &p.plan.destinations[id];
         let change = match (target.op, tree.has_regions) {
             _ if p.plan.destinations[id].lane(tree) != lane => return None,
             (Op::Pop, true) => quote!({}),
             (Op::Pop, false) => quote!((self.id(), 0)),
+            (Op::Goto, _)
+                if climbs
+                    && matches!(
+                        target.places[..],
+                        [Place {
+                            entry: Entry::Initial,
+                            ..
+                        }]
+                    ) =>
+            {
+                let named = target.places[0].state;
+                climbing(&p.id(tree.initial_leaf(named)), &p.id(named))
+            }
             _ => Changes {
                 p,
                 target,

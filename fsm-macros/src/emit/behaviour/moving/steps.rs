@@ -11,10 +11,7 @@ use crate::emit::{Printer, number};
 use crate::model::{Lane, Level};
 use crate::plan::{Action, Step, Walk};
 use crate::syntax::{HookKind, Op};
-
-/// A call in any route makes every route save registers. So a shared walk is copied into
-/// its routes all the same, unless that would make more paths than this.
-const MOST_COPIED_PATHS: usize = 256;
+use crate::threshold::MOST_COPIED_PATHS;
 
 /// What the hooks are told.
 #[derive(Clone)]
@@ -254,6 +251,9 @@ impl<'p> Steps<'p> {
 
     fn paths(&self, walk: &Walk, kept: Option<&TokenStream>) -> TokenStream {
         let p = self.p;
+        if walk.climbs {
+            return self.climb(walk, kept);
+        }
         let arms = walk.paths.iter().map(|(leaves, actions)| {
             let leaves = p.now().pattern(leaves.iter().copied());
             let states = actions.chunk_by(|a, b| a.0 == b.0).map(|actions| {
@@ -278,6 +278,33 @@ impl<'p> Steps<'p> {
             otherwise: (!p.now().is_exhausted_by(listed)).then(|| quote!({})),
         };
         choice.of_steps(&p.context, arms)
+    }
+
+    fn climb(&self, walk: &Walk, kept: Option<&TokenStream>) -> TokenStream {
+        let p = self.p;
+        let arms = walk.paths.iter().map(|(states, actions)| {
+            let ids = states.iter().map(|state| p.id(*state));
+            let actions = actions
+                .iter()
+                .map(|(_, action)| self.action(walk.lane, *action));
+            quote!(#(#ids)|* => { #(#actions)* })
+        });
+        let choice = Match {
+            subject: &quote!(__state),
+            others: quote!(_),
+            otherwise: Some(quote!({})),
+        };
+        let (leaf, lane, kept) = (
+            p.now().leaf(walk.lane),
+            p.lane(walk.lane),
+            kept.cloned().unwrap_or(quote!(0)),
+        );
+        let way = match walk.runs_outwards() {
+            true => quote!(path_out),
+            false => quote!(path_in),
+        };
+        let choice = choice.of_steps(&p.context, arms);
+        quote!(#[allow(unreachable_patterns, clippy::single_match)] for __state in __fsm::#way(#leaf, #lane, #kept) { #choice })
     }
 }
 
@@ -360,7 +387,7 @@ pub fn methods(p: &Printer) -> TokenStream {
             &p.context.inner.param,
         );
         let paths = steps.paths(walk, walk.spares_parents.then_some(&quote!(__kept)));
-        let is_small = walk.uses * walk.paths.len() <= MOST_COPIED_PATHS;
+        let is_small = !walk.climbs && walk.uses * walk.paths.len() <= MOST_COPIED_PATHS;
         let inline = if is_small {
             quote!(inline(always))
         } else {

@@ -196,7 +196,8 @@ impl Entering<'_> {
             is_named,
             destination.plain_leaf(p.tree),
         ) {
-            (true, ..) | (false, true, None) => next::repacked(p, state),
+            (true, ..) => p.constant(next::repacked(p, state)),
+            (false, true, None) => next::repacked(p, state),
             (false, true, Some(_)) => quote!(__leaf),
             (false, false, _) => quote!(#staged),
         }
