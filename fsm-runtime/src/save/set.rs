@@ -65,3 +65,11 @@ impl Set {
         }
     }
 }
+
+#[test]
+fn a_set_reaches_past_its_first_word() {
+    let (mut set, items) = (Set::default(), [0, 63, 64, 700, CAPACITY - 1]);
+    assert!(items.into_iter().rev().all(|item| set.insert(item)));
+    assert!(set.iter().eq(items) && !set.insert(700));
+    assert!(items.into_iter().all(|item| set.remove(item)) && set.is_empty());
+}

@@ -110,3 +110,23 @@ fn a_gained_parent_that_lacks_a_default_is_refused() {
         "{error}"
     );
 }
+
+#[test]
+fn a_generic_field_may_be_skipped() {
+    fsm! {
+        #[fsm(serde)]
+        machine Bag<T>;
+        states {
+            Open {
+                #[serde(skip_serializing_if = "Option::is_none")]
+                held: Option<T> = None,
+                #[serde(skip_serializing_if = "Vec::is_empty")]
+                rest: Vec<T> = Vec::new(),
+            },
+        }
+        transitions {}
+    }
+    assert_round_trips(&Bag::<u8>::new());
+    let (held, rest) = (Some(1), vec![2]);
+    assert_round_trips(&Bag::starting_in(BagState::Open { held, rest }));
+}

@@ -10,6 +10,7 @@ mod formats;
 mod hero;
 mod knight;
 mod mutated;
+mod ranger;
 mod regions;
 mod round_trips;
 mod scripts;

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::formats::Format;
 use super::hero::{self, Hero};
 use super::knight::{self, Knight};
+use super::ranger::{self, Ranger};
 use crate::trace::Trace;
 
 const ROUNDS: usize = 1000;
@@ -117,6 +118,7 @@ fn changed_bytes_never_give_an_unsound_machine() {
     for format in [Format::Json, Format::Ron, Format::Postcard] {
         check(format, hero::busy(), hero::play, mutate_bytes);
         check(format, knight::busy(), knight::play, mutate_bytes);
+        check(format, ranger::busy(), ranger::play, mutate_bytes);
     }
 }
 
@@ -133,5 +135,11 @@ fn changed_values_never_give_an_unsound_machine() {
         knight::busy(),
         knight::play,
         mutate_values::<Knight>,
+    );
+    check(
+        Format::Json,
+        ranger::busy(),
+        ranger::play,
+        mutate_values::<Ranger>,
     );
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::formats::{Format, assert_round_trips};
 use super::hero::{self, Hero};
-use super::knight;
+use super::{knight, ranger};
 use crate::trace::Trace;
 
 /// Plays two machines alike, and saves and loads one of them before each call.
@@ -41,12 +41,14 @@ fn saving_and_loading_at_every_call_changes_nothing() {
 #[test]
 fn nor_does_it_with_regions_scripts_and_the_other_timers() {
     assert_reloading_changes_nothing(knight::play);
+    assert_reloading_changes_nothing(ranger::play);
 }
 
 #[test]
 fn a_machine_with_every_part_in_use_loads_equal() {
     assert_round_trips(&hero::busy());
     assert_round_trips(&knight::busy());
+    assert_round_trips(&ranger::busy());
 }
 
 #[test]

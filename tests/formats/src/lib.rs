@@ -3,6 +3,7 @@
 //! Run these with `cargo test -p fsm-formats`.
 #![cfg(test)]
 
+mod features;
 mod fixtures;
 mod format;
 #[path = "../../behaviour/saves/hero.rs"]
@@ -12,6 +13,8 @@ mod knight;
 mod like_a_struct;
 mod machines;
 mod patches;
+#[path = "../../behaviour/saves/ranger.rs"]
+mod ranger;
 mod round_trips;
 mod sizes;
 #[allow(dead_code, reason = "the behaviour tests use the rest")]

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::Format;
 use crate::hero::{self, Hero, HeroEvent};
-use crate::knight;
 use crate::machines::{self, Spot};
 use crate::trace::Trace;
 use crate::wrappers::{Adjacent, External, Flattened, Listed, Tagged, Untagged};
+use crate::{knight, ranger};
 
 trait Saved: Serialize + DeserializeOwned + PartialEq + Debug + Clone {}
 
@@ -105,7 +105,8 @@ fn a_machine_round_trips_wherever_a_derived_struct_does() {
 #[test]
 fn so_does_one_with_regions_and_scripts() {
     let events = vec![HeroEvent::Close];
-    assert_as_good_as(&knight::busy(), &control(events));
+    assert_as_good_as(&knight::busy(), &control(events.clone()));
+    assert_as_good_as(&ranger::busy(), &control(events));
 }
 
 fn assert_all_share_a_list<M: Saved + Default>(play: fn(&mut M, &mut Rng, &mut Trace)) {
@@ -127,6 +128,7 @@ fn assert_all_share_a_list<M: Saved + Default>(play: fn(&mut M, &mut Rng, &mut T
 fn machines_in_different_states_share_a_list() {
     assert_all_share_a_list(hero::play);
     assert_all_share_a_list(knight::play);
+    assert_all_share_a_list(ranger::play);
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -220,5 +222,22 @@ fn flattened_fields_round_trip_wherever_a_derived_structs_do() {
             Ok(()),
             "{format:?}"
         );
+    }
+}
+
+#[test]
+fn events_in_another_of_serdes_forms_are_left_to_serde() {
+    fsm! {
+        #[fsm(serde)]
+        machine Mailbox;
+        states { Shut }
+        events { Ring, #[serde(untagged)] Note(u8) }
+        transitions { Shut + _ => defer }
+    }
+    let mut mailbox = Mailbox::new();
+    mailbox.send(MailboxEvent::Ring);
+    mailbox.send(MailboxEvent::Note(3));
+    for format in [Format::Json, Format::Cbor, Format::NamedMessagePack] {
+        assert_eq!(round_trip(format, &mailbox), Ok(()), "{format:?}");
     }
 }

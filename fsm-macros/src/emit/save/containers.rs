@@ -68,6 +68,11 @@ impl Container {
             let [word, value @ ..] = option else {
                 continue;
             };
+            if word.is("rename") && known.contains(&"alias") {
+                let help = "rename the state itself, and keep its old name with `alias = \"Old\"`";
+                errors.error(word, "a save calls a state by its own name", help);
+                continue;
+            }
             let Some(word) = known.iter().find(|known| word.is(known)) else {
                 errors.unknown_word(word, "serde option", known);
                 continue;
