@@ -105,8 +105,8 @@ fn a_machine_round_trips_wherever_a_derived_struct_does() {
 #[test]
 fn so_does_one_with_regions_and_scripts() {
     let events = vec![HeroEvent::Close];
-    assert_as_good_as(&knight::busy(), &control(events.clone()));
-    assert_as_good_as(&ranger::busy(), &control(events));
+    assert_as_good_as(&knight::busy(), &control(events));
+    assert_as_good_as(&ranger::busy(), &control(vec![HeroEvent::Hit(1)]));
 }
 
 fn assert_all_share_a_list<M: Saved + Default>(play: fn(&mut M, &mut Rng, &mut Trace)) {
