@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::formats::Format;
 use super::hero::{self, Hero};
+use super::ranger::{self, Ranger};
 
 fsm! {
     #[fsm(serde)]
@@ -392,6 +393,31 @@ fn nothing_has_happened_to_a_machine_that_has_not_started() {
         let cause = format!("the save has {sign}, though it says that the machine has not started");
         assert_refused(with(saved(&Hero::new()), pointer, value), &cause);
     }
+}
+
+#[test]
+fn a_misspelt_region_or_row_is_not_taken_for_one_that_is_gone() {
+    for (pointer, value, cause) in [
+        ("/deferred/0/region", "FEET", "region: unknown state `FEET`"),
+        (
+            "/suspended/0/Out/rows/0/row",
+            "<b>after 0.2:07461c0</b>",
+            "is no trigger with a hash",
+        ),
+    ] {
+        assert_refused_by::<Ranger>(with(saved(&ranger::busy()), pointer, json!(value)), cause);
+    }
+}
+
+#[test]
+fn its_own_whole_numbers_may_have_a_point() {
+    let mut save = with(
+        saved(&ranger::busy()),
+        "/suspended/0/Out/children",
+        json!(2.0),
+    );
+    save["version"] = json!(3.0);
+    assert_eq!(Format::Json.carry::<Ranger>(&save), ranger::busy());
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::formats::Format;
 use super::hero::{self, Hero, HeroEvent};
 use super::knight::{self, Knight, KnightEvent, KnightState};
+use super::ranger::{self, Ranger, RangerEvent};
 use crate::trace::Trace;
 
 const VERSION_1: [(Format, &[u8]); 3] = [
@@ -58,5 +59,30 @@ fn saves_of_version_2_go_on_where_they_stopped() {
         knight.tick(0.375, &mut t);
         knight.settle(&mut t);
         t.expect("shot -1/0 quiet shot 0/2");
+    }
+}
+
+const VERSION_3: [(Format, &[u8]); 2] = [
+    (
+        Format::Json,
+        include_bytes!("../../fixtures/ranger-v3.json"),
+    ),
+    (
+        Format::Postcard,
+        include_bytes!("../../fixtures/ranger-v3.postcard"),
+    ),
+];
+
+#[test]
+fn saves_of_version_3_go_on_where_they_stopped() {
+    for (format, save) in VERSION_3 {
+        let (mut ranger, mut t) = (format.load::<Ranger>(save).unwrap(), Trace::default());
+        assert_eq!(ranger, ranger::busy(), "{format:?}");
+        t.set("ready");
+        ranger.send(RangerEvent::Rest, &mut t);
+        ranger.tick(0.25, &mut t);
+        ranger.tick(0.25, &mut t);
+        ranger.settle(&mut t);
+        t.expect("Camp>Walk Track>Aim Walk>Creep seen 3 for 4 twang");
     }
 }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::format::Format::{self, *};
 use crate::wrappers::{Flattened, Tagged};
-use crate::{hero, knight, machines};
+use crate::{hero, knight, machines, ranger};
 
 fn fixture(name: &str, format: Format) -> Vec<u8> {
     let (root, extension) = (env!("CARGO_MANIFEST_DIR"), format.extension());
@@ -56,4 +56,22 @@ fn version_2_loads_in_every_format() {
     let knight: knight::Knight =
         serde_json::from_str(include_str!("../../fixtures/knight-v2.json")).unwrap();
     assert_loads("knight-v2", &Format::ALL, knight);
+}
+
+#[test]
+fn version_3_loads_in_every_format() {
+    assert_loads("ranger-v3", &Format::ALL, ranger::busy());
+    assert_loads("hero-v3", &[Json, Postcard], hero::busy());
+    assert_loads("knight-v3", &[Json, Postcard], knight::busy());
+}
+
+#[test]
+fn what_is_written_is_still_version_3() {
+    for format in Format::ALL {
+        assert_eq!(
+            format.save(&ranger::busy()),
+            Ok(fixture("ranger-v3", format)),
+            "{format:?}"
+        );
+    }
 }

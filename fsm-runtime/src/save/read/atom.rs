@@ -145,6 +145,14 @@ impl Visitor<'_> for Located<'_, '_> {
         self.give(Atom::Number(number.into()))
     }
 
+    /// Some tools write every number with a point.
+    fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
+        match number as i32 {
+            whole if f64::from(whole) == number => self.give(Atom::Number(whole.into())),
+            _ => Err(E::invalid_type(Unexpected::Float(number), &self)),
+        }
+    }
+
     fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
         self.give(Atom::Text(text))
     }

@@ -112,6 +112,10 @@ struct Reader {
     started: bool,
     /// Whether a `reload_as` has changed the active path.
     is_rescued: bool,
+    /// Whether any path had a state that is gone.
+    has_lost_states: bool,
+    /// The unknown region of a deferred event, which only that can explain.
+    gone_region: Option<record::Excerpt>,
     /// A key that isn't there, which only version 1 may lack.
     lacking_new_key: Option<&'static str>,
     /// Something that a machine has only once it has started.
@@ -139,6 +143,8 @@ impl Reader {
             has_named_events: false,
             started: true,
             is_rescued: false,
+            has_lost_states: false,
+            gone_region: None,
             lacking_new_key: None,
             sign_of_running: None,
             named: Set::default(),
@@ -153,6 +159,13 @@ impl Reader {
         }
         reader.check_renamed_parents(input)?;
         reader.depths.check(input)?;
+        if let (Some(name), false) = (&reader.gone_region, reader.has_lost_states) {
+            refuse!(
+                input,
+                "deferred: region: unknown state `{name}` for `{}`",
+                schema.machine
+            );
+        }
         if let Some(sign) = reader.sign_of_running.filter(|_| !reader.started) {
             refuse!(
                 input,

@@ -50,7 +50,7 @@ impl Key {
 }
 
 /// A state that is gone is refused here, unless the machine has a `reload_as` that might help.
-pub fn state_unless_gone(schema: &Schema, name: &str, errors: &mut Errors) -> Read<Option<usize>> {
+fn state_unless_gone(schema: &Schema, name: &str, errors: &mut Errors) -> Read<Option<usize>> {
     match schema.find(name) {
         None if schema.states.iter().all(|state| state.reload_as.is_none()) => {
             values::state_named(schema, name, errors).map(Some)
@@ -143,6 +143,7 @@ impl Reader {
                 "a field has moved to `{state}` from a state around or inside it"
             );
         }
+        self.has_lost_states |= !named.lost_child.is_empty();
         self.is_rescued |= is_rescued && depth.is_none();
         input.store().finish_path(depth);
         Ok(())

@@ -1,8 +1,9 @@
 //! Reading the stack, and the raised and deferred events.
 
-use super::atom::{Hint, Read, refuse};
+use super::atom::{Atom, Hint, Read, refuse};
 use super::input::{Input, Want};
 use super::old::format as old;
+use super::record::Excerpt;
 use super::store::Queue;
 use super::values::{self, STATE_NAME};
 use super::{Reader, Style};
@@ -142,12 +143,15 @@ impl Reader {
         Ok(kept)
     }
 
-    /// For a state that is no longer a region, this is the region around it, if there is one. A
-    /// region that is gone can have been left for a `reload_as`.
-    fn region(&self, input: &mut dyn Input) -> Read<Option<usize>> {
+    /// For a state that is no longer a region, this is the region around it, if there is one.
+    fn region(&mut self, input: &mut dyn Input) -> Read<Option<usize>> {
         let schema = self.schema;
-        let state = values::text(input, STATE_NAME, &mut |name, errors| {
-            super::path::state_unless_gone(schema, name, errors)
+        let state = values::text(input, STATE_NAME, &mut |name, _| {
+            let state = schema.find(name);
+            if state.is_none() {
+                self.gone_region = Some(Excerpt::of(Atom::Text(name)));
+            }
+            Ok(state)
         })?;
         let mut outwards = state.into_iter().flat_map(|state| schema.outwards(state));
         Ok(outwards.find(|state| schema.has_regions(schema.states[*state].parent)))

@@ -7,7 +7,7 @@ use super::atom::{Atom, Hint, Read, refuse};
 use super::input::Input;
 use super::record::Excerpt;
 use super::{Reader, Style, values};
-use crate::save::format;
+use crate::save::format::{self, BEFORE_HASH};
 use crate::save::names::RowCodes;
 use crate::save::schema::Row;
 use crate::save::set::Set;
@@ -216,7 +216,7 @@ impl Reader {
             "a row's trigger and hash",
             &mut |key, errors| {
                 let codes = match key {
-                    Atom::Text(key) => RowCodes::of(key),
+                    Atom::Text(key) => RowCodes::of(key).filter(|_| ends_in_hash(key)),
                     Atom::Number(number) => number.try_into().ok().and_then(RowCodes::from_number),
                     Atom::Bool(_) => None,
                 };
@@ -237,4 +237,12 @@ impl Reader {
         self.mark(row.running.filter(|_| memory.running), input);
         self.set_clock(row.stretch, memory.stretch, input);
     }
+}
+
+fn ends_in_hash(key: &str) -> bool {
+    let hash = key.rsplit(BEFORE_HASH).next().unwrap_or_default().trim();
+    hash.len() == 7
+        && hash
+            .bytes()
+            .all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
 }

@@ -198,3 +198,59 @@ fn a_state_that_is_gone_is_rescued_on_the_stack_and_its_fields_need_names() {
     assert_eq!(after, After::starting_in(AfterState::Square));
     (saves.with_names(false)).assert_refused::<After>(&["a state that is gone", "by position"]);
 }
+
+#[test]
+fn a_region_that_is_gone_hands_its_deferred_events_to_the_rescuer() {
+    fsm! {
+        #[fsm(serde, time = u32)]
+        machine Before;
+        states { Ride { regions { Horse, Rider } } }
+        events { Feed }
+        transitions { Horse + Feed => defer }
+    }
+    fsm! {
+        #[fsm(serde, time = u32)]
+        machine After;
+        context t: Trace;
+        states { #[fsm(reload_as = Stable)] Ride { regions { Cart, Rider } }, Stable }
+        events { Feed }
+        transitions { Cart + Feed => defer, Stable + Feed => t.log("fed") }
+    }
+    let mut before = Before::new();
+    before.send(BeforeEvent::Feed);
+    assert_eq!(played!(Saves::of(&before).load::<After>(), 0), "fed");
+}
+
+#[test]
+fn a_machine_that_is_run_is_patched_and_rescued_by_its_own_rules() {
+    macro_rules! duel {
+        ($duel:ident, $combo:ident, $t:ident, [$($attr:tt)*], $($script:tt)*) => {
+            fsm! {
+                #[fsm(serde, time = u32)]
+                machine $combo;
+                context $t: Trace;
+                states { $($attr)* final Swing { script { $($script)* } } }
+                transitions {}
+            }
+            fsm! {
+                #[fsm(serde, time = u32)]
+                machine $duel;
+                context $t: Trace;
+                states { Slash { combo: $combo = $combo::new(), script { run combo; $t.log("taunt"); } } }
+                transitions {}
+            }
+        };
+    }
+    duel!(Before, Jabs, t, [], wait 1; t.log("jab"); wait 2; t.log("hook"););
+    duel!(Tuned, SlowJabs, t, [], wait 2; t.log("jab"); wait 3; t.log("kick"););
+    duel!(Changed, Feint, t, [], t.log("feint"); wait 1; wait 2;);
+    duel!(Rescued, NewFeint, t, [#[fsm(reload_as = Swing)]], t.log("feint"); wait 1; wait 2;);
+    let mut before = Before::new();
+    assert_eq!(played!(before, 2), "jab");
+    let saves = Saves::of(&before);
+    assert_eq!(saves.load::<Before>(), before);
+    assert_eq!(played!(saves.load::<Before>(), 1), "hook taunt");
+    assert_eq!(played!(saves.load::<Tuned>(), 2), "kick taunt");
+    saves.assert_refused::<Changed>(&["Swing", "script"]);
+    assert_eq!(played!(saves.load::<Rescued>(), 3), "feint taunt");
+}

@@ -66,8 +66,12 @@ pub struct Body<'a> {
     context body: Body<'_>;
     states {
         Patrol { update(frames) { *body.hooks += frames } pause { *body.hooks += 1 } resume { fsm.finish() } },
+        #[fsm(reload_as = Patrol)]
+        #[serde(rename_all = "camelCase")]
         Combat {
             target: u32 = 0,
+            #[serde(skip_serializing_if = "::core::option::Option::is_none")]
+            last_blow: ::core::option::Option<u32> = ::core::option::Option::None,
             enter(from) { if from.is_some() { *body.hooks += 1 } }
             exit(to) { if to == KnightStateId::Dead { return; } *body.hooks += fsm.elapsed() }
             states { Chase, Attack { swings: u8 = 0, enter { fsm.raise(Hit(*target)) } } }
