@@ -122,7 +122,7 @@ impl Reader {
         if let Some(why) =
             other_loops.or((keeps_length && length.is_none()).then_some(Lost::Length))
         {
-            return lose(why, &mut Errors(&mut |why| drop(input.refuse(why))));
+            return lose(why, &mut Errors(&mut |why| _ = input.refuse(why)));
         }
         if at != 0 {
             self.has_run("a script under way");

@@ -28,7 +28,7 @@ impl Reader {
             check_type(
                 USUAL_TIME,
                 own.name,
-                &mut Errors(&mut |why| drop(input.refuse(why))),
+                &mut Errors(&mut |why| _ = input.refuse(why)),
             )?;
         }
         let seconds = match self.style {

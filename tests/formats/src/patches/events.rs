@@ -16,6 +16,7 @@ macro_rules! inbox {
             transitions {
                 Busy + _ => defer,
                 Busy if t.has("free") => Free,
+                #[allow(clippy::redundant_pattern)]
                 Free + event @ _ => t.log(format!("{event:?}")),
             }
         }
@@ -42,7 +43,7 @@ fn saves() -> Saves {
 #[test]
 fn events_and_their_fields_may_be_inserted_reordered_and_renamed_with_an_alias() {
     inbox!(
-        New,
+        Patched,
         Rob,
         Trade {
             #[serde(default)]
@@ -56,7 +57,7 @@ fn events_and_their_fields_may_be_inserted_reordered_and_renamed_with_an_alias()
         Hurt(u8),
         Pay,
     );
-    let (mut new, mut t) = (saves().load::<New>(), Trace::default());
+    let (mut new, mut t) = (saves().load::<Patched>(), Trace::default());
     t.set("free");
     new.settle(&mut t);
     t.expect("Hurt(3) Pay Trade { tax: 0, take: 2, give: 1 } Walk(4, 5) Hurt(6)");
@@ -65,17 +66,23 @@ fn events_and_their_fields_may_be_inserted_reordered_and_renamed_with_an_alias()
 #[test]
 fn a_queued_event_that_is_gone_is_refused() {
     inbox!(
-        New,
+        Patched,
         Rob,
         Hit(u8),
         Walk(i8, i8),
         Trade { give: u8, take: u8 }
     );
-    saves().assert_refused::<New>(&["Pay"]);
+    saves().assert_refused::<Patched>(&["Pay"]);
 }
 
 #[test]
 fn so_is_one_that_has_lost_a_field_without_a_name() {
-    inbox!(New, Pay, Hit(u8), Walk(i8), Trade { give: u8, take: u8 });
-    saves().assert_refused::<New>(&[]);
+    inbox!(
+        Patched,
+        Pay,
+        Hit(u8),
+        Walk(i8),
+        Trade { give: u8, take: u8 }
+    );
+    saves().assert_refused::<Patched>(&[]);
 }

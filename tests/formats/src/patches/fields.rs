@@ -35,7 +35,7 @@ macro_rules! assert_loads_as {
 
 #[test]
 fn fields_may_be_reordered_added_with_defaults_and_renamed_with_an_alias() {
-    shop!(New, Out, Shop {
+    shop!(Patched, Out, Shop {
         hat: String = "felt".into(),
         keys: u32 = 0,
         #[serde(alias = "coins")]
@@ -44,8 +44,8 @@ fn fields_may_be_reordered_added_with_defaults_and_renamed_with_an_alias() {
     });
     assert_loads_as!(
         saves(),
-        New,
-        NewState::Shop {
+        Patched,
+        PatchedState::Shop {
             hat: "felt".into(),
             keys: 1,
             gold: 30,
@@ -56,32 +56,36 @@ fn fields_may_be_reordered_added_with_defaults_and_renamed_with_an_alias() {
 
 #[test]
 fn a_removed_field_is_ignored_by_name_and_refused_by_position() {
-    shop!(New, Shop { keys: u32 = 0 });
-    assert_loads_as!(saves().with_names(true), New, NewState::Shop { keys: 1 });
-    (saves().with_names(false)).assert_refused::<New>(&["Shop", "a field that is gone"]);
+    shop!(Patched, Shop { keys: u32 = 0 });
+    assert_loads_as!(
+        saves().with_names(true),
+        Patched,
+        PatchedState::Shop { keys: 1 }
+    );
+    (saves().with_names(false)).assert_refused::<Patched>(&["Shop", "a field that is gone"]);
 }
 
 #[test]
 fn a_state_may_deny_unknown_fields() {
     shop!(
-        New,
+        Patched,
         #[serde(deny_unknown_fields)]
         Shop { keys: u32 = 0 }
     );
-    saves().assert_refused::<New>(&["Shop", "unknown field"]);
+    saves().assert_refused::<Patched>(&["Shop", "unknown field"]);
 }
 
 #[test]
 fn one_field_gone_and_another_new_is_refused() {
     shop!(
-        New,
+        Patched,
         Shop {
             gold: u32 = 0,
             keys: u32 = 0
         }
     );
-    saves().assert_refused::<New>(&["Shop", "is gone"]);
-    (saves().with_names(true)).assert_refused::<New>(&["`gold` is new", "alias"]);
+    saves().assert_refused::<Patched>(&["Shop", "is gone"]);
+    (saves().with_names(true)).assert_refused::<Patched>(&["`gold` is new", "alias"]);
 }
 
 #[test]
@@ -117,14 +121,14 @@ fn so_it_is_if_the_old_field_was_left_out_or_stood_beside_a_flattened_one() {
 
 #[test]
 fn a_field_that_has_moved_to_a_parent_is_not_reset() {
-    shop!(New, Town { coins: u32 = 0, states { Shop { keys: u32 = 0 } } });
-    (saves().with_names(true)).assert_refused::<New>(&["a field has moved to `Town`"]);
+    shop!(Patched, Town { coins: u32 = 0, states { Shop { keys: u32 = 0 } } });
+    (saves().with_names(true)).assert_refused::<Patched>(&["a field has moved to `Town`"]);
 }
 
 #[test]
 fn a_new_field_needs_a_default() {
     shop!(
-        New,
+        Patched,
         Out,
         Shop {
             coins: u32 = 0,
@@ -132,18 +136,18 @@ fn a_new_field_needs_a_default() {
             hats: u8
         }
     );
-    saves().assert_refused::<New>(&["Shop", "missing field `hats`"]);
+    saves().assert_refused::<Patched>(&["Shop", "missing field `hats`"]);
 }
 
 #[test]
 fn a_changed_default_leaves_a_saved_value_alone() {
     shop!(
-        New,
+        Patched,
         Shop {
             coins: u32 = 5,
             keys: u32 = 5
         }
     );
-    let loaded: New = Saves::of(&Old::new()).load();
-    assert_eq!(loaded.state(), &NewState::Shop { coins: 0, keys: 0 });
+    let loaded: Patched = Saves::of(&Old::new()).load();
+    assert_eq!(loaded.state(), &PatchedState::Shop { coins: 0, keys: 0 });
 }

@@ -57,8 +57,8 @@ impl Saves {
 macro_rules! played {
     ($machine:expr, $frames:expr) => {{
         let (machine, mut t) = (&mut $machine, crate::trace::Trace::default());
-        for _ in 0..$frames {
-            machine.tick(1, &mut t);
+        for dt in std::iter::repeat_n(1, $frames) {
+            machine.tick(dt, &mut t);
         }
         machine.settle(&mut t);
         t.take()

@@ -29,8 +29,8 @@ macro_rules! patches {
     ($($name:ident: $($time:literal $word:ident),* => $rest:literal;)*) => {$(
         #[test]
         fn $name() {
-            timers!(New, $($time $word),*);
-            assert_eq!(played!(saves().load::<New>(), 9), $rest);
+            timers!(Patched, $($time $word),*);
+            assert_eq!(played!(saves().load::<Patched>(), 9), $rest);
         }
     )*};
 }
@@ -46,6 +46,6 @@ patches! {
 
 #[test]
 fn a_save_is_refused_if_the_row_could_be_either_of_two() {
-    timers!(New, 2 tip, 2 wave, 5 bow, 7 pay);
-    saves().assert_refused::<New>(&["Inn", "a row that has fired can't be told"]);
+    timers!(Patched, 2 tip, 2 wave, 5 bow, 7 pay);
+    saves().assert_refused::<Patched>(&["Inn", "a row that has fired can't be told"]);
 }

@@ -39,15 +39,15 @@ macro_rules! patches {
     ($t:ident; $($name:ident: $saves:ident { $($script:tt)* } => $outcome:tt;)*) => {$(
         #[test]
         fn $name() {
-            scripted!(New, $t, $($script)*);
+            scripted!(Patched, $t, $($script)*);
             patches!(@ $saves, $outcome);
         }
     )*};
     (@ $saves:ident, refused) => {
-        $saves().assert_refused::<New>(&["Act", "script"])
+        $saves().assert_refused::<Patched>(&["Act", "script"])
     };
     (@ $saves:ident, $rest:literal) => {
-        assert_eq!(played!($saves().load::<New>(), 20), $rest)
+        assert_eq!(played!($saves().load::<Patched>(), 20), $rest)
     };
 }
 

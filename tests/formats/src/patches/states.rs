@@ -135,42 +135,42 @@ fn in_spin() -> Saves {
 
 #[test]
 fn reload_as_may_begin_the_state_itself_anew_and_helps_no_other() {
-    patched!(New, fight: [], arms: [], combo: [#[fsm(reload_as = Combo)]]);
-    let mut new: New = in_combo().load();
+    patched!(Patched, fight: [], arms: [], combo: [#[fsm(reload_as = Combo)]]);
+    let mut new: Patched = in_combo().load();
     assert_eq!(played!(new, 7), "0 end tired");
-    in_spin().assert_refused::<New>(&["unknown state `Spin`"]);
+    in_spin().assert_refused::<Patched>(&["unknown state `Spin`"]);
 }
 
 #[test]
 fn reload_as_on_a_parent_keeps_what_is_around_it_and_beside_it() {
-    patched!(New, fight: [], arms: [#[fsm(reload_as = Guard)]], combo: []);
-    let mut expected = New::new();
-    expected.force(NewState::Guard, &mut Trace::default());
+    patched!(Patched, fight: [], arms: [#[fsm(reload_as = Guard)]], combo: []);
+    let mut expected = Patched::new();
+    expected.force(PatchedState::Guard, &mut Trace::default());
     played!(expected, 3);
     for saves in [in_combo(), in_spin()] {
-        let mut new: New = saves.load();
+        let mut new: Patched = saves.load();
         assert_eq!(new, expected);
         assert_eq!(played!(new, 7), "tired");
     }
 
     let mut old = after_three_frames(OldState::Wind);
     old.send(OldEvent::Back, &mut Trace::default());
-    let mut new: New = Saves::of(&old).load();
-    new.send(NewEvent::Back, &mut Trace::default());
+    let mut new: Patched = Saves::of(&old).load();
+    new.send(PatchedEvent::Back, &mut Trace::default());
     assert_eq!(active(&new), "Fight Legs Dash Arms Guard");
 }
 
 #[test]
 fn reload_as_may_leave_the_parent_and_then_keeps_nothing_of_it() {
-    patched!(New, fight: [#[fsm(reload_as = Camp)]], arms: [], combo: []);
-    let mut expected = New::new();
+    patched!(Patched, fight: [#[fsm(reload_as = Camp)]], arms: [], combo: []);
+    let mut expected = Patched::new();
     expected.start(&mut Trace::default());
     for saves in [in_combo(), in_spin()] {
-        let mut new: New = saves.load();
+        let mut new: Patched = saves.load();
         assert_eq!(new, expected);
         assert_eq!(played!(new, 9), "");
     }
-    let untouched: New = Saves::of(&after_three_frames(OldState::Guard)).load();
+    let untouched: Patched = Saves::of(&after_three_frames(OldState::Guard)).load();
     assert_eq!(active(&untouched), "Fight Legs Dash Arms Guard");
 }
 
