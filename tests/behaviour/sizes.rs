@@ -132,7 +132,7 @@ fn scripts_that_are_never_active_together_share_their_room() {
     }
     fsm! {
         machine Two;
-        states { A { script { for _ in 0..3 { wait 1.0; } } }, B { script { for _ in 0..2 { wait 2.0; } } } }
+        states { A { script { for _ in 0..3 { wait 1.0; } } }, final B { script { for _ in 0..2 { wait 2.0; } } } }
         transitions { A done => B }
     }
     assert_eq!(size_of::<Two>(), size_of::<One>());

@@ -229,7 +229,7 @@ fn timers<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Tim
 }
 
 /// Does a chore for this machine, and for those that it runs.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn tend<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     chore: &mut Chore<'_, M::Time>,
