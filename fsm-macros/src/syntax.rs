@@ -478,6 +478,8 @@ pub enum Trigger<'a> {
     /// The `T` of `if C for T`. `C` is the row's guard.
     For(Code<'a>),
     Done(&'a Token),
+    /// The word, and the pattern, which is empty for a bare `failed`.
+    Failed(&'a Token, Code<'a>),
     None,
 }
 

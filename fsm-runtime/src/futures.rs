@@ -37,7 +37,8 @@ macro_rules! calls {
             where
                 M: Chart + for<'a> Rules<Fallible<'a, C, X>, E> $(+ $bound)?,
             {
-                let call = &mut Fallible::new(context.borrow_mut());
+                let room = &mut M::room_for_errors();
+                let call = &mut Fallible::with_room(context.borrow_mut(), room);
                 answer($module::$call(machine, $($name,)* call).await, call)
             })*
         }

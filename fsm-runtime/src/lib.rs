@@ -85,7 +85,7 @@ pub mod __private {
     pub use crate::engine::clock::{Clock, Seconds};
     pub use crate::engine::deferred::Deferred as DeferredEvents;
     pub use crate::engine::expiry::Expiry;
-    pub use crate::engine::fallible::{Fallible, answer, noted};
+    pub use crate::engine::fallible::{Failures, Fallible, Owner, Room, answer, noted, noted_for};
     pub use crate::engine::handle::{Fsm, Seen};
     pub use crate::engine::hints::{StrayAwait, derivable, stay};
     pub use crate::engine::list::List;

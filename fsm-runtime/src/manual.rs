@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Learn the basics | [states], [rows], [running], [data] |
 //! | Deal with time | [timers], [scripts], [deferral] |
-//! | Shape a larger machine | [interrupts], [regions], [finishing], [stack] |
+//! | Shape a larger machine | [interrupts], [regions], [finishing], [reuse], [stack] |
 //! | Fit it into your program | [api], [types], [generics], [errors], [saves], [recipes] |
 //! | Find a fault | [surprises], [checks], [diagrams] |
 
@@ -19,6 +19,6 @@ macro_rules! pages {
 }
 
 pages! {
-    guide states rows running interrupts timers scripts regions finishing stack deferral data types generics
+    guide states rows running interrupts timers scripts regions finishing reuse stack deferral data types generics
     errors api checks saves diagrams recipes surprises
 }

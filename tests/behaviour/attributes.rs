@@ -192,7 +192,7 @@ fn expect_on_a_state_reaches_its_hooks_and_its_script() {
             #[expect(unused_variables)]
             A { n: u8 = 0, enter { let unused = 0; } exit { *count += 1 } },
             #[expect(unused_variables, reason = "it is in the script")]
-            B { update { *count += 10 } script { wait; let unused = 0; } },
+            final B { update { *count += 10 } script { wait; let unused = 0; } },
         }
         transitions { A => B }
     }

@@ -95,6 +95,7 @@ fsm! {
         Note { text } + Type(letter) => text.push(letter),
         Note + Button => Clock,
         Note after 4 => Clock,
+        Note failed if false => Clock,
         Menu + Open => pop,
         _ + Open => push(Menu),
     }

@@ -73,6 +73,7 @@ fsm! {
         B + Echo => t.log("echo"),
         B + Act => Scripted,
         Scripted done => P,
+        Scripted failed if t.has("recover") => P,
     }
     on transition(_from, _to) { t.risk("transition")? }
     on unhandled(_event) { t.risk("unhandled")? }

@@ -16,6 +16,7 @@ mod equality;
 mod errors;
 mod events;
 mod every_state;
+mod failed;
 mod finals;
 mod fragments;
 mod generics;

@@ -98,6 +98,8 @@ enum Occasion<'a> {
     Poll,
     Interrupt,
     Done(Level),
+    /// An error within this state, with the text of its pattern as for an event.
+    Error(Scope, String),
 }
 
 /// The later rows that a cover applies to.
@@ -186,7 +188,7 @@ impl<'m> Covers<'m> {
     /// Whether `row` is hidden. `note` hears of each cover that takes some of the given leaves.
     fn hide(&self, row: &Row<'m>, note: &mut impl FnMut(&Cover<'m>, &Leaves)) -> bool {
         row.alternatives.iter().all(|source| {
-            let is_too_few = |left: &Leaves| match self.defers_in_regions && !row.is_polled() {
+            let is_too_few = |left: &Leaves| match self.defers_in_regions && row.takes_event() {
                 true => left.is_empty(),
                 false => !self.machine.tree.can_be_filled_from(source.state, left),
             };
@@ -215,6 +217,21 @@ impl<'m> Covers<'m> {
         };
         let also = match row.trigger {
             Trigger::Event(_, patterns) => return patterns.iter().flat_map(of_event).collect(),
+            Trigger::Failed(_, pattern) => {
+                let around = source
+                    .state
+                    .into_iter()
+                    .flat_map(|it| self.machine.tree.outwards(it));
+                let both = |scope| {
+                    [
+                        Occasion::Error(scope, String::new()),
+                        self.error(row, scope, pattern),
+                    ]
+                };
+                return vec![left(&Vec::from_iter(
+                    around.map(Some).chain([None]).flat_map(both),
+                ))];
+            }
             Trigger::Done(_) if !source.join.skips_own => {
                 Occasion::Done(source.level(&self.machine.tree))
             }
@@ -255,9 +272,13 @@ impl<'m> Covers<'m> {
     fn add(&mut self, row: &'m Row<'m>) {
         for (at, source) in row.alternatives.iter().enumerate() {
             if source.has_settled_conditions(&self.machine.tree) {
-                match row.is_polled() {
-                    true => self.add_polled(row, source),
-                    false => self.add_event(row, source, &row.alternatives[..at]),
+                match *row.trigger {
+                    Trigger::Event(..) => self.add_event(row, source, &row.alternatives[..at]),
+                    Trigger::Failed(_, pattern) => {
+                        let occasion = self.error(row, source.state, pattern);
+                        self.take(row, source, occasion, None, source.leaves.clone());
+                    }
+                    _ => self.add_polled(row, source),
                 }
             }
         }
@@ -387,6 +408,11 @@ impl<'m> Covers<'m> {
             }
             _ => whole_event(name.text),
         }
+    }
+
+    fn error(&self, row: &Row, within: Scope, pattern: Code) -> Occasion<'m> {
+        let text = (!self.matches_all(row, pattern)).then(|| text::line(pattern));
+        Occasion::Error(within, text.unwrap_or_default())
     }
 
     fn refutable_fields(&self, row: &Row, source: &Alternative) -> String {

@@ -18,7 +18,7 @@ use quote::quote;
 
 use self::api::{accessors, calls};
 use self::behaviour::moving::{change, several, steps, transition};
-use self::behaviour::{accepts, dispatch, hooks, poll, rules, runs, script};
+use self::behaviour::{accepts, dispatch, failures, hooks, poll, rules, runs, script};
 use self::describe::inspect;
 pub use self::shared::names::unknown_type;
 use self::shared::printer::Printer;
@@ -39,6 +39,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         runs::own_methods(inner),
         defaults::methods(p),
         poll::fallible_method(inner),
+        failures::method(inner),
     ]);
     let rules = rules::rules(inner);
     let (chart, stop, saves) = (rules::chart(p), rules::stop(p), save::impls(p));

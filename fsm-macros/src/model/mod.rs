@@ -44,6 +44,8 @@ pub struct Machine<'a> {
     /// Each state that has a `reload_as`, and its target.
     pub reloads: BTreeMap<StateId, StateId>,
     pub public_fields: Vec<SharedField<'a>>,
+    /// It has an `error` line and `failed` rows.
+    pub recovers: bool,
     pub saves: bool,
     /// The runtime has its `inspect` feature on.
     pub is_inspected: bool,
@@ -185,6 +187,7 @@ pub fn resolve<'a>(
     }
     let mut machine = Machine {
         syntax,
+        recovers: syntax.error.is_some() && rows.iter().any(Row::takes_error),
         public_fields: public_fields::gather(&tree, errors),
         tree,
         events,

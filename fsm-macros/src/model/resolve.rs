@@ -170,7 +170,12 @@ impl<'a> Resolver<'a, '_> {
             let wrong = format!("`{}` leaves no state", text::line(row.source));
             let help = "exclude fewer states, or remove the row";
             self.errors.error(row.source, wrong, help);
-        } else if body.defer.is_some() && row.is_polled() {
+        } else if let (Trigger::Failed(word, _), None) = (row.trigger, self.syntax.error) {
+            let help =
+                "write `error YourError;` before `states`, and the machine's code may use `?`";
+            self.errors
+                .error(*word, "`failed` needs an `error` line", help);
+        } else if body.defer.is_some() && !row.takes_event() {
             let help = "give the row one, as in `Busy + Jump => defer`";
             self.errors.error(
                 body.tokens,

@@ -6,7 +6,7 @@ use super::tree::{Lane, Level, Scope, StateId, Tree};
 use crate::calls::Calls;
 use crate::rust::has_call;
 use crate::rust::patterns::is_irrefutable;
-use crate::rust::token::Name;
+use crate::rust::token::{self, Name, Token};
 use crate::syntax::{self, Attrs, Body, Code, Entry, FieldPattern, Op, Trigger};
 
 /// A row's place in the order that rows are tried in.
@@ -187,7 +187,24 @@ impl<'a> Row<'a> {
     }
 
     pub fn is_polled(&self) -> bool {
-        !matches!(self.trigger, Trigger::Event(..))
+        !self.takes_event() && !self.takes_error()
+    }
+
+    pub fn takes_event(&self) -> bool {
+        matches!(self.trigger, Trigger::Event(..))
+    }
+
+    pub fn takes_error(&self) -> bool {
+        matches!(self.trigger, Trigger::Failed(..))
+    }
+
+    /// Whether its code may give an error: by `?`, by `return`, or in a macro.
+    pub fn may_fail(&self) -> bool {
+        let is_way_out = |it: &Token| it.is_punct('?') || it.is_punct('!') || it.is("return");
+        let mut code = [self.trigger.time(), self.guard, Some(self.body.tokens)]
+            .into_iter()
+            .flatten();
+        code.any(|code| token::any_deep(code, &is_way_out))
     }
 
     /// Whether it reads the clock of its own state.
@@ -202,7 +219,7 @@ impl<'a> Row<'a> {
 
     /// Whether its own state matters for more than where it matches.
     pub fn uses_own_state(&self) -> bool {
-        !matches!(self.trigger, Trigger::Event(..) | Trigger::None)
+        self.is_polled() && !matches!(self.trigger, Trigger::None)
             || self.calls.elapsed
             || self.calls.finish
     }

@@ -72,7 +72,9 @@ fn row<'a>(
     let head = input.since(start);
     let guard = guard(input, errors)?;
     let trigger = stretch(input, trigger, guard, errors)?;
-    let has_code = guard.is_some() || trigger.time().is_some();
+    let has_code = guard.is_some()
+        || matches!(trigger, Trigger::Failed(_, [_, ..]))
+        || trigger.time().is_some();
     let Some(arrow) = arrow(input, errors) else {
         // A row that is being typed is kept for the code in its head to be completed.
         return has_code.then_some(Row {
@@ -149,7 +151,7 @@ fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigg
     let trigger = if input.operator("+").is_some() {
         event(input, errors)?
     } else if let Some(word) = input.take_map(Token::name) {
-        let known = ["after", "done"].into_iter();
+        let known = ["after", "done", "failed"].into_iter();
         let meant = known.clone().find(|known| word.text == *known).or_else(|| {
             let slip = errors
                 .nearest(word.text, known)
@@ -158,9 +160,14 @@ fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigg
         });
         match meant {
             Some("done") => Trigger::Done(word.token),
+            Some("failed") => Trigger::Failed(
+                word.token,
+                input.take_map(Token::parens).unwrap_or_default(),
+            ),
             Some(_) => timer(input, errors)?,
             None => {
-                let help = "write `+ Event`, `after TIME`, `done`, `if GUARD` or `=>` here";
+                let help =
+                    "write `+ Event`, `after TIME`, `done`, `failed`, `if GUARD` or `=>` here";
                 errors.error(
                     word,
                     format!("`{word}` can't follow the source of a row"),
@@ -175,7 +182,7 @@ fn trigger<'a>(input: &mut Cursor<'a>, errors: &mut Diagnostics) -> Option<Trigg
     if input.sees("+")
         || input
             .peek()
-            .is_some_and(|token| token.is("after") || token.is("done"))
+            .is_some_and(|token| token.is("after") || token.is("done") || token.is("failed"))
     {
         let help = "write one row for each, or test the time in a guard: `if fsm.elapsed() >= ..`";
         errors.error(input.place(), "a row has only one trigger", help);

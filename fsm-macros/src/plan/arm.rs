@@ -62,6 +62,8 @@ pub enum Test<'m> {
     Offered(StateId),
     /// No earlier row has taken the leaves of these lanes.
     Untaken(Range<Lane>),
+    /// The error is that of this state, or of one inside it.
+    Owns(StateId),
     Condition(&'m Condition<'m>),
     /// The leaf in the arm's lane is not one of these.
     Outside(Leaves),
@@ -156,7 +158,7 @@ impl<'m> Arm<'m> {
             if leaves.is_empty() {
                 continue;
             }
-            if !tree.has_regions && alternative.is_certain(tree) {
+            if !tree.has_regions && alternative.is_certain(tree) && !row.takes_error() {
                 claimed.add(&leaves);
             }
             let level = match row.uses_own_state() || row.calls.unknown {

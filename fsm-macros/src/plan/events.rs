@@ -38,7 +38,7 @@ pub fn passes<'m>(
     destinations: &mut Destinations,
 ) -> Vec<Pass<'m>> {
     let tree = &machine.tree;
-    let rows = machine.rows.iter().filter(|row| !row.is_polled());
+    let rows = machine.rows.iter().filter(|row| row.takes_event());
     let mut passes = in_passes(rows.map(|row| Arm::all_of(row, tree, destinations, |_, _| true)));
     find_waiting_scripts(&mut passes, tree);
     if passes.len() > 1 {

@@ -6,6 +6,7 @@ mod arm;
 mod destination;
 
 mod events;
+mod failures;
 mod holds;
 mod moments;
 mod polls;
@@ -46,6 +47,7 @@ pub struct Plan<'m> {
     /// The `match`es of `handle_event`, in order.
     pub events: Vec<Pass<'m>>,
     pub polls: Polls<'m>,
+    pub failures: Option<failures::Failures<'m>>,
     pub walks: Walks,
     /// Any transition but a `pop`, from wherever the machine is.
     pub transition: Vec<Step>,
@@ -74,9 +76,11 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
     let mut destinations = Destinations::new(machine);
     let events = events::passes(machine, &slots, &mut destinations);
     let polls = Polls::new(machine, &slots, &mut destinations);
+    let failures = failures::of(machine, slots.stack.unwrap_or(0), &mut destinations);
 
     let mut walker = walks::Walker::new(machine, &slots, &scripts);
-    let arms = events.iter().chain(polls.passes()).flat_map(|it| &it.arms);
+    let passes = events.iter().chain(polls.passes());
+    let arms = (passes.chain(failures.iter().map(|it| &it.pass))).flat_map(|it| &it.arms);
     let mut routes = routes::all(&mut walker, &destinations, arms);
     let climbs = routes::are_past_budget(&routes, &walker);
     // In an `async` machine each route would add to the size of a future.
@@ -113,6 +117,7 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
         destinations,
         events,
         polls,
+        failures,
         transition,
         pop,
         routes,

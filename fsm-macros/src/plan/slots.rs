@@ -486,7 +486,7 @@ fn tenants<'m>(machine: &'m Machine<'m>) -> BTreeMap<Level, Tenants<'m>> {
         }
     }
     for row in machine.rows.iter().filter(|row| row.uses_own_state()) {
-        let has_trigger = !matches!(row.trigger, Trigger::Event(..) | Trigger::None);
+        let has_trigger = row.is_polled() && !matches!(row.trigger, Trigger::None);
         for alternative in &row.alternatives {
             let tenants = all.entry(alternative.level(tree)).or_default();
             tenants.finishes |= row.calls.finish || matches!(row.trigger, Trigger::Done(_));

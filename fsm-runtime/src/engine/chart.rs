@@ -1,5 +1,6 @@
 //! What can be asked of a generated machine without its context.
 
+use super::fallible::{Failures, Room};
 use super::next::Next;
 use super::time::Time;
 use super::tree::{StateId, holds};
@@ -32,6 +33,12 @@ pub trait Chart: Sized {
     #[inline]
     fn has_finished(&self) -> bool {
         false
+    }
+
+    /// Where the errors of a call wait for the `failed` rows.
+    #[inline(always)]
+    fn room_for_errors<X>() -> impl Room<X> {
+        Failures::<X, 0, 0>::NONE
     }
 
     /// The clock of an active state, if it has one.

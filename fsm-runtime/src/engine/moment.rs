@@ -4,6 +4,7 @@
 //! that was: a clock reads as less by the lag, and what the moment sets off starts its clock at the lag.
 
 use super::clock::Clock;
+use super::fallible::Owner;
 use super::handle::Finish;
 use super::marks::{Mark, Marks};
 use super::order::Order;
@@ -38,6 +39,8 @@ pub struct Moment<T: Time> {
     pub(crate) is_timer_fresh: bool,
     /// The condition of the `for` row at hand holds.
     pub(crate) is_in_stretch: bool,
+    /// Whose error it is if the row or the script at hand fails. Only `failed` rows need it.
+    pub owner: Owner,
     #[cfg(feature = "inspect")]
     pub probe: Probe<T>,
 }
@@ -59,6 +62,7 @@ impl<T: Time> Moment<T> {
             nested_report: Report::NOTHING,
             is_timer_fresh: false,
             is_in_stretch: false,
+            owner: Owner::NOBODY,
             #[cfg(feature = "inspect")]
             probe: Probe::OFF,
         }
@@ -155,6 +159,13 @@ impl<T: Time> Moment<T> {
     #[inline(always)]
     pub fn is_stirred(&self) -> bool {
         self.is_stirred
+    }
+
+    /// Notes whose code is about to run. Always true, so that it fits in a guard.
+    #[inline(always)]
+    pub fn blame(&mut self, owner: Owner) -> bool {
+        self.owner = owner;
+        true
     }
 
     /// Ends a row that has stayed, before the later rows are tried.

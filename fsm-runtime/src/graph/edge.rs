@@ -14,7 +14,7 @@ pub struct Edge<Id: 'static> {
     pub(super) except: &'static [Id],
     /// The states that a `!` leaves out only while their fields fit its pattern.
     pub(super) except_some: &'static [Id],
-    /// `+ PATTERN`, `after TIME`, `once TIME`, `for TIME`, `done`, or empty.
+    /// `+ PATTERN`, `after TIME`, `once TIME`, `for TIME`, `done`, `!PATTERN` for `failed`, or empty.
     pub(super) trigger: &'static str,
     /// Empty for none.
     pub(super) guard: &'static str,
@@ -53,6 +53,7 @@ impl<Id: Copy> Edge<Id> {
             [b'a', ..] => Trigger::After(without("after ", self.trigger)),
             [b'o', ..] => Trigger::AfterOnce(without("once ", self.trigger)),
             [b'f', ..] => Trigger::For(without("for ", self.trigger)),
+            [b'!', ..] => Trigger::Failed(without("!", self.trigger)),
             _ => Trigger::Done,
         }
     }
@@ -123,6 +124,8 @@ pub enum Trigger {
     AfterOnce(&'static str),
     /// `for TIME`, with the expression's text. The guard is what must hold for so long.
     For(&'static str),
+    /// `failed(PATTERN)`, with the pattern's text, which is empty for a bare `failed`.
+    Failed(&'static str),
 }
 
 impl fmt::Display for Trigger {
@@ -133,6 +136,8 @@ impl fmt::Display for Trigger {
             Self::AfterOnce(time) => write!(out, "after once {time}"),
             Self::For(time) => write!(out, "for {time}"),
             Self::Done => out.write_str("done"),
+            Self::Failed("") => out.write_str("failed"),
+            Self::Failed(pattern) => write!(out, "failed({pattern})"),
             Self::Poll => Ok(()),
         }
     }

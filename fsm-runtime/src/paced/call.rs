@@ -42,12 +42,15 @@ pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
     }
     let mut moment = Moment::present();
     let polled = poll(machine, &mut moment, context, witness).await;
-    if is_settled(&polled, machine, &moment)
+    if is_settled(&polled, machine, &moment, context)
         && !moment.has_refusal
         && !moment.nested_report.hit_limit()
         && !M::has_failed(context)
     {
         machine.update(Dt(dt), context).await;
+        if M::has_failure(context) {
+            return recover(machine, context, witness).await;
+        }
         return Report::NOTHING;
     }
     rest_of_tick(machine, dt, context, witness, polled, moment).await
@@ -80,6 +83,20 @@ async fn rest_of_tick<M: Rules<C, E>, C: ?Sized, E>(
     call.moment = moment;
     call.settle(Polling::Always, Some(polled)).await;
     call.update(dt).await
+}
+
+/// Offers the errors of a step that was taken outside the loop.
+#[paced]
+#[cold]
+#[inline(never)]
+async fn recover<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    context: &mut C,
+    witness: Witness,
+) -> Report {
+    let mut call = Call::new(machine, context, witness);
+    call.recover().await;
+    call.report()
 }
 
 /// Goes through the waiting moments and the present, until nothing more happens.
@@ -122,7 +139,7 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
         Outcome::Deferred => Outcome::Deferred,
         Outcome::Refused => Outcome::Refused,
     };
-    if machine.has_waiting_event() {
+    if machine.has_waiting_event() || M::has_failure(context) {
         leaf = handle_events(machine, steps, context, witness)
             .await
             .or(leaf);
@@ -171,8 +188,8 @@ pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     witness: Witness,
 ) -> Report {
-    start(machine, context).await;
     let mut call = Call::new(machine, context, witness);
+    call.start().await;
     if !M::has_failed(call.context) {
         let is_allowed = call.machine.allows(&next);
         call.moment.has_refusal = next.has_refusal() || !is_allowed;
@@ -188,10 +205,12 @@ pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
 /// Runs the first `enter` hooks, unless they have run.
 #[paced]
 #[inline]
-pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
-    if !machine.has_started() {
-        machine.begin(&mut Moment::present(), context).await;
-    }
+pub async fn start<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    context: &mut C,
+    witness: Witness,
+) {
+    Call::new(machine, context, witness).start().await;
 }
 
 /// The time until there is something for `settle` to do, if that depends on time alone.
@@ -258,7 +277,9 @@ async fn poll<M: Rules<C, E>, C: ?Sized, E>(
     moment.has_finished = false;
     moment.breadth = M::BREADTH;
     match poll_rows(machine, moment, context, witness).await {
-        Polled::Idle if !M::has_failed(context) => machine.poll_scripts(moment, context).await,
+        Polled::Idle if !has_error::<M, C, E>(context) => {
+            machine.poll_scripts(moment, context).await
+        }
         polled => polled,
     }
 }
@@ -276,7 +297,9 @@ async fn poll_rows<M: Rules<C, E>, C: ?Sized, E>(
     let polled = machine.poll(moment, context).await;
     witness.polled(machine, moment, before, &polled);
     match polled {
-        Polled::Idle if !M::has_failed(context) && machine.poll_runs(moment, context).await => {
+        Polled::Idle
+            if !has_error::<M, C, E>(context) && machine.poll_runs(moment, context).await =>
+        {
             Polled::Nested
         }
         polled => polled,
@@ -306,7 +329,7 @@ pub async fn nested_step<M: Rules<C, E>, C: ?Sized, E>(
     };
     moment.breadth = breadth;
     match polled {
-        Some(Polled::Idle) if !machine.has_waiting_event() => {
+        Some(Polled::Idle) if !machine.has_waiting_event() && !M::has_failure(context) => {
             moment.is_timely = moment.was_poll_timely && machine.has_finished();
             false
         }
@@ -328,10 +351,39 @@ async fn take_nested_steps<M: Rules<C, E>, C: ?Sized, E>(
     call.steps = steps;
     swap(&mut call.moment, moment);
     call.take_steps(false, polled).await;
+    // Its parent's next order is a new call to it, which would let a row that retries at once go on for ever.
+    if call.has_recovered {
+        let breadth = call.moment.breadth;
+        call.take_steps(true, None).await;
+        call.moment.breadth = breadth;
+    }
     swap(&mut call.moment, moment);
     moment.nested_steps = before + (call.steps - steps);
     moment.nested_report.add(call.report);
     true
+}
+
+/// Offers the errors of its hooks to a machine that another runs.
+#[paced]
+#[inline(always)]
+pub async fn nested_recover<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) {
+    if M::has_failure(context) {
+        let mut call = Call::new(machine, context, witness);
+        swap(&mut call.moment, moment);
+        call.recover().await;
+        swap(&mut call.moment, moment);
+        moment.nested_report.add(call.report);
+    }
+}
+
+#[inline(always)]
+fn has_error<M: Rules<C, E>, C: ?Sized, E>(context: &C) -> bool {
+    M::has_failed(context) || M::has_failure(context)
 }
 
 /// Whether a poll has found nothing to do, and has left nothing for another.
@@ -340,8 +392,12 @@ fn is_settled<M: Rules<C, E>, C: ?Sized, E>(
     polled: &Polled<M::Next>,
     machine: &M,
     moment: &Moment<M::Time>,
+    context: &C,
 ) -> bool {
-    matches!(polled, Polled::Idle) && !moment.has_finished && !machine.has_waiting_event()
+    matches!(polled, Polled::Idle)
+        && !moment.has_finished
+        && !machine.has_waiting_event()
+        && !M::has_failure(context)
 }
 
 #[paced]
@@ -378,6 +434,7 @@ struct Call<'a, M: Rules<C, E>, C: ?Sized, E> {
     report: Report,
     /// Where the last transition led.
     leaf: Option<M::Id>,
+    has_recovered: bool,
     events: PhantomData<fn(E)>,
 }
 
@@ -393,7 +450,29 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
             steps: 0,
             report: Report::NOTHING,
             leaf: None,
+            has_recovered: false,
             events: PhantomData,
+        }
+    }
+
+    #[inline]
+    async fn start(&mut self) {
+        if !self.machine.has_started() {
+            self.machine.begin(&mut self.moment, self.context).await;
+            self.recover().await;
+        }
+    }
+
+    /// Offers the errors of the last step to the `failed` rows. An error is the world's doing, so what
+    /// follows begins in the present, and a long frame doesn't use up a back-off.
+    #[inline(always)]
+    async fn recover(&mut self) {
+        while M::has_failure(self.context) {
+            (self.moment.is_timely, self.has_recovered) = (false, true);
+            let found = (self.machine).recover(&mut self.moment, self.context).await;
+            if let Polled::Row(next) = found {
+                self.follow(next).await;
+            }
         }
     }
 
@@ -402,7 +481,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     async fn settle(&mut self, polling: Polling, mut polled: Option<Polled<M::Next>>) {
         let mut polls = polling == Polling::Always;
         if polled.is_none() {
-            start(self.machine, self.context).await;
+            self.start().await;
             self.moment.is_behind = true;
             self.take_steps(false, None).await;
         }
@@ -464,11 +543,12 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     async fn take_steps(&mut self, polls: bool, mut polled: Option<Polled<M::Next>>) -> bool {
         loop {
             if let Some(polled) = polled.take() {
-                if is_settled(&polled, self.machine, &self.moment) {
+                if is_settled(&polled, self.machine, &self.moment, self.context) {
                     return false;
                 }
                 self.take_polled(polled).await;
             }
+            self.recover().await;
             if polls && self.moment.has_popped && self.must_go_back() {
                 return true;
             }
@@ -593,6 +673,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         }
         if !M::has_failed(self.context) {
             self.machine.update(Dt(dt), self.context).await;
+            self.recover().await;
         }
         self.report()
     }

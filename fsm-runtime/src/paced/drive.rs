@@ -87,19 +87,22 @@ where
 {
     #[inline]
     async fn send(&mut self, event: E, context: &mut C) -> Result<Outcome<Self::Id, E>, X> {
-        let call = &mut Fallible::new(context);
+        let room = &mut M::room_for_errors();
+        let call = &mut Fallible::with_room(context, room);
         answer(entry::send(self, event, call).await, call)
     }
 
     #[inline]
     async fn tick(&mut self, dt: Self::Time, context: &mut C) -> Result<Report, X> {
-        let call = &mut Fallible::new(context);
+        let room = &mut M::room_for_errors();
+        let call = &mut Fallible::with_room(context, room);
         answer(entry::tick(self, dt, call).await, call)
     }
 
     #[inline]
     async fn settle(&mut self, context: &mut C) -> Result<Report, X> {
-        let call = &mut Fallible::new(context);
+        let room = &mut M::room_for_errors();
+        let call = &mut Fallible::with_room(context, room);
         answer(entry::settle(self, call).await, call)
     }
 

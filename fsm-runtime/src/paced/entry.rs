@@ -1,6 +1,5 @@
 //! The ways into the loop, for a runtime without the inspector.
 
-pub use super::call::start;
 use super::rules::Rules;
 pub use super::sync::sync;
 
@@ -55,4 +54,10 @@ pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
 ) -> Ran {
     nested::obey(machine, order, moment, context, Witness::NOBODY).await
+}
+
+#[paced]
+#[inline(always)]
+pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
+    call::start(machine, context, Witness::NOBODY).await;
 }

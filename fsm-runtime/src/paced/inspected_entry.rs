@@ -127,14 +127,14 @@ pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut 
     if may_be_on() {
         return with_own_notes(watched_start(machine, context)).await;
     }
-    call::start(machine, context).await;
+    call::start(machine, context, Witness::NOBODY).await;
 }
 
 #[paced]
 #[cold]
 async fn watched_start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
     let open = Call::begin(machine, Cause::Start, 0.0);
-    call::start(machine, context).await;
+    call::start(machine, context, Witness::OF_GAME).await;
     end(open, machine, context);
 }
 

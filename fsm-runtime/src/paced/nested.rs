@@ -81,7 +81,8 @@ where
         moment: &mut Moment<T>,
         context: &mut C,
     ) -> (Ran, Result<(), X>) {
-        let call = &mut Fallible::new(context);
+        let room = &mut M::room_for_errors();
+        let call = &mut Fallible::with_room(context, room);
         let ran = entry::obey(self, order, moment, call).await;
         (ran, answer((), call).map_err(X::from))
     }
@@ -139,7 +140,10 @@ pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
         Order::Begin | Order::Rows | Order::Scripts => {
             return step(machine, order, moment, context, witness).await;
         }
-        Order::Update(dt) => machine.update(dt, context).await,
+        Order::Update(dt) => {
+            machine.update(dt, context).await;
+            call::nested_recover(machine, moment, context, witness).await;
+        }
         Order::Pause => {
             hooks(machine, Hook::Pause, moment, context).await;
             stop_clocks(machine, moment);
@@ -147,6 +151,7 @@ pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
         Order::Resume => {
             machine.each_clock(|clock| moment.resume(clock));
             hooks(machine, Hook::Resume, moment, context).await;
+            call::nested_recover(machine, moment, context, witness).await;
         }
         Order::Exit => exit(machine, moment, context).await,
     }
@@ -166,6 +171,7 @@ async fn step<M: Rules<C, E>, C: ?Sized, E>(
         machine.each_clock(|clock| moment.resume(clock));
         if !machine.has_started() {
             machine.begin(moment, context).await;
+            call::nested_recover(machine, moment, context, witness).await;
         }
         true
     } else {

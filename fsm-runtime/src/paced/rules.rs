@@ -163,7 +163,23 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     #[inline]
     fn restore(&mut self) {}
 
-    /// Whether the user's code has given an error in this call.
+    /// Whether an error is waiting to be offered to the `failed` rows.
+    #[inline(always)]
+    fn has_failure(_context: &C) -> bool {
+        false
+    }
+
+    /// Offers them the oldest.
+    #[inline]
+    async fn recover(
+        &mut self,
+        _moment: &mut Moment<Self::Time>,
+        _context: &mut C,
+    ) -> Polled<Self::Next> {
+        Polled::Idle
+    }
+
+    /// Whether the user's code has given an error in this call, which no row has taken.
     #[inline(always)]
     fn has_failed(_context: &C) -> bool {
         false

@@ -25,6 +25,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use runs::Case;
 
+#[allow(unused_macros, reason = "only scripts that can fail use it")]
+macro_rules! unseen {
+    ($result:expr) => {
+        $result?
+    };
+}
+
 // Random code binds names that it doesn't use, jumps over statements, and has no style.
 #[allow(
     unused_variables,

@@ -5,9 +5,9 @@ use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near, parenthesised};
-use crate::emit::behaviour::finishing;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::{Scrutinee, by_owner};
+use crate::emit::behaviour::{failures, finishing};
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::active::Active;
 use crate::emit::shared::{attrs, editor};
@@ -140,6 +140,9 @@ impl<'p> Heads<'p> {
         last: Option<TokenStream>,
     ) -> Option<TokenStream> {
         let tests: Vec<_> = tests.into_iter().collect();
+        let blame =
+            (!self.is_read_only).then(|| failures::blame_row(self.p, arm, || self.active()));
+        let first = (first.into_iter().chain(blame.flatten())).reduce(|a, b| quote!(#a && #b));
         let is_probed = self.p.machine.is_inspected && !self.is_read_only;
         let is_joined = first.is_some() || last.is_some() || tests.len() > 1 || is_probed;
         let tests = tests
@@ -163,6 +166,10 @@ impl<'p> Heads<'p> {
             Test::Untaken(lanes) => {
                 let lanes = lanes_literal(mask(lanes));
                 quote!(__turn.is_free(#lanes))
+            }
+            Test::Owns(state) => {
+                let state = p.id(*state);
+                quote!(__owner.is_within(#state))
             }
             Test::Condition(condition) => self.condition(condition),
             Test::Outside(leaves) => not(self.active().is_in(arm.lane(), leaves)),

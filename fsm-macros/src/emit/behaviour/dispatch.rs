@@ -10,7 +10,7 @@ use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::code::near;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::joined_by_bars;
-use crate::emit::behaviour::{hooks, listeners};
+use crate::emit::behaviour::{failures, hooks, listeners};
 use crate::emit::describe::inspect::{self, probes};
 use crate::emit::shared::pieces::Match;
 use crate::emit::types::derives;
@@ -89,13 +89,14 @@ pub fn handle_event(p: &Printer) -> TokenStream {
 
 /// Whether `handle_event` has more to do than the loop wants of it, or the rows need the loop's moment.
 fn has_rows_apart(p: &Printer) -> bool {
-    let rows = p.machine.rows.iter().filter(|row| !row.is_polled());
+    let rows = p.machine.rows.iter().filter(|row| row.takes_event());
     let mut calls =
         (rows.map(|row| row.calls)).chain(p.machine.on_unhandled.iter().map(|it| it.calls));
     p.machine.is_inspected
         || p.slots.started
         || p.slots.deferrals_expire
         || listeners::exist(p)
+        || p.machine.recovers
         || calls.any(|it| p.needs_moment(it))
 }
 
@@ -115,7 +116,9 @@ fn around_rows(p: &Printer) -> TokenStream {
 /// How the loop runs the rows.
 pub fn call(p: &Printer) -> TokenStream {
     let call = match has_rows_apart(p) {
-        true => (p.context).call(
+        true => failures::call_for(
+            p,
+            failures::blamed(),
             &format_ident!("__handle_event"),
             &[quote!(__event), quote!(__moment)],
         ),
@@ -268,7 +271,8 @@ impl<'p> Dispatch<'p> {
         let moment = hooks::arguments(self.p, hook, &[]);
         let arguments = [vec![quote!(__outcome)], moment].concat();
         let call = (self.p.context).call_from_user(&format_ident!("__conclude"), &arguments);
-        quote!({ let __outcome = #outcome; #call })
+        let blame = failures::blame(self.p, failures::nobody());
+        quote!({ let __outcome = #outcome; #blame #call })
     }
 
     /// Ends `handle_event` with this outcome.

@@ -5,6 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near};
+use crate::emit::behaviour::failures;
 use crate::emit::behaviour::patterns::{Fields, Scrutinee};
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::{attrs, editor};
@@ -80,11 +81,11 @@ pub fn call_on_every(
     elapsed: TokenStream,
 ) -> TokenStream {
     let call = p.machine.on_every(kind).map(|hook| {
-        let mut arguments = arguments(p, hook, &[id]);
+        let mut arguments = arguments(p, hook, std::slice::from_ref(&id));
         if hook.calls.elapsed {
             arguments.insert(hook.params.len(), elapsed);
         }
-        p.context.call(&on_every(kind), &arguments)
+        failures::call_for(p, failures::state(id), &on_every(kind), &arguments)
     });
     let call = call.into_iter();
     quote!(#(#call;)*)

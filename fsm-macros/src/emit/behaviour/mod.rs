@@ -5,6 +5,7 @@ pub mod arms;
 pub mod body;
 pub mod code;
 pub mod dispatch;
+pub mod failures;
 pub mod finishing;
 pub mod hooks;
 pub mod listeners;

@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, arrow, hold};
 use crate::emit::behaviour::body::Body;
+use crate::emit::behaviour::failures;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::runs;
 
@@ -29,7 +30,12 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
     }
     let (param, call) = (
         &context.rules.param,
-        context.call(&format_ident!("__poll"), &[quote!(__moment)]),
+        failures::call_for(
+            p,
+            failures::blamed(),
+            &format_ident!("__poll"),
+            &[quote!(__moment)],
+        ),
     );
     let function = p.function();
     Some(quote! { #[inline(always)]
@@ -185,14 +191,16 @@ pub fn scripts_method(p: &Printer) -> Option<TokenStream> {
     let each = p.plan.scripts.iter().map(|script| {
         let (state, context) = (script.state, &p.context);
         let nested = p.tree[state].runs_machines().then(|| {
-            let call = context.call(
-                &runs::order_method(p, state),
-                &runs::order(&quote!(Scripts)),
-            );
+            let call = runs::give(p, state, &quote!(Scripts));
             context.if_true(&call, &quote!(return __fsm::Polled::Nested;), &idle)
         });
         let (call, note) = (
-            context.call(&p.names.method("script", state), &[quote!(__moment)]),
+            failures::call_for(
+                p,
+                failures::state(p.id(state)),
+                &p.names.method("script", state),
+                &[quote!(__moment)],
+            ),
             probes::script(p, state),
         );
         let (is_active, own) = (

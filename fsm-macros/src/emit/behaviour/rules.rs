@@ -6,7 +6,7 @@ use quote::quote;
 use crate::emit::Printer;
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::behaviour::moving::{change, follow, transition};
-use crate::emit::behaviour::{dispatch, finishing, moments, poll, runs, sync, timers};
+use crate::emit::behaviour::{dispatch, failures, finishing, moments, poll, runs, sync, timers};
 use crate::emit::describe::{graph, inspect};
 use crate::plan::STEPS_PER_LEAF;
 
@@ -34,6 +34,7 @@ pub fn rules(p: &Printer) -> TokenStream {
         update(p),
         queues(p),
         sync::methods(p),
+        failures::rules_methods(p),
         Some(bookkeeping(p)),
     ];
     quote! {
@@ -174,6 +175,7 @@ pub fn chart(p: &Printer) -> TokenStream {
     let header = p.types.machine.impl_header(Some(quote!(__fsm::Chart)), &[]);
     let (runtime, clock, graph) = (&p.runtime, clock_method(p), graph::value(p));
     let (finished, clocks) = (finishing::method(p), moments::each_clock(p));
+    let room = failures::room_method(p);
     let (leaf, leaf_state) = match p.tree.has_regions {
         true => (
             quote!(self.state.leaves[__lane]),
@@ -198,6 +200,7 @@ pub fn chart(p: &Printer) -> TokenStream {
             #clock
             #clocks
             #finished
+            #room
         }
     }
 }

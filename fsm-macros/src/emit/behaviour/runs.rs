@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::behaviour::code::{Site, near};
-use crate::emit::behaviour::{hooks, script::cfgs};
+use crate::emit::behaviour::{failures, hooks, script::cfgs};
 use crate::emit::{Printer, number};
 use crate::model::StateId;
 use crate::plan::Script;
@@ -23,6 +23,12 @@ pub fn order_method(p: &Printer, state: StateId) -> Ident {
 /// The arguments for the [`order_method`].
 pub fn order(variant: &TokenStream) -> [TokenStream; 2] {
     [quote!(__fsm::Order::#variant), quote!(__moment)]
+}
+
+/// A call of it from the machine's own code. An error is that of the state which runs the machine.
+pub fn give(p: &Printer, state: StateId, variant: &TokenStream) -> TokenStream {
+    let owner = failures::state(p.id(state));
+    failures::call_for(p, owner, &order_method(p, state), &order(variant))
 }
 
 pub fn own_methods(p: &Printer) -> TokenStream {
@@ -180,8 +186,7 @@ pub fn rules_methods(p: &Printer) -> Option<TokenStream> {
     let rows = scripts(p).map(|script| {
         let (is_active, call) = (
             p.now().has(script.state),
-            p.context
-                .call(&order_method(p, script.state), &order(&quote!(Rows))),
+            give(p, script.state, &quote!(Rows)),
         );
         let went = p
             .context
@@ -218,6 +223,6 @@ pub fn hook(p: &Printer, kind: HookKind, state: StateId) -> TokenStream {
         HookKind::Pause => quote!(Pause),
         HookKind::Resume => quote!(Resume),
     };
-    let call = p.context.call(&order_method(p, state), &order(&variant));
+    let call = give(p, state, &variant);
     quote!(#call;)
 }

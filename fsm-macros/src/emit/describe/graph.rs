@@ -250,6 +250,7 @@ fn trigger(trigger: &Trigger) -> String {
         Trigger::After(time) => format!("after {}", text::line(time)),
         Trigger::AfterOnce(time) => format!("once {}", text::line(time)),
         Trigger::For(time) => format!("for {}", text::line(time)),
+        Trigger::Failed(_, pattern) => format!("!{}", text::line(pattern)),
         Trigger::Done(_) => "done".to_owned(),
         Trigger::None => String::new(),
     }

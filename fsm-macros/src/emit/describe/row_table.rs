@@ -34,6 +34,8 @@ fn cells(row: &Row) -> [String; HEADINGS.len()] {
         Trigger::Event(pattern, _) => text::line(pattern),
         Trigger::After(time) => format!("after {}", text::line(time)),
         Trigger::AfterOnce(time) => format!("after once {}", text::line(time)),
+        Trigger::Failed(_, []) => "failed".to_owned(),
+        Trigger::Failed(_, pattern) => format!("failed({})", text::line(pattern)),
         Trigger::Done(_) => "done".to_owned(),
         Trigger::For(_) | Trigger::None => String::new(),
     };

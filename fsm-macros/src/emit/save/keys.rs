@@ -86,7 +86,7 @@ fn trigger(row: &Row) -> Option<String> {
         Trigger::AfterOnce(time) => ("after once", time),
         Trigger::For(time) => ("for", time),
         Trigger::Done(_) => return Some("done".to_owned()),
-        Trigger::Event(..) | Trigger::None => return None,
+        Trigger::Event(..) | Trigger::Failed(..) | Trigger::None => return None,
     };
     Some(format!("{words} {}", text::ungrouped_line(time)))
 }

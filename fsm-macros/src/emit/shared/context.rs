@@ -37,6 +37,8 @@ pub struct Context {
     pub named_param: TokenStream,
     pub generics: Vec<TokenStream>,
     error: Option<TokenStream>,
+    /// The machine has `failed` rows.
+    recovers: bool,
     /// What follows a call that may run the user's code.
     pub awaited: Option<TokenStream>,
 }
@@ -69,6 +71,8 @@ impl Context {
                 arg: call,
             };
             context.error = Some(error);
+            context.recovers =
+                (machine.rows.iter()).any(|row| matches!(row.trigger, syntax::Trigger::Failed(..)));
         }
         context
     }
@@ -124,6 +128,7 @@ impl Context {
             named_param,
             generics,
             error: None,
+            recovers: false,
             awaited: None,
         };
         (context, written)
@@ -206,13 +211,27 @@ impl Context {
 
     /// Calls one from the machine's own code. With an `error` line, the value is `None` after a failure.
     pub fn call(&self, method: &Ident, arguments: &[TokenStream]) -> TokenStream {
+        self.call_for(None, method, arguments)
+    }
+
+    /// The same, where an error waits for the `failed` rows as this owner's.
+    pub fn call_for(
+        &self,
+        owner: Option<TokenStream>,
+        method: &Ident,
+        arguments: &[TokenStream],
+    ) -> TokenStream {
         let awaited = &self.awaited;
         if self.error.is_none() {
             let context = &self.public.arg;
             return quote!(self.#method(#(#arguments,)* #context) #awaited);
         }
         let context = (!self.public.arg.is_empty()).then(|| quote!(__call.context));
-        quote!(__fsm::noted(self.#method(#(#arguments,)* #context) #awaited, __call))
+        let result = quote!(self.#method(#(#arguments,)* #context) #awaited);
+        match owner {
+            Some(owner) => quote!(__fsm::noted_for(#result, #owner, __call)),
+            None => quote!(__fsm::noted(#result, __call)),
+        }
     }
 
     /// The signature and the body of a public method that hands over to this call of the loop.
@@ -260,12 +279,21 @@ impl Context {
     /// The same for a method that gives no error.
     pub fn without_failing(&self, code: TokenStream) -> TokenStream {
         let context = &self.public.arg;
-        match (&self.error, context.is_empty()) {
-            (None, _) => code,
-            (Some(_), true) => {
-                quote!(let __unit = &mut (); let __call = &mut __fsm::Fallible::new(__unit); #code)
-            }
-            (Some(_), false) => quote!(let __call = &mut __fsm::Fallible::new(#context); #code),
+        if self.error.is_none() {
+            return code;
+        }
+        let (unit, context) = match context.is_empty() {
+            true => (Some(quote!(let __unit = &mut ();)), &quote!(__unit)),
+            false => (None, context),
+        };
+        match self.recovers {
+            true => quote! {
+                #unit
+                let __room = &mut <Self as __fsm::Chart>::room_for_errors();
+                let __call = &mut __fsm::Fallible::with_room(#context, __room);
+                #code
+            },
+            false => quote!(#unit let __call = &mut __fsm::Fallible::new(#context); #code),
         }
     }
 }

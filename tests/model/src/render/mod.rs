@@ -23,7 +23,7 @@ pub fn module(spec: &Spec) -> String {
 
 fsm! {{
     #[fsm({options})]
-    #[fsm(allow(unreachable_state), allow(unused_event), allow(never_finishes, never_fires))]
+    #[fsm(allow(unreachable_state), allow(unused_event), allow(never_finishes, dead_end, never_fires))]
     #[fsm(allow(region_conflict, holds_back, never_due, interrupt_repeats, stack_leak))]
     pub machine Machine{parameters};
     context w: World;

@@ -9,7 +9,11 @@ pub fn script(spec: &Spec, state: StateIndex, statements: &[Statement]) -> Strin
         state,
         counters: Vec::new(),
     };
-    format!("script {}", writer.block(statements))
+    // With a `?` in sight, the script would need a `failed` row.
+    let block = writer
+        .block(statements)
+        .replace("w.risk()?", "unseen!(w.risk())");
+    format!("script {block}")
 }
 
 #[derive(Clone)]

@@ -182,6 +182,7 @@ impl Hold for u8 {
         Ringing + Wind => defer(4),
         Quiet & !Set { reefs: 0 } + Wind(force) => if force > 0 { history(Watch) },
         Ringing done => Quiet,
+        Ringing failed(_empty) if BELLS > 100 => Quiet,
         Set { reefs } & Quiet if *reefs > 0 for 2 => Furled,
         Furled if fsm.since(Set) == 1 => Ringing,
         Sailing + Read => push(Log),

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::moving::store::{self, Entering};
-use crate::emit::behaviour::{hooks, runs};
+use crate::emit::behaviour::{failures, hooks, runs};
 use crate::emit::shared::pieces::Match;
 use crate::emit::{Printer, number};
 use crate::model::{Lane, Level};
@@ -138,7 +138,12 @@ impl<'p> Steps<'p> {
             return TokenStream::new();
         };
         let call = |ends: [TokenStream; 2]| {
-            (p.context).call(&hooks::on_transition(), &hooks::arguments(p, hook, &ends))
+            failures::call_for(
+                p,
+                failures::nobody(),
+                &hooks::on_transition(),
+                &hooks::arguments(p, hook, &ends),
+            )
         };
         let calls = match &self.ends {
             Ends::One { from, to } => vec![call([quote!(#from), to.clone()])],
@@ -178,8 +183,12 @@ impl<'p> Steps<'p> {
                 let (hook, offered) = (p.tree[state].hook(kind), [self.argument(kind, lane)]);
                 let method = p.names.method(kind.name(), state);
                 let call = hook.map(|hook| {
-                    p.context
-                        .call(&method, &hooks::arguments(p, hook, &offered))
+                    failures::call_for(
+                        p,
+                        failures::state(p.id(state)),
+                        &method,
+                        &hooks::arguments(p, hook, &offered),
+                    )
                 });
                 quote!(#call;)
             }

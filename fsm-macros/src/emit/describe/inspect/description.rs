@@ -158,6 +158,8 @@ fn row(row: &Row, place: &TokenStream, events: &Events, rivals: &BTreeSet<RowId>
         Trigger::Event(pattern, _) => worded("+", pattern),
         Trigger::After(length) => worded("after", length),
         Trigger::AfterOnce(length) => worded("after once", length),
+        Trigger::Failed(_, []) => "failed".to_owned(),
+        Trigger::Failed(_, pattern) => format!("failed({})", text::line(pattern)),
         Trigger::Done(_) => "done".to_owned(),
         Trigger::For(length) => {
             guard += &worded(" for", length);

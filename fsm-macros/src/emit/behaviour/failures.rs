@@ -1,0 +1,154 @@
+//! The `failed` rows, as a `match (state, error)`, and the notes that say whose an error is.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use crate::emit::behaviour::arms::{Heads, arrow};
+use crate::emit::behaviour::body::Body;
+use crate::emit::behaviour::code::parenthesised;
+use crate::emit::describe::inspect::probes;
+use crate::emit::shared::active::Active;
+use crate::emit::{Printer, number};
+use crate::plan::Arm;
+use crate::rust::token;
+use crate::syntax::Trigger;
+
+/// Calls a method with the user's code from the machine's own, and notes an error as this owner's.
+pub fn call_for(
+    p: &Printer,
+    owner: TokenStream,
+    method: &Ident,
+    arguments: &[TokenStream],
+) -> TokenStream {
+    (p.context).call_for(p.machine.recovers.then_some(owner), method, arguments)
+}
+
+pub fn state(id: TokenStream) -> TokenStream {
+    quote!(__fsm::Owner::state(#id))
+}
+
+pub fn nobody() -> TokenStream {
+    quote!(__fsm::Owner::NOBODY)
+}
+
+/// The owner that the last [`blame`] named.
+pub fn blamed() -> TokenStream {
+    quote!(__moment.owner)
+}
+
+/// A statement for before code whose errors are this owner's.
+pub fn blame(p: &Printer, owner: TokenStream) -> Option<TokenStream> {
+    p.machine.recovers.then(|| quote!(__moment.blame(#owner);))
+}
+
+/// The same as the first test of a row. That of `_` or `!A` is the leaf's, if there is only one.
+pub fn blame_row<'p>(
+    p: &Printer,
+    arm: &Arm,
+    active: impl Fn() -> Active<'p>,
+) -> Option<TokenStream> {
+    if !p.machine.recovers || arm.is_note || arm.row.takes_error() || !arm.row.may_fail() {
+        return None;
+    }
+    let mut owners = arm
+        .cases
+        .iter()
+        .rev()
+        .map(|(source, _)| match source.state {
+            Some(own) => (Some(own), state(p.id(own))),
+            None if p.tree.has_regions => (None, quote!(__fsm::Owner::TOP_LEVEL)),
+            None => (None, state(active().leaf(0))),
+        });
+    let (_, last) = owners.next()?;
+    let owner = owners.fold(last, |later, (own, owner)| {
+        match own.map(|it| active().has(it)) {
+            Some(is_active) => quote!(if #is_active { #owner } else { #later }),
+            None => owner,
+        }
+    });
+    Some(quote!(__moment.blame(#owner)))
+}
+
+/// The rows.
+pub fn method(p: &Printer) -> TokenStream {
+    let Some(failures) = &p.plan.failures else {
+        return TokenStream::new();
+    };
+    let mut heads = Heads::new(p, &failures.pass, false);
+    let arms: Vec<_> = failures
+        .pass
+        .arms
+        .iter()
+        .map(|it| arm(&mut heads, it))
+        .collect();
+    let ((before, states), snapshot) = (heads.finish(), p.take_snapshot());
+    let (function, error, next) = (p.function(), p.context.error_type(), p.next_type());
+    let (moment, context, unnested) = (p.moment_param(), &p.context.user.param, p.allow_unnested());
+    let outcome = p.context.result(quote!(__fsm::Outcome<#next, #error>));
+    quote! {
+        #[allow(unreachable_patterns, unreachable_code #unnested)]
+        #function __recover(&mut self, __error: #error, __owner: __fsm::Owner, #moment, #context) -> #outcome {
+            #snapshot #before
+            __fsm::Ok(match (#states, __error) { #(#arms)* (_, __error) => __fsm::Unhandled(__error) })
+        }
+    }
+}
+
+fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
+    let (p, (sources, first)) = (heads.p, heads.sources(arm));
+    let (written, error) = match *arm.row.trigger {
+        Trigger::Failed(_, pattern @ [_, ..]) => (pattern, token::stream(pattern)),
+        _ => (&[][..], quote!(_)),
+    };
+    let patterns = sources
+        .iter()
+        .map(|source| parenthesised(written, quote!(#source, #error)));
+    let (attrs, guard) = (heads.attrs(arm), heads.guard(arm, first, &arm.tests, None));
+    let (arrow, body) = (
+        arrow(arm.row),
+        probes::before(p, arm.row, "Taken", Body::new(p, arm).outcome()),
+    );
+    quote!(#attrs #(#patterns)|* #guard #arrow #body,)
+}
+
+/// Those of the runtime's `Rules`.
+pub fn rules_methods(p: &Printer) -> Option<TokenStream> {
+    p.plan.failures.as_ref()?;
+    let (function, moment, next) = (p.function(), p.moment_param(), p.next_type());
+    let (ty, param, awaited) = (
+        &p.context.rules_type,
+        &p.context.rules.param,
+        &p.context.awaited,
+    );
+    let context = p
+        .machine
+        .syntax
+        .context
+        .as_ref()
+        .map(|_| quote!(__call.context));
+    Some(quote! {
+        #[inline(always)]
+        fn has_failure(__call: &#ty) -> bool {
+            __call.has_failure()
+        }
+
+        #[cold]
+        #function recover(&mut self, #moment, #param) -> __fsm::Polled<#next> {
+            let __fsm::Some((__owner, __error)) = __call.offer() else { return __fsm::Polled::Idle };
+            let __outcome = self.__recover(__error, __owner, __moment, #context) #awaited;
+            __call.conclude(__outcome, __owner, __moment)
+        }
+    })
+}
+
+/// That of the runtime's `Chart`.
+pub fn room_method(p: &Printer) -> Option<TokenStream> {
+    let errors = number(p.plan.failures.as_ref()?.most_errors);
+    let bytes = number((p.tree.states.len() + 1).div_ceil(8));
+    Some(quote! {
+        #[inline(always)]
+        fn room_for_errors<__Error>() -> impl __fsm::Room<__Error> {
+            __fsm::Failures::<__Error, #errors, #bytes>::NONE
+        }
+    })
+}
