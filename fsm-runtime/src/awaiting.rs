@@ -3,6 +3,7 @@
 use fsm_macros::awaiting as paced;
 
 use crate::blocking::nested::Nested as Blocking;
+use crate::engine::hook::Sweep;
 use crate::engine::moment::Moment;
 use crate::engine::order::{Chore, Order, Ran};
 use crate::engine::time::Time;
@@ -46,5 +47,14 @@ impl<M: Blocking<C, X, T, Kind>, C: ?Sized, X, T: Time, Kind> nested::Nested<C, 
         context: &mut C,
     ) -> (Ran, Result<(), X>) {
         Blocking::obey(self, order, moment, context)
+    }
+
+    async fn sweep(
+        &mut self,
+        sweep: &mut Sweep,
+        twin: Option<&mut M>,
+        context: &mut C,
+    ) -> Result<(), X> {
+        Blocking::sweep(self, sweep, twin, context)
     }
 }

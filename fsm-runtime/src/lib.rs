@@ -102,7 +102,7 @@ pub mod __private {
     pub use crate::engine::request::Request;
 
     pub use crate::blocking::entry::{apply, send, settle, start, tick};
-    pub use crate::engine::hook::Hook;
+    pub use crate::engine::hook::{Hook, Sweep};
     pub use crate::engine::script::{Counter, Rounds, Scripts, Slice};
     pub use crate::engine::stack::{Frame, Stack};
     pub use crate::engine::targets::Targets;

@@ -144,3 +144,66 @@ fn without_a_context_it_takes_none() {
         Err(7)
     );
 }
+
+mod with_a_run {
+    use super::*;
+
+    fsm! {
+        #[fsm(time = u32)]
+        machine Combo;
+        context t: Trace;
+        states { Jab, Kick, final Over }
+        transitions { Jab after 1 => Kick, Kick after 1 => Over }
+        on enter(state) { t.log(format!("+{state}")) }
+        on exit(state) { t.log(format!("-{state}")) }
+        on pause(state) { t.log(format!("({state}")) }
+        on resume(state) { t.log(format!("{state})")) }
+    }
+
+    fsm! {
+        #[fsm(time = u32)]
+        machine Boss;
+        context t: Trace;
+        states {
+            final Fight { combo: Combo = Combo::new(), enter { *combo = Combo::new() } script { run combo; wait 9; } },
+            Menu,
+        }
+        events { Open }
+        transitions { Fight + Open => push(Menu) }
+        on enter(state) { t.log(format!("+{state}")) }
+        on exit(state) { t.log(format!("-{state}")) }
+        on pause(state) { t.log(format!("({state}")) }
+        on resume(state) { t.log(format!("{state})")) }
+    }
+
+    fn at(time: u32, is_paused: bool) -> Boss {
+        let (mut m, t) = (Boss::new(), &mut Trace::default());
+        m.tick(time, t);
+        m.settle(t);
+        if is_paused {
+            m.send(BossEvent::Open, t);
+        }
+        m
+    }
+
+    #[test]
+    fn its_states_are_left_and_gained_as_if_written_in_place() {
+        for (mut m, other, expected) in [
+            (Boss::new(), at(1, false), "+Fight +Kick"),
+            (Boss::new(), at(1, true), "+Fight +Kick (Kick (Fight +Menu"),
+            (at(0, false), at(1, false), "-Jab +Kick"),
+            (at(0, false), at(2, false), "-Jab"),
+            (at(2, false), at(0, false), "+Jab"),
+            (at(0, false), at(0, true), "(Jab (Fight +Menu"),
+            (at(0, true), at(0, false), "-Menu Fight) Jab)"),
+            (at(0, true), at(1, false), "-Menu -Jab Fight) +Kick"),
+            (at(0, true), at(1, true), "-Jab +Kick (Kick"),
+            (at(0, true), Boss::new(), "-Menu -Jab -Fight"),
+        ] {
+            let t = &mut Trace::default();
+            m.sync(&other, t);
+            t.expect(expected);
+            assert_eq!(m, other);
+        }
+    }
+}

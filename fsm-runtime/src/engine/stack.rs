@@ -46,6 +46,11 @@ impl<F, const N: usize> Stack<F, N> {
         self.0.pop_back()
     }
 
+    #[inline]
+    pub fn at(&mut self, depth: usize) -> Option<&mut F> {
+        self.0.0.get_mut(depth)?.as_mut()
+    }
+
     /// The frame that `pop` would restore.
     #[inline]
     pub fn top(&self) -> Option<&F> {

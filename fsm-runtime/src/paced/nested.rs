@@ -3,10 +3,10 @@
 use core::convert::Infallible;
 
 use super::rules::Rules;
-use super::{call, entry, paced};
+use super::{call, entry, paced, sync};
 use crate::engine::chart::Chart;
 use crate::engine::fallible::{Fallible, answer};
-use crate::engine::hook::Hook;
+use crate::engine::hook::{Hook, Sweep};
 use crate::engine::moment::Moment;
 use crate::engine::order::{Chore, Order, Ran};
 use crate::engine::time::Time;
@@ -36,6 +36,13 @@ pub trait Nested<C: ?Sized, X, T: Time, Kind> {
         moment: &mut Moment<T>,
         context: &mut C,
     ) -> (Ran, Result<(), X>);
+
+    async fn sweep(
+        &mut self,
+        sweep: &mut Sweep,
+        twin: Option<&mut Self>,
+        context: &mut C,
+    ) -> Result<(), X>;
 }
 
 pub enum WithContext {}
@@ -60,6 +67,16 @@ where
         context: &mut C,
     ) -> (Ran, Result<(), X>) {
         (entry::obey(self, order, moment, context).await, Ok(()))
+    }
+
+    async fn sweep(
+        &mut self,
+        sweep: &mut Sweep,
+        twin: Option<&mut M>,
+        context: &mut C,
+    ) -> Result<(), X> {
+        sync::sweep(self, sweep, twin, context).await;
+        Ok(())
     }
 }
 
@@ -86,6 +103,16 @@ where
         let ran = entry::obey(self, order, moment, call).await;
         (ran, answer((), call).map_err(X::from))
     }
+
+    async fn sweep(
+        &mut self,
+        sweep: &mut Sweep,
+        twin: Option<&mut M>,
+        context: &mut C,
+    ) -> Result<(), X> {
+        let call = &mut Fallible::new(context);
+        answer(sync::sweep(self, sweep, twin, call).await, call).map_err(X::from)
+    }
 }
 
 #[paced]
@@ -107,6 +134,10 @@ where
         _: &mut C,
     ) -> (Ran, Result<(), X>) {
         Nested::<(), X, T, (WithContext, E, Errors)>::obey(self, order, moment, &mut ()).await
+    }
+
+    async fn sweep(&mut self, sweep: &mut Sweep, twin: Option<&mut M>, _: &mut C) -> Result<(), X> {
+        Nested::<(), X, T, (WithContext, E, Errors)>::sweep(self, sweep, twin, &mut ()).await
     }
 }
 
@@ -221,7 +252,7 @@ async fn hooks<M: Rules<C, E>, C: ?Sized, E>(
     let ids = M::Id::IDS;
     for at in 0..ids.len() {
         let id = match hook {
-            Hook::Enter(_) | Hook::Resume => ids[at],
+            Hook::Enter(_) | Hook::Resume | Hook::ResumeAlone => ids[at],
             Hook::Exit(_) | Hook::Pause => ids[ids.len() - 1 - at],
         };
         if machine.is_active(id) {

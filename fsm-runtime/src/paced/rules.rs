@@ -3,7 +3,7 @@
 use super::paced;
 use crate::Outcome;
 use crate::engine::chart::Chart;
-use crate::engine::hook::Hook;
+use crate::engine::hook::{Hook, Sweep};
 use crate::engine::moment::Moment;
 use crate::engine::next::Moved;
 use crate::engine::order::Chore;
@@ -153,10 +153,25 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     ) {
     }
 
-    /// A leaf of the suspended path at this depth. This and `restore` are there only for `run_hook`.
+    /// A leaf of the suspended path at this depth. This, `swap_path` and `restore` are there only for `run_hook`.
     #[inline]
     fn suspended_leaf(&self, _depth: usize, _lane: usize) -> Option<Self::Id> {
         None
+    }
+
+    /// Exchanges the active path with the suspended one at this depth, if there is one.
+    #[inline]
+    fn swap_path(&mut self, _depth: usize) {}
+
+    /// Takes `sync` into the machine that this state runs. Its `twin` is in that state too.
+    #[inline]
+    async fn sweep_run(
+        &mut self,
+        _id: Self::Id,
+        _sweep: &mut Sweep,
+        _twin: Option<&mut Self>,
+        _context: &mut C,
+    ) {
     }
 
     /// Puts the newest suspended path in place of the active one, without any hook.

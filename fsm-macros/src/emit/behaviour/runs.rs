@@ -1,10 +1,11 @@
 //! The machines that scripts run. Each such script has a method that passes an order on to the
-//! machine that it stands at, and another for the loop's chores.
+//! machine that it stands at, another for the loop's chores, and a third for `sync`.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::behaviour::code::{Site, near};
+use crate::emit::behaviour::patterns::Scrutinee;
 use crate::emit::behaviour::{failures, hooks, script::cfgs};
 use crate::emit::{Printer, number};
 use crate::model::StateId;
@@ -53,6 +54,8 @@ fn methods(p: &Printer, script: &Script) -> Option<TokenStream> {
     };
     let orders = arms(&|position, run| obey(p, state, position, run));
     let chores = arms(&|_, run| nested(p, state, run, &quote!(tend), &quote!(__chore)));
+    let sweeps = arms(&|_, run| sweep(p, state, run));
+    let sweep = p.names.method("sweep_run", state);
     let futures = script
         .runs()
         .filter_map(|(position, _, run)| future(p, state, position, run));
@@ -100,8 +103,36 @@ fn methods(p: &Printer, script: &Script) -> Option<TokenStream> {
             match self.scripts.at[#slot] { #chores _ => {} }
         }
 
+        #lints
+        #[allow(unreachable_code, unused_variables, irrefutable_let_patterns, clippy::match_single_binding)]
+        #function #sweep(&mut self, __sweep: &mut __fsm::Sweep, __twin: __fsm::Option<&mut Self>, #param) -> #answer {
+            let __twin = __twin.filter(|__twin| __twin.scripts.at[#slot] == self.scripts.at[#slot]);
+            #snapshot #fields
+            let __result: __fsm::Result<(), #error> = match self.scripts.at[#slot] { #sweeps _ => return #idle };
+            #question
+            #idle
+        }
+
         #futures
     })
+}
+
+/// Takes `sync` into the machine, beside the one in the same field of `__twin`.
+fn sweep(p: &Printer, state: StateId, run: &Run) -> TokenStream {
+    let owner = p.tree.field_owner(state, run.field.text);
+    let field = run.field.generated();
+    let fields = Vec::from_iter(owner.map(|owner| (owner, quote!(#field: __twin, ..))));
+    let scrutinee = Scrutinee::new(p, &[], owner.into_iter());
+    let (pattern, value) = (
+        scrutinee.pattern(None, None, &fields),
+        scrutinee.expression(&quote!(__twin), &quote!(&mut)),
+    );
+    let twin = quote!(__twin.and_then(|__twin| if let #pattern = #value { __fsm::Some(__twin) } else { __fsm::None }));
+    let (call, awaited) = (
+        nested(p, state, run, &quote!(sweep), &quote!(__sweep, #twin)),
+        &p.context.awaited,
+    );
+    quote!(#call #awaited)
 }
 
 fn obey(p: &Printer, state: StateId, position: usize, run: &Run) -> TokenStream {
@@ -114,7 +145,7 @@ fn obey(p: &Printer, state: StateId, position: usize, run: &Run) -> TokenStream 
     quote!(Self::#name(#field, __order, __moment, #context).await)
 }
 
-/// Both methods name the trait alike, so that the compiler reports a machine that doesn't fit only once.
+/// All the methods name the trait alike, so that the compiler reports a machine that doesn't fit only once.
 fn nested(
     p: &Printer,
     state: StateId,
@@ -199,7 +230,20 @@ pub fn rules_methods(p: &Printer) -> Option<TokenStream> {
         p.moment_param(),
         &p.context.rules.param,
     );
-    let count = scripts(p).count();
+    let sweeps = scripts(p).map(|script| {
+        let (id, name) = (
+            p.id(script.state),
+            p.names.method("sweep_run", script.state),
+        );
+        let call = failures::call_for(
+            p,
+            failures::state(id.clone()),
+            &name,
+            &[quote!(__sweep), quote!(__twin)],
+        );
+        quote!(#id => { #call; })
+    });
+    let (count, id) = (scripts(p).count(), &p.names.id);
     let breadth = (count > 1 && (p.tree.has_regions || p.tree.is_nested()))
         .then(|| number(count))
         .into_iter();
@@ -211,6 +255,12 @@ pub fn rules_methods(p: &Printer) -> Option<TokenStream> {
 
         #[inline(always)]
         #function poll_runs(&mut self, #moment, #rules_param) -> bool { #(#rows)* false }
+
+        #[allow(unreachable_patterns, clippy::single_match)]
+        #[inline]
+        #function sweep_run(&mut self, __id: #id, __sweep: &mut __fsm::Sweep, __twin: __fsm::Option<&mut Self>, #rules_param) {
+            match __id { #(#sweeps)* _ => {} }
+        }
     })
 }
 

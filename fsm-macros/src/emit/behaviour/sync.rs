@@ -6,7 +6,8 @@ use quote::{format_ident, quote};
 use crate::emit::Printer;
 use crate::emit::behaviour::hooks;
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
-use crate::plan::{Step, own_code};
+use crate::emit::types::storage;
+use crate::plan::{Action, Step, own_code};
 use crate::syntax::HookKind;
 
 const KINDS: [(HookKind, &str); 4] = [
@@ -40,10 +41,17 @@ pub fn methods(p: &Printer) -> Option<TokenStream> {
 fn arm(p: &Printer, kind: HookKind, variant: &str) -> TokenStream {
     let steps = Steps::of_hooks(p, Ends::Given(quote!(__other)));
     let own = (0..p.tree.states.len()).filter_map(|state| {
-        let actions = own_code(kind, state, p.tree)
+        let print = |action| match (action, steps.print(&[Step::Act(0, action)])) {
+            (Action::InRun(HookKind::Resume, _), code) => {
+                quote!(if let __fsm::Hook::Resume = __hook { #code })
+            }
+            (_, code) => code,
+        };
+        let code: TokenStream = own_code(kind, state, p.tree)
             .into_iter()
-            .map(|action| Step::Act(0, action));
-        let (id, code) = (p.id(state), steps.print(&Vec::from_iter(actions)));
+            .map(print)
+            .collect();
+        let id = p.id(state);
         (!code.is_empty()).then(|| quote!(#id => { #code }))
     });
     let own: TokenStream = own.collect();
@@ -51,14 +59,28 @@ fn arm(p: &Printer, kind: HookKind, variant: &str) -> TokenStream {
     let elapsed =
         quote!(__moment.elapsed(__fsm::Time::widen(__fsm::Chart::clock(self, __id).unwrap())));
     let on_every = hooks::call_on_every(p, kind, quote!(__id), elapsed);
-    let other = matches!(kind, HookKind::Enter | HookKind::Exit).then(|| quote!((__other)));
+    let other = match kind {
+        HookKind::Enter | HookKind::Exit => quote!((__other)),
+        HookKind::Resume => quote!(| __fsm::Hook::ResumeAlone),
+        HookKind::Update | HookKind::Pause => TokenStream::new(),
+    };
     let variant = format_ident!("{variant}");
     quote!(__fsm::Hook::#variant #other => { #own #on_every })
 }
 
 fn stack_methods(p: &Printer) -> TokenStream {
     let (id, leaves) = (&p.names.id, p.in_frame().array());
+    let fields = storage::frame_fields(p, &quote!(__fsm))
+        .into_iter()
+        .map(|field| field.name);
     quote! {
+        #[inline]
+        fn swap_path(&mut self, __depth: usize) {
+            if let __fsm::Some(__frame) = self.stack.at(__depth) {
+                #(__fsm::swap(&mut self.#fields, &mut __frame.#fields);)*
+            }
+        }
+
         #[inline]
         fn suspended_leaf(&self, __depth: usize, __lane: usize) -> __fsm::Option<#id> {
             ::core::iter::Iterator::nth(&mut self.stack.map(|__frame| #leaves[__lane]), __depth)
