@@ -87,7 +87,7 @@ fn split_at_cfg<'a>(
         return None;
     }
     let machine = parse::machine(tokens, &[], &mut Diagnostics::default());
-    let states = parse::all_states(&machine.states);
+    let states = crate::syntax::all_states(&machine.states);
     let states = states.iter().map(|state| (state.tokens, &state.attrs));
     let declared: Vec<_> = states
         .chain(
@@ -139,10 +139,10 @@ fn refuse_rows<'m, 'a>(
     errors: &mut Diagnostics,
 ) -> Vec<&'m Row<'a>> {
     let mut states = HashSet::new();
-    for state in parse::all_states(&machine.states) {
+    for state in crate::syntax::all_states(&machine.states) {
         if implies(&state.attrs, condition) {
             states.extend(
-                parse::all_states(std::slice::from_ref(state))
+                crate::syntax::all_states(std::slice::from_ref(state))
                     .iter()
                     .map(|it| it.name.text),
             );
@@ -157,7 +157,7 @@ fn refuse_rows<'m, 'a>(
     let count = |names: &mut dyn Iterator<Item = &str>, name: &str| {
         names.filter(|other| *other == name).count()
     };
-    let all_states = parse::all_states(&machine.states);
+    let all_states = crate::syntax::all_states(&machine.states);
     states.retain(|name| count(&mut all_states.iter().map(|it| it.name.text), name) == 1);
     events.retain(|name| count(&mut machine.events.iter().map(|it| it.name.text), name) == 1);
 

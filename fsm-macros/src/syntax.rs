@@ -1,6 +1,6 @@
 //! A machine as the user wrote it, before any name is looked up.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use crate::rust::Code;
 use crate::rust::token::{Name, Token};
@@ -615,4 +615,29 @@ pub enum Entry {
     Initial,
     History,
     DeepHistory,
+}
+
+/// These states and all inside them, each before its children.
+pub fn all_states<'s, 'a>(states: &'s [State<'a>]) -> Vec<&'s State<'a>> {
+    let family = |state: &'s State<'a>| std::iter::once(state).chain(all_states(&state.children));
+    states.iter().flat_map(family).collect()
+}
+
+/// The names of these states and of all inside them.
+pub fn state_names<'a>(states: &[State<'a>]) -> HashSet<&'a str> {
+    all_states(states)
+        .iter()
+        .map(|state| state.name.text)
+        .collect()
+}
+
+impl Time {
+    /// Whether a literal is a plain number of this type.
+    pub fn reads(self, literal: &str) -> bool {
+        match self {
+            Self::F32 | Self::F64 => literal.contains('.') && literal.parse::<f64>().is_ok(),
+            Self::U32 | Self::U64 => literal.parse::<u32>().is_ok(),
+            Self::Duration => false,
+        }
+    }
 }

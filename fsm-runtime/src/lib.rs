@@ -114,7 +114,7 @@ pub mod __private {
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};
     pub use crate::prelude::{Stop, StopAlone};
-    pub use core::convert::Infallible;
+    pub use core::convert::{Infallible, identity};
     pub use core::mem::swap;
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result::{self, Err, Ok};

@@ -3,6 +3,7 @@
 mod bindings;
 mod finishing;
 mod hook;
+mod join;
 mod leaves;
 mod payloads;
 mod public_fields;
@@ -16,8 +17,9 @@ mod unknown;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-pub use finishing::{Finish, Finishing};
+pub use finishing::Finishing;
 pub use hook::Hook;
+pub use join::Finish;
 pub use leaves::Leaves;
 pub use public_fields::SharedField;
 pub use row::{Alternative, Condition, Move, Place, Row, RowId, Target};
@@ -164,7 +166,7 @@ pub fn resolve<'a>(
         .filter_map(|(id, state)| {
             Some((
                 id,
-                resolver.state(state.attrs.options.reload_as?, unknown::Role::Target)?,
+                resolver.state(state.attrs.options.reload_as?, resolve::Role::Target)?,
             ))
         })
         .collect();

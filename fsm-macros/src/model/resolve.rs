@@ -7,7 +7,7 @@ use super::bindings::{Bindings, bind_alike};
 use super::hook::Hook;
 use super::row::Row;
 use super::tree::{StateId, Tree};
-use super::unknown::Role;
+
 use crate::calls::{self, Calls};
 use crate::diagnostics::{Diagnostics, Place};
 use crate::rust::patterns::{bindings, sure_bindings, sure_field_bindings};
@@ -282,4 +282,11 @@ impl<'a> Resolver<'a, '_> {
         }
         is_possible
     }
+}
+
+/// Where in a row a state is named.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Source,
+    Target,
 }

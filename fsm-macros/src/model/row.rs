@@ -1,6 +1,6 @@
 //! A row with its names looked up.
 
-use super::finishing::Join;
+use super::join::Join;
 use super::leaves::Leaves;
 use super::tree::{Lane, Level, Scope, StateId, Tree};
 use crate::calls::Calls;

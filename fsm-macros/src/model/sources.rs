@@ -1,10 +1,10 @@
 //! Looking up the source of a row.
 
-use super::finishing::Join;
+use super::join::Join;
+use super::resolve::Role;
 use super::resolve::{Faults, Resolver};
 use super::row::{Alternative, Condition};
 use super::tree::StateId;
-use super::unknown::Role;
 use crate::rust::patterns::is_irrefutable;
 use crate::syntax::{self, FieldPattern, SourcePart};
 

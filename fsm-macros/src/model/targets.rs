@@ -1,9 +1,9 @@
 //! Looking up the targets of a row.
 
+use super::resolve::Role;
 use super::resolve::{Faults, Resolver};
 use super::row::{Alternative, Move, Place, Target};
 use super::tree::StateId;
-use super::unknown::Role;
 use crate::rust::token::Name;
 use crate::syntax::{self, Entry, Op};
 

@@ -1,16 +1,9 @@
 //! Names that can't be found, and what was probably meant.
 
-use super::resolve::Resolver;
+use super::resolve::{Resolver, Role};
 use super::tree::StateId;
 use crate::rust::text;
 use crate::rust::token::{self, Name};
-
-/// Where in a row a state is named.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Source,
-    Target,
-}
 
 impl<'a> Resolver<'a, '_> {
     pub(super) fn state(&mut self, name: Name<'a>, role: Role) -> Option<StateId> {

@@ -1,24 +1,11 @@
 //! Attributes, sorted into options, derives and those that pass through.
 
 use super::options;
+pub use super::options::Site;
 use crate::diagnostics::Diagnostics;
 use crate::rust::token::{self, Token};
 use crate::rust::{Cursor, cfg, types};
 use crate::syntax::{Attr, Attrs, Code};
-
-/// What attributes stand on.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Site {
-    Machine,
-    States,
-    Events,
-    State,
-    Field,
-    Event,
-    Row,
-    /// Something that becomes no item of its own, such as a hook.
-    Other(&'static str),
-}
 
 /// Attributes that wait until the parser knows what they stand on.
 #[derive(Clone, Copy)]

@@ -25,7 +25,7 @@ const CALL: Edit = Edit::Reported(4);
 
 pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
     let mut finder = Finder {
-        states: super::states::names(&machine.states),
+        states: crate::syntax::state_names(&machine.states),
         can_fail: machine.error.is_some(),
         has_question_mark: false,
         is_async: machine.is_async,
@@ -42,7 +42,7 @@ pub fn find(machine: &mut Machine, errors: &mut Diagnostics) {
     {
         finder.block(hook.block);
     }
-    for state in super::states::all(&machine.states) {
+    for state in crate::syntax::all_states(&machine.states) {
         let lacks_event = state.script.as_ref().is_some_and(|it| it.lacks_event);
         (machine.gaps.event_names).extend(lacks_event.then_some(None));
         let hooks = state.hooks.iter().map(|(_, hook)| hook.block);

@@ -2,7 +2,7 @@
 
 use super::attrs::{RawAttrs, Site};
 use super::checked_type;
-use super::states::ITEMS;
+
 use crate::diagnostics::Diagnostics;
 use crate::rust::Cursor;
 use crate::rust::extent::Setting;
@@ -177,3 +177,7 @@ fn first_borrow<'a>(ty: Code<'a>, generics: &Generics) -> Option<Code<'a>> {
     }
     None
 }
+
+pub const ITEMS: [&str; 8] = [
+    "enter", "exit", "update", "pause", "resume", "script", "states", "regions",
+];

@@ -117,7 +117,7 @@ fn hook<'a>(
 
 /// Reports the hooks that try to change the state by naming one, as a row would.
 pub fn refuse_targets(machine: &mut Machine, errors: &mut Diagnostics) {
-    let names = super::states::names(&machine.states);
+    let names = crate::syntax::state_names(&machine.states);
     let mut states: Vec<&mut State> = machine.states.iter_mut().collect();
     for hook in machine
         .on_transition

@@ -16,8 +16,6 @@ mod scripts;
 mod states;
 mod targets;
 
-pub use states::all as all_states;
-
 use attrs::{RawAttrs, Site};
 
 use crate::diagnostics::Diagnostics;
@@ -63,7 +61,9 @@ pub fn machine<'a>(tokens: Code<'a>, stand_in: Code<'a>, errors: &mut Diagnostic
 /// Leaves a big machine little more than its types. The compiler would spend minutes on the rest
 /// before it showed the error.
 fn shed_code(machine: &mut Machine) {
-    if machine.rows.len() + states::all(&machine.states).len() <= crate::syntax::limit::QUICK {
+    if machine.rows.len() + crate::syntax::all_states(&machine.states).len()
+        <= crate::syntax::limit::QUICK
+    {
         return;
     }
     machine.rows.clear();

@@ -1,6 +1,5 @@
 //! The options in `#[fsm(..)]`.
 
-use super::attrs::Site;
 use crate::diagnostics::Diagnostics;
 use crate::rust::text;
 use crate::rust::token::{self, Name, Token};
@@ -265,4 +264,18 @@ impl<'a> Value<'a> {
             .filter_map(read)
             .collect()
     }
+}
+
+/// What attributes stand on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Site {
+    Machine,
+    States,
+    Events,
+    State,
+    Field,
+    Event,
+    Row,
+    /// Something that becomes no item of its own, such as a hook.
+    Other(&'static str),
 }

@@ -16,7 +16,7 @@ const ROW_HELP: &str =
 const AFTER_HELP: &str = "write it as in `after 0.5`";
 
 pub fn list<'a>(contents: Code<'a>, machine: &mut Machine<'a>, errors: &mut Diagnostics) {
-    let states = super::states::names(&machine.states);
+    let states = crate::syntax::state_names(&machine.states);
     let mut input = Cursor::new(contents);
     while !input.is_done() {
         if machine.rows.len() == limit::ROWS {

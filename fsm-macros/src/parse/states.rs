@@ -1,17 +1,12 @@
 //! The tree of states, with their fields.
 
-use std::collections::HashSet;
-
 use super::attrs::{RawAttrs, Site};
+use super::fields::ITEMS;
 use super::{fields, hooks, scripts};
 use crate::diagnostics::Diagnostics;
 use crate::rust::Cursor;
 use crate::rust::token::{self, Name, Token};
 use crate::syntax::{Code, HookKind, Machine, State, limit};
-
-pub const ITEMS: [&str; 8] = [
-    "enter", "exit", "update", "pause", "resume", "script", "states", "regions",
-];
 
 pub fn top_level<'a>(
     keyword: &Token,
@@ -29,17 +24,6 @@ pub fn top_level<'a>(
     let (states, has_gaps) = (parser.list(keyword, contents, 1), parser.has_gaps);
     machine.states.extend(states);
     machine.gaps.states |= has_gaps;
-}
-
-/// These states and all inside them, each before its children.
-pub fn all<'s, 'a>(states: &'s [State<'a>]) -> Vec<&'s State<'a>> {
-    let family = |state: &'s State<'a>| std::iter::once(state).chain(all(&state.children));
-    states.iter().flat_map(family).collect()
-}
-
-/// The names of these states and of all inside them.
-pub fn names<'a>(states: &[State<'a>]) -> HashSet<&'a str> {
-    all(states).iter().map(|state| state.name.text).collect()
 }
 
 struct Parser<'e> {

@@ -6,11 +6,9 @@ use std::ops::Range;
 
 use super::destination::{DestinationId, Destinations};
 
-use super::events::Sharing;
-use super::moments::{Begins, Birth};
 use super::slots::Slot;
 use crate::model::{
-    Alternative, Condition, Finish, Lane, Leaves, Level, Row, Scope, StateId, Tree,
+    Alternative, Condition, Finish, Lane, Leaves, Level, Row, RowId, Scope, StateId, Tree,
 };
 use crate::syntax::{Code, Op};
 
@@ -307,4 +305,46 @@ pub(super) fn runs<'m>(rows: Vec<Vec<Arm<'m>>>) -> Vec<(Vec<Lane>, Vec<Vec<Arm<'
         }
     }
     runs
+}
+
+/// How a row shares its event with the rows of other regions.
+#[derive(Clone, Copy, Default)]
+pub struct Sharing {
+    /// An earlier row may have taken the event, for other leaves.
+    pub follows: bool,
+    /// A later row that may take it too.
+    pub precedes: Option<RowId>,
+    /// A script in another region may be waiting for it.
+    pub is_awaited: bool,
+    /// An earlier row whose transition may exit what this one's would.
+    pub loses_to: Option<RowId>,
+}
+
+impl Sharing {
+    pub fn is_alone(self) -> bool {
+        !self.follows && !self.passes_on()
+    }
+
+    /// Whether something later may take the event too.
+    pub fn passes_on(self) -> bool {
+        self.precedes.is_some() || self.is_awaited
+    }
+}
+
+/// When a row that fires at a moment begins.
+pub enum Begins {
+    /// The world has set it off.
+    InPresent,
+    /// At the moment, if its timer ran out there or something there has freed it.
+    WithTimer,
+    /// At the moment if one of these bits says that a state `finished` there, or if it
+    /// `follows` whatever else began there.
+    After { finished: Vec<Slot>, follows: bool },
+}
+
+/// What tells whether a state had been entered by a moment.
+#[derive(Clone, Copy)]
+pub enum Birth {
+    Clock(Slot),
+    Ahead(Slot),
 }

@@ -5,7 +5,9 @@
 use std::collections::HashMap;
 use std::ops::{Index, Range};
 
-use crate::model::{Alternative, Lane, Machine, Move, Place, Row, Scope, StateId, Target, Tree};
+use crate::model::{
+    Alternative, Lane, Level, Machine, Move, Place, Row, Scope, StateId, Target, Tree,
+};
 use crate::syntax::{Entry, Op};
 
 pub type DestinationId = usize;
@@ -121,6 +123,24 @@ pub struct Part {
     pub to: Vec<To>,
 }
 
+/// The paths that a transition leaves, which its own history target counts before anything remembered.
+pub enum Leaving {
+    Nothing,
+    ActivePath,
+    /// The suspended ones, oldest first, and then the active one.
+    AllPaths,
+}
+
+impl Leaving {
+    pub fn by(op: Op) -> Self {
+        match op {
+            Op::Push => Self::Nothing,
+            Op::Goto | Op::Pop => Self::ActivePath,
+            Op::Reset => Self::AllPaths,
+        }
+    }
+}
+
 /// What a lane holds after a transition.
 #[derive(Clone, Copy, PartialEq)]
 pub enum To {
@@ -196,6 +216,11 @@ impl Part {
         );
         part.enter(top, places, tree);
         part
+    }
+
+    /// Whether the states of this level are among those that it replaces.
+    pub fn enters(&self, level: Level, tree: &Tree) -> bool {
+        self.lanes.contains(&level.lane) && level.depth >= tree.depth_in(self.scope)
     }
 
     /// Enters all that is inside `scope`.

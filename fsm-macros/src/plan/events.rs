@@ -5,32 +5,8 @@ use std::collections::HashMap;
 use super::arm::{Arm, Pass, Test, joined, lanes_of};
 use super::destination::{Destinations, Shift, mask};
 use super::slots::Slots;
-use crate::model::{Lane, Machine, Row, RowId, Scope, Tree};
+use crate::model::{Lane, Machine, Row, RowId, Scope, Target, Tree};
 use crate::syntax::EventPattern;
-
-/// How a row shares its event with the rows of other regions.
-#[derive(Clone, Copy, Default)]
-pub struct Sharing {
-    /// An earlier row may have taken the event, for other leaves.
-    pub follows: bool,
-    /// A later row that may take it too.
-    pub precedes: Option<RowId>,
-    /// A script in another region may be waiting for it.
-    pub is_awaited: bool,
-    /// An earlier row whose transition may exit what this one's would.
-    pub loses_to: Option<RowId>,
-}
-
-impl Sharing {
-    pub fn is_alone(self) -> bool {
-        !self.follows && !self.passes_on()
-    }
-
-    /// Whether something later may take the event too.
-    pub fn passes_on(self) -> bool {
-        self.precedes.is_some() || self.is_awaited
-    }
-}
 
 pub fn passes<'m>(
     machine: &'m Machine<'m>,
@@ -144,11 +120,15 @@ fn find_later_takers(passes: &mut [Pass], tree: &Tree) {
 }
 
 impl Arm<'_> {
+    /// What one of its targets moves.
+    pub fn shift(&self, target: &Target, tree: &Tree) -> Shift {
+        Shift::new(target, self.known_active(tree), tree)
+    }
+
     /// The lanes that any of its targets may exit, with a bit for each.
     pub fn exited_lanes(&self, tree: &Tree, destinations: &Destinations) -> u64 {
-        let known = self.known_active(tree);
         let shifts = (self.destinations.iter().flatten())
-            .map(|id| Shift::new(&destinations[*id].target, known, tree));
+            .map(|id| self.shift(&destinations[*id].target, tree));
         let parts = shifts.flat_map(|shift| shift.into_parts());
         parts.fold(0, |all, part| all | mask(&part.lanes))
     }

@@ -10,26 +10,36 @@ mod failures;
 mod holds;
 mod moments;
 mod polls;
+mod refusals;
+#[cfg(feature = "inspect")]
+mod rivals;
 mod room;
 mod routes;
 mod script;
 mod slots;
+mod step;
 mod steps;
+mod store;
 mod table;
 mod walks;
 
-pub use arm::{Arm, Length, Pass, Test};
-pub use destination::{Destination, DestinationId, Destinations, Part, Shift, To, mask};
+pub use arm::{Arm, Begins, Birth, Length, Pass, Test};
+pub use destination::{Destination, DestinationId, Destinations, Leaving, Part, Shift, To, mask};
 
 pub use holds::Hold;
-pub use moments::{Begins, Birth};
+
 pub use polls::{PollStep, Polls};
+pub use refusals::Refusal;
+#[cfg(feature = "inspect")]
+pub use rivals::rivals;
 pub use routes::{Branch, Routes};
 pub use script::{Check, Instruction, Mistake, Script, Segment, Wait};
 pub use slots::{LevelSlots, ScriptSlots, Slot, Slots};
-pub use steps::{Step, entering, exiting};
+pub use step::{Action, Step};
+pub use steps::{Stage, entering, exiting, stages};
+pub use store::{Release, Reset, SUSPENDED_FIELDS};
 pub use table::Table;
-pub use walks::{Action, Running, Walk, Walks, own_code};
+pub use walks::{Running, Walk, Walks, own_code};
 
 use std::collections::BTreeSet;
 
@@ -44,6 +54,7 @@ pub struct Plan<'m> {
     pub slots: Slots,
     pub scripts: Vec<Script<'m>>,
     pub destinations: Destinations,
+    pub refusals: Vec<Refusal>,
     /// The `match`es of `handle_event`, in order.
     pub events: Vec<Pass<'m>>,
     pub polls: Polls<'m>,
@@ -68,6 +79,13 @@ pub struct Plan<'m> {
     pub limit: u32,
     /// Some hook is told the leaf that a transition comes from.
     pub tells_from: bool,
+}
+
+impl Plan<'_> {
+    /// Whether one event may take several routes at once.
+    pub fn shares_routes(&self) -> bool {
+        (self.routes.iter()).any(|it| self.shared_destinations.contains(&it.destination))
+    }
 }
 
 pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
@@ -112,6 +130,7 @@ pub fn machine<'m>(machine: &'m Machine<'m>) -> Plan<'m> {
         shared_destinations: routes::shared(&events, &machine.tree),
         running: walker.running(),
         walks: walker.finish(),
+        refusals: refusals::all(&machine.tree, &destinations),
         slots,
         scripts,
         destinations,

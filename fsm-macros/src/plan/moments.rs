@@ -1,27 +1,9 @@
 //! What each polled row has to do with moments: whether it makes one, waits one out, or begins at one.
 
-use super::arm::{Arm, Test};
-use super::slots::{Slot, Slots, waits_for_state};
+use super::arm::{Arm, Begins, Birth, Test};
+use super::slots::{Slots, waits_for_state};
 use crate::model::{Alternative, Machine, Row, StateId, Tree};
 use crate::syntax::Trigger;
-
-/// When a row that fires at a moment begins.
-pub enum Begins {
-    /// The world has set it off.
-    InPresent,
-    /// At the moment, if its timer ran out there or something there has freed it.
-    WithTimer,
-    /// At the moment if one of these bits says that a state `finished` there, or if it
-    /// `follows` whatever else began there.
-    After { finished: Vec<Slot>, follows: bool },
-}
-
-/// What tells whether a state had been entered by a moment.
-#[derive(Clone, Copy)]
-pub enum Birth {
-    Clock(Slot),
-    Ahead(Slot),
-}
 
 pub(super) struct Moments<'p> {
     tree: &'p Tree<'p>,

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::arm::{Arm, Pass};
 use super::destination::{DestinationId, Destinations, Part, Shift, To};
-use super::steps::{Step, known_transition};
+use super::step::Step;
+use super::steps::known_transition;
 use super::walks::Walker;
 use crate::model::{Scope, StateId, Tree};
 use crate::syntax::{HookKind, Op};

@@ -3,44 +3,13 @@
 //! All of the machine's data changes in one step between the hooks, so that a panic in the user's
 //! code never leaves it half in one state and half in another.
 
+use std::ops::Range;
+
 use super::destination::{Destinations, Part};
-use super::walks::{Action, Walker};
+use super::step::Step;
+use super::walks::Walker;
 use crate::model::{Lane, Scope};
 use crate::syntax::{HookKind, Op};
-
-#[derive(Clone, PartialEq)]
-pub enum Step {
-    /// Works out the defaults of the leaves that are entered without being named.
-    MakeLeaves,
-    /// The same for the parents.
-    MakeParents,
-    /// Unpacks the target, and takes the fields that it moves.
-    Unpack,
-    /// Something that happens to a state of this lane.
-    Act(Lane, Action),
-    /// An index into the walks.
-    Walk(usize),
-    /// The same, for only those states that the transition moves.
-    WalkMoving(usize),
-    /// Restores each suspended path in turn, newest first, and takes these steps in it.
-    Unwind(Vec<Step>),
-    /// Puts the new states in place, restarts their slots, releases the deferred events, and drops the old.
-    Store,
-    /// As `Store`, but the old states go on the stack.
-    Suspend,
-    /// Puts the newest suspended path in place, and releases its deferred events.
-    Restore,
-    /// Runs `on transition` for each part that moved.
-    Announce,
-    /// Moves on the times `since` states, and the ages of deferred events.
-    Age,
-    /// Where the kind of target is not known until the machine runs.
-    IfOp {
-        op: Op,
-        then: Vec<Step>,
-        otherwise: Vec<Step>,
-    },
-}
 
 /// The one statement of the order. The target has one of the `ops`.
 fn transition(walker: &mut Walker, ops: &[Op], exit: Vec<Step>, enter: Vec<Step>) -> Vec<Step> {
@@ -71,13 +40,30 @@ fn transition(walker: &mut Walker, ops: &[Op], exit: Vec<Step>, enter: Vec<Step>
     .concat()
 }
 
-/// Where one event moves several parts, each does this much of its steps, the last part first.
+/// A stage of the work for an event that moves several parts.
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Exiting,
+    Entering,
+    Announcing,
+}
+
+/// All parts exit, the last first. Then they all enter, and last of all each is announced.
+pub fn stages(lanes: Range<Lane>) -> impl Iterator<Item = (Stage, Lane)> {
+    let exits = lanes.clone().rev().map(|lane| (Stage::Exiting, lane));
+    let entries = lanes.clone().map(|lane| (Stage::Entering, lane));
+    exits
+        .chain(entries)
+        .chain(lanes.map(|lane| (Stage::Announcing, lane)))
+}
+
+/// The steps of one part for [`Stage::Exiting`].
 pub fn exiting(steps: &[Step]) -> Vec<Step> {
     let early = steps.iter().take_while(|step| **step != Step::MakeParents);
     Vec::from_iter(early.filter(|step| **step != Step::MakeLeaves).cloned())
 }
 
-/// Then each does this much, in order. Last of all, each is announced.
+/// Those for [`Stage::Entering`].
 pub fn entering(steps: &[Step]) -> Vec<Step> {
     let late = steps.iter().skip_while(|step| **step != Step::MakeParents);
     let late = late.filter(|step| **step != Step::Announce);

@@ -3,32 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::script::Script;
-use super::slots::{ScriptSlots, Slot, Slots};
-use super::steps::Step;
+use super::slots::{Slot, Slots};
+use super::step::{Action, Step};
 use crate::model::{Finishing, Lane, Leaves, Machine, Scope, StateId, Tree};
 use crate::syntax::{HookKind, Trigger};
-
-/// Something that happens to one state.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Action {
-    Hook(HookKind, StateId),
-    /// Has the same kind of hook run in the machine that the state's script is running.
-    InRun(HookKind, StateId),
-    /// Runs `on enter(state)` or the like, for this parent or else for the lane's leaf.
-    OnEvery(HookKind, Scope),
-    /// Notes the leaves that a parent is left in, for its history.
-    Remember(StateId),
-    /// Restarts the time `since` the state.
-    NoteLeft(Slot),
-    /// Starts a clock where the transition begins.
-    Start(Slot),
-    /// Sets the bit that says that a `final` leaf has finished at this moment.
-    NoteFinal(Slot),
-    Advance(Slot),
-    AdvanceScript(ScriptSlots),
-    /// Ends a `wait;`.
-    NoteUpdate(Slot),
-}
 
 /// One `match` on the leaf of a lane, with each leaf's path written out.
 pub struct Walk {

@@ -4,9 +4,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::Printer;
-use crate::emit::behaviour::arms::{Heads, lanes_literal};
-use crate::emit::behaviour::dispatch::{event_patterns, own_tests};
+use crate::emit::behaviour::arms::Heads;
+use crate::emit::behaviour::dispatch::own_tests;
+use crate::emit::behaviour::event_patterns::event_patterns;
 use crate::emit::behaviour::listeners;
+use crate::emit::shared::active::lanes_literal;
 use crate::plan::mask;
 
 pub fn method(p: &Printer) -> TokenStream {

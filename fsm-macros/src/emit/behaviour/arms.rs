@@ -9,7 +9,7 @@ use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::{Scrutinee, by_owner};
 use crate::emit::behaviour::{failures, finishing};
 use crate::emit::describe::inspect::probes;
-use crate::emit::shared::active::Active;
+use crate::emit::shared::active::{Active, lanes_literal};
 use crate::emit::shared::{attrs, editor};
 use crate::model::{Condition, Leaves, Row, Target};
 use crate::plan::{Arm, Birth, Length, Pass, Slot, Test, mask};
@@ -22,6 +22,8 @@ pub struct Heads<'p> {
     pub p: &'p Printer<'p>,
     scrutinee: Scrutinee<'p>,
     is_read_only: bool,
+    /// The patterns bind by `&mut`.
+    pub lends_fields: bool,
     /// Statements to go before the `match`, which keeps the fields borrowed.
     before: Vec<TokenStream>,
 }
@@ -40,16 +42,17 @@ impl<'p> Heads<'p> {
             p,
             scrutinee: Scrutinee::new(p, &pass.lanes, owners),
             is_read_only,
+            lends_fields: !is_read_only,
             before: Vec::new(),
         }
     }
 
     /// The statements that the `match` needs before it, and the states that it matches.
     pub fn finish(self) -> (TokenStream, TokenStream) {
-        let borrow = if self.is_read_only {
-            quote!(&)
-        } else {
+        let borrow = if self.lends_fields {
             quote!(&mut)
+        } else {
+            quote!(&)
         };
         (
             self.before.into_iter().collect(),
@@ -329,7 +332,7 @@ impl<'p> Heads<'p> {
 
     fn length(&self, arm: &Arm, length: Length) -> TokenStream {
         match length {
-            Length::EachPoll(code) => self.head_code(arm, code),
+            Length::EachPoll(code) => self.p.as_time(code, self.head_code(arm, code)),
             Length::Kept(slot) => self.p.kept_length(slot),
         }
     }
@@ -368,11 +371,6 @@ pub fn hold(at: usize) -> Ident {
         0 => format_ident!("__holding"),
         _ => format_ident!("__holding_{at}"),
     }
-}
-
-/// A set of lanes, with a bit for each.
-pub fn lanes_literal(lanes: u64) -> TokenStream {
-    format!("{lanes:#b}").parse().unwrap_or_default()
 }
 
 /// `=>` where the user's is, so that an unfinished guard is reported there.

@@ -1,7 +1,7 @@
 //! The user's code. All of it is printed through [`Site`], which makes `fsm` work in it.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 
 use crate::calls::Calls;
 use crate::emit::Printer;
@@ -188,6 +188,18 @@ impl<'p> Site<'p> {
             || patterns
                 .filter_map(|pattern| pattern.name)
                 .any(|used| used.text == name.text)
+    }
+}
+
+impl Printer<'_> {
+    /// A time that is printed in several places. Checked alike in each, it has its errors shown once.
+    pub fn as_time(&self, written: Code, code: TokenStream) -> TokenStream {
+        let is_plain_number = matches!(written, [only] if only.is_literal() && self.slots.time_type().reads(&only.tree.to_string()));
+        if is_plain_number {
+            return code;
+        }
+        let (time, argument) = (self.time_type(), parenthesised(written, code));
+        quote_spanned!(near(written.first())=> __fsm::identity::<#time> #argument)
     }
 }
 

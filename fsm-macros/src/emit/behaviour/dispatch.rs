@@ -5,13 +5,14 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::Printer;
-use crate::emit::behaviour::arms::{Heads, arrow, lanes_literal, typed_time};
+use crate::emit::behaviour::arms::{Heads, arrow, typed_time};
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::code::near;
+use crate::emit::behaviour::event_patterns::{event_pattern, event_patterns};
 use crate::emit::behaviour::moving::change;
-use crate::emit::behaviour::patterns::joined_by_bars;
 use crate::emit::behaviour::{failures, hooks, listeners};
 use crate::emit::describe::inspect::{self, probes};
+use crate::emit::shared::active::lanes_literal;
 use crate::emit::shared::pieces::Match;
 use crate::emit::types::derives;
 use crate::model::Row;
@@ -382,43 +383,6 @@ fn expiry(heads: &Heads, arm: &Arm, defer: Defer) -> TokenStream {
             __fsm::None => #expiry,
         }),
         false => expiry,
-    }
-}
-
-pub fn event_patterns(p: &Printer, row: &Row) -> TokenStream {
-    let patterns = row.trigger.event_patterns().iter();
-    joined_by_bars(patterns.map(|pattern| event_pattern(p, pattern)))
-}
-
-pub fn event_pattern(
-    p: &Printer,
-    EventPattern {
-        binding,
-        name,
-        payload,
-    }: &EventPattern,
-) -> TokenStream {
-    let declared = name.and_then(|name| p.machine.events_by_name.get(name.text));
-    // The compiler checks the patterns of a shared enum, and should point at the user's.
-    let mut event = p.names.event.clone();
-    if let Some(token) = payload.or(name.map(|name| name.token)) {
-        event.set_span(near(Some(token)));
-    }
-    let variant = match (declared, payload) {
-        _ if name.is_none() || declared.is_none() && p.machine.syntax.shared_events.is_none() => {
-            quote!(_)
-        }
-        (_, Some(payload)) => quote!(#event::#name #payload),
-        (Some(declared), None) if declared.payload.is_none() => quote!(#event::#name),
-        (Some(declared), None) if declared.payload.and_then(Token::parens).is_some() => {
-            quote!(#event::#name(..))
-        }
-        // Braces match a variant of any shape.
-        _ => quote!(#event::#name { .. }),
-    };
-    match binding {
-        [] => variant,
-        _ => quote!(#(#binding)* #variant),
     }
 }
 

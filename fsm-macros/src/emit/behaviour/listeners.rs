@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::behaviour::arms::lanes_literal;
-use crate::emit::behaviour::dispatch::event_pattern;
+use crate::emit::behaviour::event_patterns::event_pattern;
 use crate::emit::behaviour::patterns::joined_by_bars;
-use crate::emit::behaviour::script::cfgs;
 use crate::emit::describe::inspect::probes;
+use crate::emit::shared::active::lanes_literal;
+use crate::emit::shared::attrs::cfgs;
 use crate::emit::{Printer, number};
 use crate::plan::{Script, ScriptSlots, mask};
 

@@ -5,6 +5,7 @@ pub mod arms;
 pub mod body;
 pub mod code;
 pub mod dispatch;
+mod event_patterns;
 pub mod failures;
 pub mod finishing;
 pub mod hooks;

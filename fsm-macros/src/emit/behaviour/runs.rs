@@ -6,7 +6,8 @@ use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::behaviour::code::{Site, near};
 use crate::emit::behaviour::patterns::Scrutinee;
-use crate::emit::behaviour::{failures, hooks, script::cfgs};
+use crate::emit::behaviour::{failures, hooks};
+use crate::emit::shared::attrs::cfgs;
 use crate::emit::{Printer, number};
 use crate::model::StateId;
 use crate::plan::Script;

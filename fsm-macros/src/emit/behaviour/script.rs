@@ -6,6 +6,7 @@ use quote::{format_ident, quote, quote_spanned};
 use crate::emit::behaviour::code::{Site, braced, near, parenthesised};
 use crate::emit::behaviour::{hooks, runs, script_checks};
 use crate::emit::describe::inspect::probes;
+use crate::emit::shared::attrs::cfgs;
 use crate::emit::shared::editor;
 use crate::emit::{Printer, number};
 use crate::plan::{Instruction, Script, ScriptSlots, Segment, Wait};
@@ -196,7 +197,8 @@ impl Coroutine<'_> {
                     Until::Update => p.is_marked(self.own.updated?),
                     Until::Time(code) => {
                         let length = self.kept_length(wait);
-                        let length = length.unwrap_or_else(|| self.site.expression(code));
+                        let length =
+                            length.unwrap_or_else(|| p.as_time(code, self.site.expression(code)));
                         let timer = p.clock(self.own.timer);
                         quote_spanned!(span=> __moment.has_waited(#length, &mut #timer))
                     }
@@ -222,22 +224,20 @@ impl Coroutine<'_> {
             self.run(&wait.loops),
         );
         let span = near(Some(wait.word));
-        match wait.until {
-            Until::Update => quote_spanned!(span=> #timer = #zero; #run),
-            Until::Event(..) | Until::Heard(_) | Until::Run(_) | Until::Ran(_) => run,
-            Until::Time(_) => {
-                let kept = self.own.length.filter(|_| wait.keeps_length());
-                let kept = kept.into_iter().map(|slot| p.clock(slot));
-                quote_spanned!(span=> #(#kept = #zero;)* #run)
-            }
-            Until::Holds(_) => {
-                let (slot, at) = (p.slot(self.own.at), number(position));
-                // The condition may jump away, so the wait is ended first, and taken up again if it fails.
-                quote_spanned! {span=>
-                    let (__was_waiting, __timer) = (self.scripts.at[#slot] == #at, #timer);
-                    if __was_waiting { #run #timer = #zero; }
-                }
-            }
+        let kept = self.own.length.filter(|_| wait.keeps_length());
+        let kept = kept.into_iter().map(|slot| p.clock(slot));
+        let restart = wait
+            .restarts_timer()
+            .then(|| quote_spanned!(span=> #timer = #zero;));
+        let go_on = quote_spanned!(span=> #(#kept = #zero;)* #run #restart);
+        let Until::Holds(_) = wait.until else {
+            return go_on;
+        };
+        let (slot, at) = (p.slot(self.own.at), number(position));
+        // The condition may jump away, so the wait is ended first, and taken up again if it fails.
+        quote_spanned! {span=>
+            let (__was_waiting, __timer) = (self.scripts.at[#slot] == #at, #timer);
+            if __was_waiting { #go_on }
         }
     }
 
@@ -400,8 +400,4 @@ fn jump(position: usize) -> TokenStream {
 
 fn rounds(id: usize) -> Ident {
     format_ident!("__rounds_{id}")
-}
-
-pub fn cfgs(attributes: &[Code]) -> TokenStream {
-    token::join(attributes.iter().map(|it| token::stream(it)))
 }

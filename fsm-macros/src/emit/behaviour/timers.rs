@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::behaviour::arms::Heads;
-use crate::emit::behaviour::script;
+use crate::emit::shared::attrs;
 use crate::emit::shared::pieces::Match;
 use crate::emit::{Printer, number};
 use crate::plan::{Pass, Script};
@@ -47,6 +47,8 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
 /// Every guard fails in the end, so each arm that fits is tried.
 fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> Option<TokenStream> {
     let (mut heads, mut arms) = (Heads::new(p, pass, true), Vec::new());
+    // As in the poll, so that a time has the same errors in both, which are then shown once.
+    heads.lends_fields = true;
     for arm in &pass.arms {
         for tests in &arm.listings {
             let ((sources, first), attrs) = (heads.sources(arm), heads.attrs(arm));
@@ -72,13 +74,13 @@ fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
         p.clock(own.timer),
     );
     let waits = script.waits.iter().enumerate().filter_map(|(at, wait)| {
-        let (position, cfgs) = (number(at + 1), script::cfgs(&wait.cfgs));
+        let (position, cfgs) = (number(at + 1), attrs::cfgs(&wait.cfgs));
         let length = match wait.until {
             Until::Heard(_) | Until::Ran(_) => {
                 return Some(quote!(#cfgs #position => { __timers.work(); }));
             }
             Until::Time(_) if wait.keeps_length() => p.kept_length(own.length?),
-            Until::Time(code) => token::stream(code),
+            Until::Time(code) => p.as_time(code, token::stream(code)),
             _ => return None,
         };
         Some(quote!(#cfgs #position => __timers.wait(#length, &mut #timer),))

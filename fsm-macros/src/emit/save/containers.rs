@@ -1,6 +1,6 @@
 //! What `#[serde(..)]` on the machine or on a state asks for. Each is to its fields as a struct is.
 
-use super::options::{by_direction, misshapen, string};
+use super::values::{by_direction, misshapen, string};
 use crate::diagnostics::Diagnostics;
 use crate::emit::Printer;
 use crate::emit::serde_attrs::serde_options;

@@ -8,6 +8,7 @@ mod keys;
 mod options;
 mod read;
 mod schema;
+mod values;
 mod waits;
 mod write;
 
@@ -16,11 +17,12 @@ use quote::{format_ident, quote, quote_spanned};
 
 use self::cells::Cells;
 pub(super) use self::events::event_saving;
-use super::storage::{self, FRAME_FIELDS};
+use super::storage;
 use crate::diagnostics::Diagnostics;
 use crate::emit::shared::generics::{Type, Types};
 use crate::emit::shared::printer::Printer;
 use crate::emit::{behaviour::code, number, types::derives};
+use crate::plan::SUSPENDED_FIELDS;
 
 /// The parts of a machine that lie outside its frame.
 const OTHER_FIELDS: [&str; 7] = [
@@ -229,7 +231,7 @@ fn save_body(fields: &[storage::Field]) -> TokenStream {
             false => quote!(#name: &()),
         }
     };
-    let (frame, others) = (FRAME_FIELDS.map(borrow), OTHER_FIELDS.map(borrow));
+    let (frame, others) = (SUSPENDED_FIELDS.map(borrow), OTHER_FIELDS.map(borrow));
     quote! {
         let __parts = __save::Borrowed::<__Shape<Self>> { active: __fsm::Frame { #(#frame),* }, #(#others),* };
         __serde::Serialize::serialize(&__parts, __serializer)
@@ -239,7 +241,7 @@ fn save_body(fields: &[storage::Field]) -> TokenStream {
 fn load_body(fields: &[storage::Field]) -> TokenStream {
     let fields = fields.iter().map(|storage::Field { name, initial, .. }| {
         let is_in = |names: &[&str]| names.iter().any(|known| name == known);
-        match (is_in(&FRAME_FIELDS), is_in(&OTHER_FIELDS)) {
+        match (is_in(&SUSPENDED_FIELDS), is_in(&OTHER_FIELDS)) {
             (true, _) => quote!(#name: __parts.active.#name),
             (_, true) => quote!(#name: __parts.rest.#name),
             _ => quote!(#name: #initial),

@@ -6,8 +6,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
-use crate::model::{Lane, Leaves, StateId};
+use crate::emit::{Printer, number};
+use crate::model::{Lane, Leaves, Level, StateId};
 use crate::threshold::MOST_LISTED_LEAVES;
 
 pub struct Active<'p> {
@@ -16,6 +16,27 @@ pub struct Active<'p> {
     pub leaves: TokenStream,
     /// The place of the state enum, where that is not the id.
     state: Option<TokenStream>,
+}
+
+impl Printer<'_> {
+    /// The active states of the machine.
+    pub fn now(&self) -> Active<'_> {
+        Active::of(self, &quote!(self))
+    }
+
+    /// Those of the variable `__frame`.
+    pub fn in_frame(&self) -> Active<'_> {
+        Active::of(self, &quote!(__frame))
+    }
+
+    /// As `now`, for code that may have borrowed the leaf's fields. It needs [`Self::take_snapshot`].
+    pub fn snapshot(&self) -> Active<'_> {
+        if self.tree.has_regions {
+            return self.now();
+        }
+        self.uses_snapshot.set(true);
+        Active::of_ids(self, quote!(__leaf))
+    }
 }
 
 impl<'p> Active<'p> {
@@ -120,4 +141,15 @@ pub fn methods(p: &Printer) -> TokenStream {
         }
     };
     p.tested_parents.take().into_iter().map(method).collect()
+}
+
+/// A set of lanes, with a bit for each.
+pub fn lanes_literal(lanes: u64) -> TokenStream {
+    format!("{lanes:#b}").parse().unwrap_or_default()
+}
+
+/// The id of the leaf's parent on this level, if it has one.
+pub fn parent_at(leaf: &TokenStream, level: Level) -> TokenStream {
+    let (lane, depth) = (number(level.lane), number(level.depth));
+    quote!(__fsm::parent_at(#leaf, #lane, #depth))
 }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::rust::token;
-use crate::syntax::{Attr, Attrs};
+use crate::syntax::{Attr, Attrs, Code};
 
 /// The attributes that pass through, of those that `is_wanted` accepts.
 pub fn passed(attrs: &Attrs, is_wanted: impl Fn(&Attr) -> bool) -> TokenStream {
@@ -45,4 +45,8 @@ pub fn with_allows(attrs: &Attrs, is_wanted: impl Fn(&Attr) -> bool) -> TokenStr
 /// A doc comment, unless the user wrote one.
 pub fn docs_or(attrs: &Attrs, text: &str) -> Option<TokenStream> {
     (!attrs.has("doc")).then(|| quote!(#[doc = #text]))
+}
+
+pub fn cfgs(attributes: &[Code]) -> TokenStream {
+    token::join(attributes.iter().map(|it| token::stream(it)))
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use crate::emit::shared::names::Names;
-use crate::emit::types::next::Variants;
+use crate::emit::shared::variants::Variants;
 use crate::plan::Plan;
 use crate::rust::token::{self, Token};
 use crate::syntax::{Code, Generics, Param, ParamKind};

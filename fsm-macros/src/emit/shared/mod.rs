@@ -8,3 +8,4 @@ pub mod generics;
 pub mod names;
 pub mod pieces;
 pub mod printer;
+pub mod variants;

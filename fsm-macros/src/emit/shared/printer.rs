@@ -9,12 +9,12 @@ use quote::{ToTokens, format_ident, quote};
 
 use crate::calls::Calls;
 use crate::emit::number;
-use crate::emit::shared::active::Active;
+
 use crate::emit::shared::attrs;
 use crate::emit::shared::context::Context;
 use crate::emit::shared::generics::Types;
 use crate::emit::shared::names::Names;
-use crate::emit::types::next::Variants;
+use crate::emit::shared::variants::Variants;
 use crate::model::{Lane, Leaves, Machine, StateId, Tree};
 use crate::plan::{LevelSlots, Plan, Slot, Slots};
 use crate::rust::token;
@@ -34,7 +34,7 @@ pub struct Printer<'m> {
     pub runtime: TokenStream,
     pub has_errors: bool,
     spares_stack: bool,
-    uses_snapshot: Cell<bool>,
+    pub(super) uses_snapshot: Cell<bool>,
     /// The function that is being printed has a pattern such as `(A, Go) | (B, Go)`.
     pub has_unnested_patterns: Cell<bool>,
     /// Those that the code so far needs a method to test for.
@@ -214,25 +214,6 @@ impl<'m> Printer<'m> {
     pub fn is_marked(&self, slot: Slot) -> TokenStream {
         let slot = self.slot(slot);
         quote!(self.marks.get(#slot))
-    }
-
-    /// The active states of the machine.
-    pub fn now(&self) -> Active<'_> {
-        Active::of(self, &quote!(self))
-    }
-
-    /// Those of the variable `__frame`.
-    pub fn in_frame(&self) -> Active<'_> {
-        Active::of(self, &quote!(__frame))
-    }
-
-    /// As `now`, for code that may have borrowed the leaf's fields. It needs [`Self::take_snapshot`].
-    pub fn snapshot(&self) -> Active<'_> {
-        if self.tree.has_regions {
-            return self.now();
-        }
-        self.uses_snapshot.set(true);
-        Active::of_ids(self, quote!(__leaf))
     }
 
     /// The statement that begins a function, if the code printed for it has used [`Self::snapshot`].

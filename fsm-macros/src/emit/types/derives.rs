@@ -8,8 +8,10 @@ use crate::emit::describe::inspect::tag;
 use crate::emit::shared::attrs;
 use crate::emit::shared::generics::Type;
 use crate::emit::types::field_derives;
+use crate::emit::types::field_derives::standard_path;
 use crate::rust::text;
-use crate::rust::token::{self, Token};
+use crate::rust::token::last_word;
+use crate::rust::token::{self};
 use crate::syntax::{Attrs, Code};
 
 const ALWAYS: [&str; 3] = ["Debug", "Clone", "PartialEq"];
@@ -114,25 +116,6 @@ impl Derives<'_> {
         let impls = field_derives::impls(&by_fields, ty, &item, &quote!(#privacy #users));
         quote!(#derive #attributes #item #impls)
     }
-}
-
-pub fn standard_path(name: &str) -> TokenStream {
-    let module = match name {
-        "Debug" => quote!(fmt),
-        "Clone" => quote!(clone),
-        "Copy" => quote!(marker),
-        "Hash" => quote!(hash),
-        _ => quote!(cmp),
-    };
-    let name = quote::format_ident!("{name}");
-    quote!(::core::#module::#name)
-}
-
-pub fn last_word(path: Code<'_>) -> &str {
-    token::unwrap_fragment(path)
-        .last()
-        .and_then(Token::word)
-        .unwrap_or_default()
 }
 
 pub fn of_state<'m>(p: &Printer<'m>) -> Derives<'m> {

@@ -6,7 +6,6 @@ use quote::{ToTokens, format_ident, quote};
 
 use crate::emit::describe::inspect::tag;
 use crate::emit::shared::generics::Type;
-use crate::emit::types::derives::standard_path;
 
 /// A variant, or the whole of a struct.
 struct Shape {
@@ -159,4 +158,16 @@ fn debug(Shape { name, fields, .. }: &Shape, own: &[syn::Ident]) -> TokenStream 
     let shown = names.zip(own).filter(|(name, _)| name != tag::FIELD);
     let (names, own): (Vec<_>, Vec<&syn::Ident>) = shown.unzip();
     quote!(__f.debug_struct(#name) #(.field(#names, #own))* .finish())
+}
+
+pub fn standard_path(name: &str) -> TokenStream {
+    let module = match name {
+        "Debug" => quote!(fmt),
+        "Clone" => quote!(clone),
+        "Copy" => quote!(marker),
+        "Hash" => quote!(hash),
+        _ => quote!(cmp),
+    };
+    let name = quote::format_ident!("{name}");
+    quote!(::core::#module::#name)
 }

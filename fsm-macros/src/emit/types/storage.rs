@@ -3,13 +3,14 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::emit::behaviour::moving::store;
 use crate::emit::describe::inspect::tag;
 use crate::emit::describe::row_table;
 use crate::emit::serde_attrs::is_for_saves;
+use crate::emit::shared::active::parent_at;
 use crate::emit::shared::attrs::{docs_or, with_allows};
 use crate::emit::types::derives;
 use crate::emit::{Printer, number};
+use crate::plan::SUSPENDED_FIELDS;
 
 /// A field of the machine.
 pub struct Field {
@@ -18,9 +19,6 @@ pub struct Field {
     /// Its value in a new machine, given the variable `state`.
     pub initial: TokenStream,
 }
-
-/// The fields that `push` suspends, which a frame of the stack has too.
-pub const FRAME_FIELDS: [&str; 5] = ["state", "parents", "clocks", "marks", "scripts"];
 
 pub fn declaration(p: &Printer) -> TokenStream {
     let (visibility, name, ty) = (
@@ -36,7 +34,7 @@ pub fn declaration(p: &Printer) -> TokenStream {
     );
     let fields = fields(p, &quote!(#runtime::__private)).into_iter();
     let fields = fields.map(|Field { name, ty, .. }| {
-        let attrs = tag::attrs(p, &name);
+        let attrs = tag_attrs(p, &name);
         quote!(#attrs #name: #ty)
     });
     let (params, bounds) = (ty.declared_params(), ty.where_clause());
@@ -58,7 +56,7 @@ pub fn slot_names(p: &Printer) -> TokenStream {
 pub fn fields(p: &Printer, private: &TokenStream) -> Vec<Field> {
     let (slots, id, event, clock) = (p.slots, &p.names.id, &p.types.event, p.clock_type(private));
     let mut fields = frame_fields(p, private);
-    let frame = FRAME_FIELDS.map(|name| {
+    let frame = SUSPENDED_FIELDS.map(|name| {
         let field = fields.iter().find(|field| field.name == name);
         field.map_or(quote!(()), |field| field.ty.clone())
     });
@@ -134,7 +132,7 @@ pub fn frame_fields(p: &Printer, private: &TokenStream) -> Vec<Field> {
             .levels
             .iter()
             .filter(|(_, slots)| slots.data.is_some());
-        let parents = levels.map(|(level, _)| store::parent_at(&leaves(level.lane), *level));
+        let parents = levels.map(|(level, _)| parent_at(&leaves(level.lane), *level));
         let initial = quote!([#(#parents.and_then(Self::__default_parent)),*]);
         fields.push(field(
             "parents",
@@ -218,4 +216,12 @@ fn some(count: usize) -> Option<proc_macro2::Literal> {
 fn field(name: &str, ty: TokenStream, initial: TokenStream) -> Field {
     let name = format_ident!("{name}");
     Field { name, ty, initial }
+}
+
+/// What keeps the user's derives away from this field, if it is the tag.
+fn tag_attrs(p: &Printer, field: &Ident) -> Option<TokenStream> {
+    let derives = (field == tag::FIELD).then(|| derives::of_machine(p))?;
+    let serde = derives.has_serde().then(|| quote!(#[serde(skip)]));
+    let reflect = derives.has("Reflect").then(|| quote!(#[reflect(ignore)]));
+    Some(quote!(#serde #reflect))
 }

@@ -52,6 +52,11 @@ impl Wait<'_> {
         }
     }
 
+    /// Whether the world ends it, so that the script goes on in the present and its timer starts again.
+    pub fn restarts_timer(&self) -> bool {
+        matches!(self.until, Until::Update | Until::Holds(_))
+    }
+
     /// Whether it is timed, by a length that has to be read once and kept.
     pub fn keeps_length(&self) -> bool {
         self.keeps_length

@@ -334,3 +334,10 @@ pub fn any_deep(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
 fn the_keywords_are_sorted() {
     assert!(KEYWORDS.is_sorted());
 }
+
+pub fn last_word(path: Code<'_>) -> &str {
+    unwrap_fragment(path)
+        .last()
+        .and_then(Token::word)
+        .unwrap_or_default()
+}

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::emit::behaviour::arms::lanes_literal;
+use crate::emit::shared::active::lanes_literal;
 use crate::emit::shared::pieces::Match;
 use crate::emit::types::next;
 use crate::emit::{Printer, number};
 use crate::model::{Lane, Place, Scope, StateId, Target};
-use crate::plan::{Arm, Destination, Part, Shift, To, mask};
+use crate::plan::{Arm, Destination, Leaving, Part, Refusal, Shift, To, mask};
 use crate::syntax::{Entry, Op};
 
 /// The lanes that the target of this arm would exit now.
@@ -33,18 +33,16 @@ pub fn exited_lanes(p: &Printer, target: &Target, arm: &Arm) -> TokenStream {
             }
         }
     }
-    lanes(p, &Shift::new(target, arm.known_active(p.tree), p.tree))
+    lanes(p, &arm.shift(target, p.tree))
 }
 
 /// Whether `force` or `request` may find that it can't enter a parent.
 pub fn can_refuse_leaves(p: &Printer) -> bool {
-    p.tree
-        .parents()
-        .any(|parent| p.tree[parent].required_field().is_some())
+    (p.plan.refusals.iter()).any(|it| matches!(it, Refusal::LacksField(_)))
 }
 
 pub fn can_refuse(p: &Printer) -> bool {
-    !refusals(p).is_empty()
+    !p.plan.refusals.is_empty()
 }
 
 /// Declares what [`ends`](crate::emit::behaviour::moving::steps::Ends) and `__kept` are read from.
@@ -321,10 +319,10 @@ impl Changes<'_> {
         let (p, tree) = (self.p, self.p.tree);
         let (now, in_frame) = (p.now().array(), p.in_frame().array());
         let lanes = number(tree.lanes.len());
-        let leaving = match self.target.op {
-            Op::Push => quote!(__fsm::None),
-            Op::Reset => quote!(self.stack.map_with(|__frame| #in_frame, #now)),
-            Op::Goto | Op::Pop => quote!([#now]),
+        let leaving = match Leaving::by(self.target.op) {
+            Leaving::Nothing => quote!(__fsm::None),
+            Leaving::AllPaths => quote!(self.stack.map_with(|__frame| #in_frame, #now)),
+            Leaving::ActivePath => quote!([#now]),
         };
         let through = |child: Option<StateId>| {
             let places = Vec::from_iter(child.map(|state| Place {
@@ -357,49 +355,38 @@ impl Changes<'_> {
     }
 }
 
-/// The reasons why a target from outside may not be taken.
-fn refusals(p: &Printer) -> Vec<TokenStream> {
-    let (tree, destinations) = (p.tree, &p.plan.destinations);
-    let mut refusals = Vec::new();
-    for (op, is_allowed) in [(Op::Push, quote!(can_push)), (Op::Pop, quote!(can_pop))] {
-        let has_op = destinations.uses(op).then(|| next::has_op(p, op));
-        refusals.extend(has_op.map(|has_op| quote!(#has_op && !self.stack.#is_allowed())));
+/// Whether this is true of `__next`.
+fn refusal(p: &Printer, refusal: &Refusal) -> TokenStream {
+    match refusal {
+        Refusal::Stack(op) => {
+            let (has_op, is_allowed) = (next::has_op(p, *op), stack_allows(*op));
+            quote!(#has_op && !#is_allowed)
+        }
+        Refusal::MovesFrom(id, owners) => {
+            let is_named = p.variants.get(*id).map(|it| next::has(p, &it.any(p)));
+            let owners = owners.iter().map(|owner| p.now().has(*owner));
+            quote!(#is_named && !(#(#owners)&&*))
+        }
+        Refusal::Collides => quote!(__change.collides),
+        Refusal::LacksField(parent) => {
+            let (id, parent) = (p.id(*parent), &p.tree[*parent]);
+            let (leaf, enters) = (
+                new_leaf(p, parent.lane()),
+                enters(&kept(p, parent.lane()), parent.depth),
+            );
+            let pops = (p.plan.destinations.uses(Op::Pop))
+                .then(|| next::has_op(p, Op::Pop))
+                .into_iter();
+            quote!(__fsm::holds(#id, #leaf) && #enters && !__fsm::names(__next, #id) #(&& !#pops)*)
+        }
     }
-    for (id, variant) in p
-        .variants
-        .own()
-        .filter(|(id, _)| !destinations[*id].moves.is_empty())
-    {
-        let owners = destinations[id]
-            .moves
-            .iter()
-            .map(|it| p.now().has(it.from.0));
-        let is_named = next::has(p, &variant.any(p));
-        refusals.push(quote!(#is_named && !(#(#owners)&&*)));
-    }
-    refusals.extend((tree.lanes.len() > 1).then(|| quote!(__change.collides)));
-    for parent in tree
-        .parents()
-        .filter(|parent| tree[*parent].required_field().is_some())
-    {
-        let (id, lane) = (p.id(parent), tree[parent].lane());
-        let (leaf, enters) = (
-            new_leaf(p, lane),
-            enters(&kept(p, lane), tree[parent].depth),
-        );
-        let pops = destinations
-            .uses(Op::Pop)
-            .then(|| next::has_op(p, Op::Pop))
-            .into_iter();
-        refusals.push(
-            quote!(__fsm::holds(#id, #leaf) && #enters && !__fsm::names(__next, #id) #(&& !#pops)*),
-        );
-    }
-    refusals
 }
 
 fn allows_method(p: &Printer) -> Option<TokenStream> {
-    let (refusals, next) = (refusals(p), p.next_type());
+    let (refusals, next) = (
+        Vec::from_iter(p.plan.refusals.iter().map(|it| refusal(p, it))),
+        p.next_type(),
+    );
     let change =
         (p.tree.lanes.len() > 1 || can_refuse_leaves(p)).then(|| declare(p, &quote!(__next)));
     (!refusals.is_empty()).then(|| {

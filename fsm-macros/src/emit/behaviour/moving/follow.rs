@@ -4,14 +4,14 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::Printer;
-use crate::emit::behaviour::moving::several;
+
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::behaviour::moving::store::Entering;
 use crate::emit::behaviour::moving::transition::{declare_from, signature};
 use crate::emit::shared::active::Active;
 use crate::emit::shared::pieces::Match;
+use crate::emit::shared::variants::Variant;
 use crate::emit::types::next;
-use crate::emit::types::next::Variant;
 use crate::plan::{Branch, DestinationId, Part, Routes, Step, To};
 use crate::syntax::Op;
 
@@ -37,7 +37,7 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
     let pop = pop.map(|(_, Variant { name, .. })| next::alone(p, quote!(#owner::#name)));
     let pop = pop.map(|pop| quote!(#pop => self.__pop(__moment, #context),));
 
-    let several = several::has_method(p).then(
+    let several = p.plan.shares_routes().then(
         || quote!(__next @ __fsm::Targets::Several { .. } => self.__follow_several(__next, __moment, #context),),
     );
     let choice = Match {

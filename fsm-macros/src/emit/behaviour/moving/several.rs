@@ -9,19 +9,13 @@ use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::shared::active::Active;
 use crate::emit::types::next;
 use crate::model::Lane;
-use crate::plan::{Part, Routes, Step, entering, exiting};
-
-pub fn has_method(p: &Printer) -> bool {
-    p.plan.routes.iter().any(|routes| is_shared(p, routes))
-}
+use crate::plan::{Part, Routes, Stage, Step, entering, exiting, stages};
 
 pub fn method(p: &Printer) -> TokenStream {
-    if !has_method(p) {
+    if !p.plan.shares_routes() {
         return TokenStream::new();
     }
     let (lanes, before) = (p.tree.lanes_in(None), Active::of_ids(p, quote!(__from)));
-    let exits = lanes.clone().rev().map(|lane| exits(p, &before, lane));
-    let entries = lanes.clone().map(|lane| entries(p, &before, lane));
     let is_announced =
         |lane: &Lane| p.machine.on_transition.is_some() && in_lane(p, *lane).next().is_some();
     let announced: Vec<_> = lanes.clone().filter(is_announced).map(ends).collect();
@@ -31,6 +25,15 @@ pub fn method(p: &Printer) -> TokenStream {
     };
     let announce = Steps::of_hooks(p, one).print(&[Step::Announce]);
 
+    let stages = stages(lanes.clone()).filter_map(|(stage, lane)| match stage {
+        Stage::Exiting => exits(p, &before, lane),
+        Stage::Entering => entries(p, &before, lane),
+        Stage::Announcing => {
+            let ends = ends(lane);
+            is_announced(&lane)
+                .then(|| quote!(if let __fsm::Some((__from, __to)) = #ends { #announce }))
+        }
+    });
     let (targets, now, first) = (lanes.clone().map(target), p.now().leaves, before.leaf(0));
     let (id, next, context) = (&p.names.id, p.next_type(), &p.context.inner.param);
     let (moment, without_routes) = (p.moment_param(), without_routes(p));
@@ -43,9 +46,7 @@ pub fn method(p: &Printer) -> TokenStream {
             let (__from, [#(#targets),*]) = (#now, __next.by_lane());
             let mut __moved = __fsm::Moved::not_yet(#first);
             #(let mut #announced = __fsm::None;)*
-            #(#exits)*
-            #(#entries)*
-            #(if let __fsm::Some((__from, __to)) = #announced { #announce })*
+            #(#stages)*
             __moved
         }
     }

@@ -5,10 +5,11 @@ use quote::{format_ident, quote};
 
 use crate::emit::behaviour::moments;
 use crate::emit::behaviour::moving::change;
+use crate::emit::shared::active::parent_at;
 use crate::emit::types::{defaults, next, storage};
 use crate::emit::{Printer, number};
 use crate::model::{Lane, Level, StateId};
-use crate::plan::{Destination, DestinationId, LevelSlots, Part, Slot, To};
+use crate::plan::{Destination, DestinationId, Part, Release, Reset, SUSPENDED_FIELDS, Slot, To};
 
 /// What a transition enters.
 pub enum Entering<'p> {
@@ -74,12 +75,7 @@ impl Entering<'_> {
     fn enters(&self, p: &Printer, level: Level) -> Enters {
         let lane = p.lane(level.lane);
         match self {
-            Self::Known(_, part)
-                if part.lanes.contains(&level.lane)
-                    && level.depth >= p.tree.depth_in(part.scope) =>
-            {
-                Enters::Always
-            }
+            Self::Known(_, part) if part.enters(level, p.tree) => Enters::Always,
             Self::Known(..) => Enters::Never,
             Self::Any if !level.is_of_leaves() => {
                 Enters::If(change::enters(&change::kept(p, level.lane), level.depth))
@@ -247,12 +243,6 @@ fn some(value: TokenStream) -> TokenStream {
     quote!(__fsm::Some(#value))
 }
 
-/// The id of the leaf's parent on this level, if it has one.
-pub fn parent_at(leaf: &TokenStream, level: Level) -> TokenStream {
-    let (lane, depth) = (number(level.lane), number(level.depth));
-    quote!(__fsm::parent_at(#leaf, #lane, #depth))
-}
-
 /// The arms that put the fields of this lane's targets in their variables.
 fn unpack_lane(p: &Printer, lane: Lane) -> TokenStream {
     let in_lane = |pattern: TokenStream| {
@@ -344,7 +334,13 @@ pub fn store(p: &Printer, entering: &Entering, suspends: bool) -> TokenStream {
         } else {
             entering.enters(p, *level)
         };
-        enters.then(restart(p, slots))
+        enters.then(
+            p.slots
+                .resets(slots)
+                .iter()
+                .map(|it| reset(p, it))
+                .collect(),
+        )
     });
     let (restarts, release): (TokenStream, _) = (restarts.collect(), release(p));
     if suspends {
@@ -404,38 +400,36 @@ pub fn store(p: &Printer, entering: &Entering, suspends: bool) -> TokenStream {
     quote!(#restarts #release #ids #data)
 }
 
-/// Even a level that no new state is on restarts, so that nothing stale makes equal machines differ.
-fn restart(p: &Printer, slots: &LevelSlots) -> TokenStream {
-    let zero = p.zero_clock();
-    let clock = slots
-        .clock
-        .map(|slot| p.clock(slot))
-        .map(|clock| match slots.is_always_clocked {
-            true => quote!(#clock = __moment.start();),
-            false => quote!(#clock = #zero;),
-        });
-    let times = slots.times.iter().map(|slot| p.clock(*slot));
-    let marks = slots
-        .first_mark
-        .map(|first| match (p.slot(first), slots.marks.len()) {
-            (_, count) if count == p.slots.counts.marks => quote!(self.marks = __fsm::Marks::NONE;),
-            (first, count) => {
-                let count = number(count);
-                quote!(self.marks.clear(#first, #count);)
-            }
-        });
-    let script = slots.script.map(|script| {
-        let (slot, first) = (p.slot(script.at), script.first_counter);
-        let counters = (first..first + script.counters).map(number);
-        quote!(self.scripts.at[#slot] = 0; #(self.scripts.counters[#counters] = __fsm::Counter::NONE;)*)
-    });
-    let ahead = slots.ahead.into_iter().map(|slot| p.mark(slot));
-    quote!(#clock #(#times = #zero;)* #marks #(__moment.note_entry(#ahead);)* #script)
+fn reset(p: &Printer, reset: &Reset) -> TokenStream {
+    let set = |slot: &Slot, value: TokenStream| {
+        let clock = p.clock(*slot);
+        quote!(#clock = #value;)
+    };
+    match reset {
+        Reset::Start(slot) => set(slot, quote!(__moment.start())),
+        Reset::Zero(slot) => set(slot, p.zero_clock()),
+        Reset::AllMarks => quote!(self.marks = __fsm::Marks::NONE;),
+        Reset::Marks(first, count) => {
+            let (first, count) = (p.slot(*first), number(*count));
+            quote!(self.marks.clear(#first, #count);)
+        }
+        Reset::NoteEntry(slot) => {
+            let ahead = p.mark(*slot);
+            quote!(__moment.note_entry(#ahead);)
+        }
+        Reset::Script(script) => {
+            let (slot, first) = (p.slot(script.at), script.first_counter);
+            let counters = (first..first + script.counters).map(number);
+            quote!(self.scripts.at[#slot] = 0; #(self.scripts.counters[#counters] = __fsm::Counter::NONE;)*)
+        }
+    }
 }
 
 fn release(p: &Printer) -> Option<TokenStream> {
-    let depth = p.stack_depth();
-    (p.slots.deferred).map(|_| quote!(self.deferred.release(#depth);))
+    p.slots.release().map(|release| match release {
+        Release::Unsuspended => quote!(self.deferred.release(self.stack.depth());),
+        Release::All => quote!(self.deferred.release_all();),
+    })
 }
 
 fn suspend(p: &Printer, entering: &Entering) -> TokenStream {
@@ -454,7 +448,7 @@ fn suspend(p: &Printer, entering: &Entering) -> TokenStream {
         quote!([#(#parents),*]),
         storage::frame_fields(p, &quote!(__fsm)),
     );
-    let fields = storage::FRAME_FIELDS.map(|field| {
+    let fields = SUSPENDED_FIELDS.map(|field| {
         let name = format_ident!("{field}");
         match field {
             _ if !present.iter().any(|present| present.name == field) => quote!(#name: ()),

@@ -10,7 +10,7 @@ use crate::emit::describe::graph::distinct_targets;
 use crate::emit::shared::attrs;
 use crate::emit::{Printer, number};
 use crate::model::{Alternative, Row, RowId, StateId};
-use crate::plan::{Arm, Hold, Wait};
+use crate::plan::{self, Wait};
 use crate::rust::text;
 use crate::rust::token::{Name, Token};
 use crate::syntax::{Code, Trigger, Until};
@@ -80,7 +80,7 @@ pub fn machine(p: &Printer, events: &Events) -> TokenStream {
         let (name, can_send) = (name.text, can_send(p, at));
         quote!((#name, #can_send))
     });
-    let rivals = rivals(p);
+    let rivals = plan::rivals(p.machine, &p.plan.events, &p.plan.destinations);
     let rows = p
         .machine
         .rows
@@ -230,32 +230,4 @@ fn source(alternative: &Alternative) -> TokenStream {
     });
     let state = optional(alternative.state);
     quote!(__declared::Source { state: #state, with: #with, without: #without })
-}
-
-/// For each row, the earlier ones that can stop it. Without regions, none is listed where any can.
-fn rivals(p: &Printer) -> Vec<BTreeSet<RowId>> {
-    let (tree, rows) = (p.tree, &p.machine.rows);
-    let mut rivals = vec![BTreeSet::new(); rows.len()];
-    let interrupts: Vec<_> = rows.iter().filter(|row| row.is_interrupt()).collect();
-    for (at, row) in interrupts.iter().enumerate() {
-        let holders = interrupts[..at]
-            .iter()
-            .filter(|holder| Hold::between(holder, row, tree));
-        if tree.has_regions || holders.clone().count() < at {
-            rivals[row.id].extend(holders.map(|holder| holder.id));
-        }
-    }
-
-    let exits = |arm: &Arm| arm.exited_lanes(tree, &p.plan.destinations);
-    let arms = || p.plan.events.iter().flat_map(|pass| &pass.arms);
-    let sharing = arms().filter(|arm| arm.sharing.precedes.is_some());
-    let sharing: Vec<_> = sharing.map(|arm| (arm.row.id, exits(arm))).collect();
-    for arm in arms().filter(|arm| arm.sharing.loses_to.is_some()) {
-        let (row, lanes) = (arm.row.id, exits(arm));
-        let earlier = sharing
-            .iter()
-            .filter(|&&(other, theirs)| other < row && theirs & lanes != 0);
-        rivals[row].extend(earlier.map(|&(other, _)| other));
-    }
-    rivals
 }

@@ -1,10 +1,7 @@
 //! The field in which a machine carries its identity.
 
-use proc_macro2::TokenStream;
-use quote::quote;
-
 use crate::emit::Printer;
-use crate::emit::types::derives::last_word;
+use crate::rust::token::last_word;
 
 pub const FIELD: &str = "__tag";
 
@@ -57,12 +54,4 @@ pub fn is_stored(p: &Printer) -> bool {
             .passed
             .iter()
             .all(|attr| HARMLESS_ATTRIBUTES.contains(&attr.word))
-}
-
-/// What keeps the user's derives away from this field, if it is the tag.
-pub fn attrs(p: &Printer, field: &proc_macro2::Ident) -> Option<TokenStream> {
-    let derives = (field == FIELD).then(|| crate::emit::types::derives::of_machine(p))?;
-    let serde = derives.has_serde().then(|| quote!(#[serde(skip)]));
-    let reflect = derives.has("Reflect").then(|| quote!(#[reflect(ignore)]));
-    Some(quote!(#serde #reflect))
 }
