@@ -26,6 +26,7 @@ const SECTIONS: &[Section] = &[
     ("send", sections::send_times),
     ("send_each", sections::send_each),
     ("crowd", sections::crowd),
+    ("farm", sections::farm),
     ("memory", sections::memory),
 ];
 const UNOPTIMISED_SECTIONS: &[Section] = &[("crowd", sections::unoptimised_crowd)];

@@ -8,7 +8,7 @@ use crate::contender::{Contenders, EVENTS, OURS};
 use crate::table::{Table, Target};
 use crate::timing::time;
 use crate::work::crowd::{Crowd, TICK_ALL, TICK_LOOP, UNOPTIMISED, heavy, light};
-use crate::work::{self, RUST_FSM, SMLANG, STATIG, each};
+use crate::work::{self, RUST_FSM, SMLANG, STATIG, each, farm};
 
 const MACHINES: usize = 100_000;
 
@@ -85,6 +85,16 @@ pub fn crowd(report: &mut String) -> Result<()> {
         heavy::contenders,
         Crowd::mixed(MACHINES),
     )
+}
+
+pub fn farm(report: &mut String) -> Result<()> {
+    let table = Table::new("A frame for 100,000 crops", "ns per crop").target(Target {
+        contender: farm::HEAP,
+        ratio: 1.0 / 20.0,
+        baselines: &[TICK_ALL],
+    });
+    let table = time(table, farm::contenders(MACHINES), MACHINES)?;
+    Ok(writeln!(report, "{table}")?)
 }
 
 pub fn memory(report: &mut String) -> Result<()> {

@@ -3,7 +3,7 @@
 //! | To | Read |
 //! |---|---|
 //! | Learn the basics | [states], [rows], [running], [data] |
-//! | Deal with time | [timers], [scripts], [deferral] |
+//! | Deal with time | [timers], [scripts], [deferral], [sleeping] |
 //! | Shape a larger machine | [interrupts], [regions], [finishing], [reuse], [stack] |
 //! | Fit it into your program | [api], [types], [generics], [errors], [saves], [recipes] |
 //! | Find a fault | [surprises], [checks], [diagrams] |
@@ -20,5 +20,5 @@ macro_rules! pages {
 
 pages! {
     guide states rows running interrupts timers scripts regions finishing reuse stack deferral data types generics
-    errors api checks saves diagrams recipes surprises
+    errors api checks saves sleeping diagrams recipes surprises
 }

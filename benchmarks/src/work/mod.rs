@@ -2,6 +2,7 @@
 
 mod cannon;
 pub mod crowd;
+pub mod farm;
 mod fighter;
 mod turret;
 

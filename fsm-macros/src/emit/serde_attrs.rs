@@ -25,11 +25,3 @@ pub fn serde_options<'a>(attr: &Attr<'a>) -> impl Iterator<Item = Code<'a>> + us
     let list = list.filter(|_| attr.word == "serde");
     list.into_iter().flat_map(token::split_commas)
 }
-
-/// The name in `alias = "Name"`.
-pub fn alias(option: Code<'_>) -> Option<&Token> {
-    match option {
-        [key, equals, name] if key.is("alias") && equals.is_punct('=') => Some(name),
-        _ => None,
-    }
-}

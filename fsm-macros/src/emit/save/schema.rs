@@ -8,10 +8,12 @@ use quote::{format_ident, quote};
 use super::cells::{Cells, SavedField, SavedState};
 use super::keys::{old_row_keys, owners, row_key};
 use super::waits;
-use crate::emit::serde_attrs::{alias, serde_options};
+use crate::emit::serde_attrs::serde_options;
 use crate::emit::{Printer, number};
 use crate::model::{Leaves, Row, Scope, StateId};
 use crate::plan::{ScriptSlots, Slot};
+use crate::rust::token::Token;
+use crate::syntax::Code;
 
 pub fn constant(p: &Printer, cells: &Cells) -> TokenStream {
     let (machine, has_regions) = (p.names.machine.to_string(), p.tree.has_regions_in(None));
@@ -34,6 +36,14 @@ pub fn constant(p: &Printer, cells: &Cells) -> TokenStream {
             aliases: &[#(#aliases),*],
             rows: &[#(#rows),*],
         }
+    }
+}
+
+/// The name in `alias = "Name"`.
+fn alias(option: Code<'_>) -> Option<&Token> {
+    match option {
+        [key, equals, name] if key.is("alias") && equals.is_punct('=') => Some(name),
+        _ => None,
     }
 }
 
