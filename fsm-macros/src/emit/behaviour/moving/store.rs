@@ -428,7 +428,7 @@ fn reset(p: &Printer, reset: &Reset) -> TokenStream {
 fn release(p: &Printer) -> Option<TokenStream> {
     p.slots.release().map(|release| match release {
         Release::Unsuspended => quote!(self.deferred.release(self.stack.depth());),
-        Release::All => quote!(self.deferred.release_all();),
+        Release::All => quote!(self.deferred.release(0);),
     })
 }
 
