@@ -6,9 +6,12 @@ pub struct World {
     legs: Part,
     arms: Part,
     mind: Part,
-    /// Only statig reads this: it would make all its events larger to pass `dt` in one.
-    dt: f32,
+    /// Only statig reads this: it would make all its events larger to pass a time in one.
+    time: f32,
 }
+
+#[derive(Debug, Hash)]
+pub struct Fault;
 
 #[derive(Default)]
 pub struct Part {
@@ -52,7 +55,13 @@ impl Part {
         self.cooldown < 3
     }
 
-    /// Each cause of a polled row holds in one frame of about forty.
+    /// Fails in one frame of forty.
+    #[inline]
+    fn check(&self) -> Result<(), Fault> {
+        if self.buttons == 8 { Err(Fault) } else { Ok(()) }
+    }
+
+    /// Each cause of a polled row holds in one frame of forty, and no two hold at once.
     fn sense(&mut self, random: &mut Random) {
         let roll = random.below(40);
         self.noise = if roll == 0 { 1.0 } else { 0.0 };

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-const COUNTED: [&str; 2] = ["counted_send", "counted_tick"];
+const COUNTED: [&str; 3] = ["counted_send", "counted_tick", "counted_settle"];
 
 /// One line of a profile.
 struct Cost<'a> {
@@ -20,8 +20,8 @@ struct Cost<'a> {
     is_call: bool,
 }
 
-/// The instructions in all the calls of `send`, and in those of `tick`.
-pub fn count(binary: &Path) -> Result<[u64; 2]> {
+/// The instructions in all the calls of `send`, of `tick` and of `settle`.
+pub fn count(binary: &Path) -> Result<[u64; 3]> {
     let profile = profile(binary)?;
     let totals = COUNTED.map(|function| {
         let costs = costs(&profile).filter(|cost| cost.function == function);

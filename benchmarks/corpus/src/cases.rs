@@ -22,6 +22,8 @@ pub enum Kind {
     Queues,
     Regions,
     Scripts,
+    Runs,
+    Errors,
     Example,
     /// Has a queue or a stack that it never uses, and that its baseline lacks.
     Idle,
@@ -36,7 +38,7 @@ pub struct Case {
 
 /// Each has a name, its states, its levels, its percentage of hooks, and its features.
 #[rustfmt::skip]
-const SHAPES: [(&str, usize, usize, u32, &[Feature]); 30] = [
+const SHAPES: [(&str, usize, usize, u32, &[Feature]); 36] = [
     ("flat", 4, 1, 0, &[Guards]),
     ("flat", 6, 1, 100, &[Guards, SharedEvents]),
     ("flat", 8, 1, 40, &[Guards, Time]),
@@ -67,6 +69,12 @@ const SHAPES: [(&str, usize, usize, u32, &[Feature]); 30] = [
     ("script", 14, 2, 50, &[Guards, Time, Interrupt, Scripts(50)]),
     ("script", 18, 2, 40, &[Guards, Time, Regions(2), Scripts(30)]),
     ("script", 36, 3, 50, &[Guards, Payloads, Time, Scripts(30)]),
+    ("error", 8, 1, 50, &[Guards, Errors]),
+    ("error", 20, 3, 50, &[Guards, Payloads, Time, Errors]),
+    ("settle", 10, 1, 50, &[Guards, Time, Settled]),
+    ("settle", 24, 3, 50, &[Guards, Time, Interrupt, Settled]),
+    ("run", 5, 1, 50, &[Scripts(100), Runs]),
+    ("run", 14, 2, 50, &[Guards, Time, Scripts(40), Runs]),
 ];
 
 const IDLE_ROWS: [(&str, &str); 3] = [
@@ -80,9 +88,11 @@ const IDLE_ROWS: [(&str, &str); 3] = [
 
 /// A machine from `examples/`, with a baseline that was written for it.
 macro_rules! example {
-    ($name:literal) => {{
+    ($name:literal $(, $file:literal)?) => {{
         let scene = include_str!(concat!("../programs/", $name, "/scene.rs"));
+        let scene = &format!("{scene}\ntype Answer = ();\n{}", forms::NEVER_SETTLED);
         let ours = include_str!(concat!("../programs/", $name, "/with_fsm.rs"));
+        $(let ours = &with_rows_of(include_str!(concat!("../../../examples/", $file)), ours);)?
         let by_hand = include_str!(concat!("../programs/", $name, "/by_hand.rs"));
         Case {
             name: concat!("example-", $name).to_owned(),
@@ -93,6 +103,18 @@ macro_rules! example {
             ],
         }
     }};
+}
+
+/// Puts the example's first machine, up to the end of its rows, in the place of `EXAMPLE`.
+/// What follows the rows is left out, as most examples print there.
+fn with_rows_of(example: &str, program: &str) -> String {
+    let machine = || {
+        let (_, rest) = example.split_once("\nfsm! {")?;
+        let rows = rest.find("\n    transitions {")?;
+        Some(&rest[..rows + rest[rows..].find("\n    }")?])
+    };
+    let machine = machine().expect("an example has a machine with rows");
+    program.replace("EXAMPLE", &format!("{machine}\n    }}"))
 }
 
 /// The cases that `is_wanted` by name. The seed changes all but the examples.
@@ -108,6 +130,8 @@ pub fn cases(seed: u64, is_wanted: impl Fn(&str) -> bool) -> Vec<Case> {
             features,
         };
         let kind = match (shape.scripts(), shape.regions()) {
+            _ if shape.has(Runs) => Kind::Runs,
+            _ if shape.has(Errors) => Kind::Errors,
             (Some(_), _) => Kind::Scripts,
             (None, Some(_)) => Kind::Regions,
             _ if [Raise, Defer, Stack].iter().any(|it| shape.has(*it)) => Kind::Queues,
@@ -128,12 +152,12 @@ pub fn cases(seed: u64, is_wanted: impl Fn(&str) -> bool) -> Vec<Case> {
     let wanted = machines.into_iter().chain(idle);
     let wanted = wanted.filter(|(name, ..)| is_wanted(name));
     let examples = [
-        example!("cannon"),
-        example!("plane"),
-        example!("menus"),
-        example!("platformer"),
+        example!("cannon", "cannon.rs"),
+        example!("plane", "enemy_plane.rs"),
+        example!("menus", "menus.rs"),
+        example!("platformer", "platformer.rs"),
         example!("boss"),
-        example!("soldier"),
+        example!("soldier", "soldier.rs"),
     ];
     let mut cases: Vec<_> = wanted.map(generated).collect();
     cases.extend(examples.into_iter().filter(|case| is_wanted(&case.name)));

@@ -5,7 +5,9 @@
 
 use fastrand::Rng;
 
-use crate::machine::{DEFERRED, EventId, Machine, Row, State, StateId, Step, Target, Trigger};
+use crate::machine::{
+    DEFERRED, EventId, Machine, Row, SHORTEST, State, StateId, Step, Target, Trigger,
+};
 use crate::work::Work;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +28,10 @@ pub enum Feature {
     Regions(usize),
     /// In this percentage of the leaves.
     Scripts(u32),
+    /// The scripts are in machines that are `run`.
+    Runs,
+    Errors,
+    Settled,
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +70,13 @@ impl Shape {
             shape: self,
             work: Work::new(random.fork()),
             random,
-            machine: Machine::default(),
+            machine: Machine {
+                has_shared_events: self.has(Feature::SharedEvents),
+                can_fail: self.has(Feature::Errors),
+                is_settled: self.has(Feature::Settled),
+                runs_scripts: self.has(Feature::Runs),
+                ..Machine::default()
+            },
             ordinary: 0,
         };
         generator.add_states();
@@ -155,6 +167,9 @@ impl Generator {
             if shape.has(Feature::Time) && self.chance(if is_leaf { 70 } else { 30 }) {
                 state.update = self.work.update(lane);
             }
+            if shape.has(Feature::Errors) && is_leaf && self.chance(30) {
+                state.update += &Work::check(lane);
+            }
             if shape.has(Feature::Stack) && self.chance(25) {
                 (state.pause, state.resume) = (self.work.action(lane), self.work.action(lane));
             }
@@ -177,7 +192,7 @@ impl Generator {
 
     /// Exact in binary and longer than a frame, but seldom a whole number of frames.
     fn length(&mut self, most_frames: u16) -> f32 {
-        f32::from(self.random.u16(8..=4 * most_frames)) / 256.0
+        SHORTEST + f32::from(self.random.u16(..=4 * most_frames - 8)) / 256.0
     }
 
     fn script(&mut self, lane: usize) -> Vec<Step> {
@@ -203,7 +218,6 @@ impl Generator {
         let events = (5 + shape.states / 3).min(32);
         let has_payload = |event| shape.has(Feature::Payloads) && event % 4 == 3;
         self.machine.payloads = (0..events).map(has_payload).collect();
-        self.machine.has_shared_events = shape.has(Feature::SharedEvents);
 
         if shape.has(Feature::Interrupt) {
             let mut row = Row::new(None, Trigger::Polled, Target::State(self.ordinary));
@@ -387,6 +401,9 @@ impl Generator {
             row.work = Work::score(lane, "amount");
         } else if target == Target::Stay || self.chance(35) {
             row.work = self.work.action(lane);
+        }
+        if self.shape.has(Feature::Errors) && row.event().is_some() && self.chance(30) {
+            row.work.insert_str(0, &Work::check(lane));
         }
         self.machine.rows.push(row);
         self.machine.rows.last_mut().expect("it was just added")

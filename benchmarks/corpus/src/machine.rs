@@ -10,6 +10,9 @@ pub const PARTS: [&str; 3] = ["legs", "arms", "mind"];
 /// The only event that is ever deferred, so by hand a count of them is enough.
 pub const DEFERRED: EventId = 0;
 
+/// No timer or timed wait is shorter, in seconds.
+pub const SHORTEST: f32 = 8.0 / 256.0;
+
 #[derive(Default, Clone)]
 pub struct Machine {
     /// In declaration order.
@@ -21,6 +24,12 @@ pub struct Machine {
     /// The top-level states are regions.
     pub has_regions: bool,
     pub has_shared_events: bool,
+    /// Some bodies of event rows, and some leaves' `update` hooks, have a `?`.
+    pub can_fail: bool,
+    /// The caller settles it before each event.
+    pub is_settled: bool,
+    /// In `fsm!`, each script is in a machine of its own, which its state runs.
+    pub runs_scripts: bool,
     /// Rows for an event `Never`, which isn't sent. Only `fsm!` gets them.
     pub idle_rows: Option<&'static str>,
 }
@@ -196,11 +205,16 @@ impl Machine {
         })
     }
 
+    /// The time of the state's `after` row. It has at most one, and none if it has a script.
+    pub fn timer(&self, state: StateId) -> Option<f32> {
+        self.rows.iter().find_map(|row| match row.trigger {
+            Trigger::After(length) if row.source == Some(state) => Some(length),
+            _ => None,
+        })
+    }
+
     pub fn has_clock(&self, state: StateId) -> bool {
-        let is_timer = |row: &Row| matches!(row.trigger, Trigger::After(_));
-        let mut rows = self.rows.iter();
-        !self.states[state].script.is_empty()
-            || rows.any(|row| row.source == Some(state) && is_timer(row))
+        !self.states[state].script.is_empty() || self.timer(state).is_some()
     }
 
     pub fn has_target(&self, target: Target) -> bool {

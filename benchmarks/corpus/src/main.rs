@@ -40,7 +40,8 @@ fn main() -> Result<()> {
     let workshop = Workshop::new(seed, profile)?;
     workshop.build(&cases)?;
     let measured = cases.iter().map(|case| measure(&workshop, case));
-    let measured: Vec<_> = measured.collect::<Result<_>>()?;
+    let measured = measured.filter_map(|one| one.inspect_err(|error| eprintln!("{error}")).ok());
+    let measured: Vec<_> = measured.collect();
     print!("{}", report(&measured, profile));
 
     for case in cases.iter().filter(|_| wants_listing) {
@@ -50,6 +51,7 @@ fn main() -> Result<()> {
             println!("\n{}\n{}", source.display(), listing.display());
         }
     }
+    ensure!(measured.len() == cases.len(), "some machines are left out");
     Ok(())
 }
 

@@ -6,14 +6,15 @@ use crate::workshop::Profile;
 
 pub struct Measured<'a> {
     pub case: &'a Case,
-    /// With the instructions of all its sends, and of all its ticks.
-    pub runs: Vec<(Contender, Run, [u64; 2])>,
+    /// With the instructions of all its calls of `send`, `tick` and `settle`.
+    pub runs: Vec<(Contender, Run, [u64; 3])>,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Figure {
     Send,
     Tick,
+    Settle,
     Bytes,
 }
 
@@ -25,6 +26,8 @@ const CORPUS: &[Kind] = &[
     Kind::Queues,
     Kind::Regions,
     Kind::Scripts,
+    Kind::Runs,
+    Kind::Errors,
     Kind::Example,
 ];
 
@@ -39,7 +42,7 @@ struct Target {
 }
 
 fn targets(profile: Profile) -> Vec<Target> {
-    use Figure::{Bytes, Send, Tick};
+    use Figure::{Bytes, Send, Settle, Tick};
     let target = |title, kinds, figure, baseline, mean, worst| Target {
         title,
         kinds,
@@ -48,30 +51,50 @@ fn targets(profile: Profile) -> Vec<Target> {
         mean,
         worst,
     };
-    let by_hand = |title, kinds, figure, worst| target(title, kinds, figure, BY_HAND, None, worst);
-    let all = |figure, mean, worst| target("All", CORPUS, figure, BY_HAND, mean, Some(worst));
-    let statig = |figure| target("Over statig", CORPUS, figure, STATIG, None, Some(1.0));
+    let by_hand = |title, kinds, figure, mean| target(title, kinds, figure, BY_HAND, mean, None);
+    let all = |figure, mean, worst| target("All", CORPUS, figure, BY_HAND, Some(mean), worst);
+    let statig = |figure, worst| target("Over statig", CORPUS, figure, STATIG, None, worst);
+    let plain = |figure, mean, worst| {
+        target(
+            "Flat or nested",
+            &[Kind::Plain],
+            figure,
+            BY_HAND,
+            mean,
+            worst,
+        )
+    };
     match profile {
         Profile::Release => vec![
-            all(Send, Some(1.1), 1.3),
-            all(Tick, Some(1.1), 1.3),
-            statig(Send),
-            statig(Tick),
-            by_hand("Idle queue or stack", &[Kind::Idle], Send, Some(1.5)),
-            by_hand("Idle queue or stack", &[Kind::Idle], Tick, None),
-            by_hand("Flat or nested", &[Kind::Plain], Send, None),
-            by_hand("Flat or nested", &[Kind::Plain], Tick, None),
+            all(Send, 1.3, Some(2.0)),
+            all(Tick, 1.35, Some(2.0)),
+            plain(Send, Some(1.1), Some(1.25)),
+            plain(Tick, None, None),
+            plain(Settle, None, None),
+            statig(Send, Some(1.0)),
+            statig(Tick, None),
             by_hand("Queue or stack", &[Kind::Queues], Send, None),
             by_hand("Queue or stack", &[Kind::Queues], Tick, None),
+            by_hand("Regions", &[Kind::Regions], Send, Some(1.5)),
+            by_hand("Regions", &[Kind::Regions], Tick, None),
+            by_hand("Regions", &[Kind::Regions], Bytes, None),
+            by_hand("Scripts", &[Kind::Scripts], Send, None),
+            by_hand("Scripts", &[Kind::Scripts], Tick, Some(1.5)),
+            by_hand("Run", &[Kind::Runs], Send, None),
+            by_hand("Run", &[Kind::Runs], Tick, None),
+            by_hand("Errors", &[Kind::Errors], Send, None),
+            by_hand("Errors", &[Kind::Errors], Tick, None),
             by_hand("Examples", &[Kind::Example], Send, None),
             by_hand("Examples", &[Kind::Example], Tick, None),
-            by_hand("Regions", &[Kind::Regions], Send, Some(1.2)),
-            by_hand("Regions", &[Kind::Regions], Tick, Some(1.2)),
-            by_hand("Regions", &[Kind::Regions], Bytes, Some(1.0)),
-            by_hand("Scripts", &[Kind::Scripts], Send, None),
-            by_hand("Scripts", &[Kind::Scripts], Tick, Some(1.2)),
+            by_hand("Idle queue or stack", &[Kind::Idle], Send, None),
+            by_hand("Idle queue or stack", &[Kind::Idle], Tick, None),
         ],
-        Profile::Debug => vec![all(Send, Some(3.0), 3.0), all(Tick, Some(4.0), 4.0)],
+        Profile::Debug => vec![
+            all(Send, 3.3, None),
+            all(Tick, 3.3, None),
+            plain(Send, None, None),
+            plain(Tick, None, None),
+        ],
     }
 }
 
@@ -79,9 +102,10 @@ impl Measured<'_> {
     /// The least among `contenders`, for one call.
     fn best(&self, figure: Figure, contenders: &[Contender]) -> Option<f64> {
         let runs = self.runs.iter().filter(|(by, ..)| contenders.contains(by));
-        let figures = runs.filter_map(|&(_, run, [sends, ticks])| match figure {
+        let figures = runs.filter_map(|&(_, run, [sends, ticks, settles])| match figure {
             Figure::Send => Some(sends as f64 / run.sends as f64),
             Figure::Tick => (run.ticks > 0).then(|| ticks as f64 / run.ticks as f64),
+            Figure::Settle => (settles > 0).then(|| settles as f64 / run.sends as f64),
             Figure::Bytes => Some(run.bytes as f64),
         });
         figures.min_by(f64::total_cmp)

@@ -18,6 +18,8 @@ pub struct Run {
     pub ticks: u64,
     /// The size of the machine.
     pub bytes: u64,
+    /// A checksum of what the calls returned, or zero if they return nothing.
+    answers: u64,
 }
 
 impl Run {
@@ -27,7 +29,7 @@ impl Run {
         ensure!(output.status.success(), "{name} failed:\n{errors}");
         let text = String::from_utf8(output.stdout)?;
         let numbers: Result<Vec<u64>, _> = text.split_whitespace().map(str::parse).collect();
-        let Ok(&[checksum, sends, effective, ticks, bytes]) = numbers.as_deref() else {
+        let Ok(&[checksum, sends, effective, ticks, bytes, answers]) = numbers.as_deref() else {
             bail!("{name} printed `{text}`");
         };
         Ok(Self {
@@ -36,6 +38,7 @@ impl Run {
             effective,
             ticks,
             bytes,
+            answers,
         })
     }
 }
@@ -44,8 +47,10 @@ impl Run {
 pub fn run_all(workshop: &Workshop, case: &Case) -> Result<Vec<(Contender, Run)>> {
     let run = |by| Ok((by, Run::of(&workshop.binary(case, by))?));
     let runs: Vec<_> = workshop.contenders(case).map(run).collect::<Result<_>>()?;
-    let sums: Vec<_> = runs.iter().map(|(by, run)| (by, run.checksum)).collect();
-    let agree = sums.windows(2).all(|pair| pair[0].1 == pair[1].1);
+    let sums = runs.iter().map(|(by, run)| (by, run.checksum, run.answers));
+    let sums: Vec<_> = sums.collect();
+    let (_, checksum, answers) = sums[0];
+    let agree = (sums.iter()).all(|its| its.1 == checksum && [answers, 0].contains(&its.2));
     ensure!(agree, "the contenders disagree on {}: {sums:x?}", case.name);
     Ok(runs)
 }

@@ -85,6 +85,10 @@ impl Work {
         (format!("{part}.{guard}"), format!("{part}.{body};"))
     }
 
+    pub fn check(lane: usize) -> String {
+        format!("{}.check()?;", part(lane))
+    }
+
     pub fn has_landed(lane: usize) -> String {
         format!("{}.distance < 2.0", part(lane))
     }

@@ -1,4 +1,4 @@
-// Each wait of a script is a state of its own, and a field serves as the stack.
+// Each wait of a script is a state of its own, and a field serves as the stack. The clocks count down.
 
 use State::*;
 
@@ -29,9 +29,9 @@ struct Subject {
     suspended: State,
     fury: u32,
     shot: u32,
-    fight: f32,
+    until_rage: f32,
     clock: f32,
-    stagger: f32,
+    suspended_clock: f32,
 }
 
 impl Subject {
@@ -40,82 +40,108 @@ impl Subject {
         suspended: Stalking,
         fury: 1,
         shot: 0,
-        fight: 0.0,
-        clock: 0.0,
-        stagger: 0.0,
+        until_rage: ENRAGE_AFTER,
+        clock: 1.0,
+        suspended_clock: 0.0,
     };
 
     #[inline]
-    fn send(&mut self, Event::Hit { damage, heavy }: Event, arena: &mut Arena) {
+    fn send(&mut self, event: Event, arena: &mut Arena) {
+        if self.is_late() {
+            return self.send_late(event, arena);
+        }
+        let Event::Hit { damage, heavy } = event;
         match self.state {
             RearingUp | Rumbling | Spitting if heavy => {
                 arena.hurt_boss(damage);
-                (self.suspended, self.stagger) = (self.state, 0.0);
+                (self.suspended, self.suspended_clock, self.clock) = (self.state, self.clock, 1.0);
                 self.go(Staggered, arena);
             }
             Staggered => arena.hurt_boss(2 * damage),
             Dead => {
                 arena.boss_hp = FULL_HP;
-                (self.fury, self.fight, self.clock) = (1, 0.0, 0.0);
+                (self.fury, self.until_rage, self.clock) = (1, ENRAGE_AFTER, 1.0);
                 self.go(Stalking, arena);
             }
             _ => arena.hurt_boss(damage),
         }
     }
 
+    #[cold]
+    #[inline(never)]
+    fn send_late(&mut self, event: Event, arena: &mut Arena) {
+        self.tick(0.0, arena);
+        self.send(event, arena);
+    }
+
+    #[inline(always)]
+    fn is_late(&self) -> bool {
+        is_up(self.clock) || is_up(self.until_rage)
+    }
+
     #[inline]
     fn tick(&mut self, dt: f32, arena: &mut Arena) {
         match self.state {
             Dead => return,
+            // Only an event hurts it, and no moment is waiting after one.
             _ if arena.boss_hp == 0 => return self.go(Dead, arena),
-            Staggered if self.stagger >= 1.0 => self.go(self.suspended, arena),
-            Staggered => return self.stagger += dt,
+            Staggered if is_up(self.clock) => {
+                self.until_rage += self.clock;
+                self.clock += self.suspended_clock;
+                self.go(self.suspended, arena);
+            }
+            Staggered => return self.clock -= dt,
             _ => {}
         }
         if matches!(self.state, Stalking | RearingUp | Rumbling) && arena.boss_hp <= FULL_HP / 2 {
             arena.log(TAKES_OFF);
-            self.clock = 0.0;
+            self.clock = 1.0;
             self.go(Circling, arena);
         }
-        if self.fury == 1 && self.fight >= ENRAGE_AFTER {
-            self.fury = 2;
-            arena.log(IS_ENRAGED);
+        while self.is_late() {
+            self.take_moment(arena);
         }
-        match self.state {
-            Stalking if self.clock >= 1.0 => {
-                self.clock -= 1.0;
+        self.until_rage -= dt;
+        self.clock -= dt;
+    }
+
+    #[inline]
+    fn take_moment(&mut self, arena: &mut Arena) {
+        self.clock += match self.state {
+            _ if self.until_rage <= self.clock => {
+                (self.fury, self.until_rage) = (2, f32::INFINITY);
+                return arena.log(IS_ENRAGED);
+            }
+            Stalking => {
                 self.go(RearingUp, arena);
+                1.0
             }
-            RearingUp if self.clock >= 1.0 => {
-                self.clock -= 1.0;
+            RearingUp if self.fury > 1 => {
                 arena.hurt_player(10 * self.fury);
-                if self.fury > 1 {
-                    self.state = Rumbling;
-                } else {
-                    self.go(Stalking, arena);
-                }
+                self.state = Rumbling;
+                0.25
             }
-            Rumbling if self.clock >= 0.25 => {
-                self.clock -= 0.25;
-                arena.hurt_player(5);
+            RearingUp | Rumbling => {
+                arena.hurt_player(if self.fury > 1 { 5 } else { 10 });
                 self.go(Stalking, arena);
+                1.0
             }
-            Circling if self.clock >= 1.0 => {
-                (self.clock, self.shot) = (self.clock - 1.0, 1);
+            Circling => {
+                self.shot = 1;
                 self.go(Spitting, arena);
+                INHALE
             }
-            Spitting if self.clock >= INHALE => {
-                self.clock -= INHALE;
+            _ => {
                 arena.hurt_player(self.shot + 3 * self.fury);
                 self.shot += 1;
                 if self.shot > VOLLEY {
                     self.go(Circling, arena);
+                    1.0
+                } else {
+                    INHALE
                 }
             }
-            _ => {}
-        }
-        self.fight += dt;
-        self.clock += dt;
+        };
     }
 
     #[inline]

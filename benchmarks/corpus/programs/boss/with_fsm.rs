@@ -1,4 +1,5 @@
-// The machine of `examples/boss.rs`, which here logs to its context and can be fought again.
+// A copy of the machine of `examples/boss.rs`, whose scripts format text. This one logs numbers,
+// and can be fought again.
 
 fsm_runtime::fsm! {
     machine Boss;

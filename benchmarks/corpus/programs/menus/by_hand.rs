@@ -46,7 +46,7 @@ impl Subject {
     #[inline]
     fn tick(&mut self, _: f32, app: &mut App) {
         if let Screen::Playing = self.screen {
-            self.score += 1 + app.rng.below(9);
+            self.score += app.rng.u32(1..10);
         }
     }
 }

@@ -10,6 +10,12 @@ struct App {
     best: u32,
 }
 
+impl Random {
+    fn u32(&mut self, range: std::ops::Range<u32>) -> u32 {
+        range.start + self.below(range.end - range.start)
+    }
+}
+
 impl App {
     fn new() -> Self {
         Self {

@@ -1,6 +1,6 @@
 //! The machine in `fsm!`.
 
-use super::{each, event_enum, event_pattern, event_variants};
+use super::{answer_type, each, event_enum, event_pattern, event_variants};
 use crate::machine::{Machine, Row, StateId, Step, Target, Trigger};
 
 pub fn program(machine: &Machine) -> String {
@@ -20,10 +20,13 @@ pub fn program(machine: &Machine) -> String {
         ),
         false => "vec![machine.id() as usize]".to_owned(),
     };
+    let error = if machine.can_fail { "error Fault;" } else { "" };
+    let (runs, answer) = (machines_to_run(machine), answer_type(machine));
+    let answers = include_str!("../../programs/answers.rs");
     format!(
-        "{shared}
+        "{shared}{runs}
 fsm_runtime::fsm! {{
-    context world: World;
+    context world: World; {error}
 {states}    {events}
     transitions {{
 {rows}        {idle_rows}
@@ -31,6 +34,8 @@ fsm_runtime::fsm! {{
 }}
 
 type Subject = Machine;
+{answer}
+{answers}
 
 fn start(world: &mut World) -> Machine {{
     let mut machine = Machine::new();
@@ -44,6 +49,21 @@ fn leaves(machine: &Machine) -> Vec<usize> {{
     )
 }
 
+fn machines_to_run(machine: &Machine) -> String {
+    let is_run = |&id: &StateId| machine.runs_scripts && !machine.states[id].script.is_empty();
+    each(machine.ids().filter(is_run), |id| {
+        let script = each(&machine.states[id].script, step);
+        format!(
+            "fsm_runtime::fsm! {{
+    machine Run{id};
+    context world: World;
+    states {{ final Going {{ script {{ {script} }} }} }}
+    transitions {{}}
+}}\n"
+        )
+    })
+}
+
 fn children(machine: &Machine, parent: Option<StateId>, depth: usize) -> String {
     let indent = "    ".repeat(depth);
     let are_regions = machine.has_regions && parent.is_none();
@@ -54,7 +74,11 @@ fn children(machine: &Machine, parent: Option<StateId>, depth: usize) -> String 
 
 fn state(machine: &Machine, id: StateId, depth: usize) -> String {
     let (state, indent) = (&machine.states[id], "    ".repeat(depth));
-    let script = each(&state.script, step);
+    let (mut script, mut items) = (each(&state.script, step), String::new());
+    if machine.runs_scripts && !script.is_empty() {
+        items += &format!("{indent}    inner: Run{id} = Run{id}::new(),\n");
+        script = "run inner;".to_owned();
+    }
     let hooks = [
         ("enter", &state.enter),
         ("exit", &state.exit),
@@ -63,7 +87,6 @@ fn state(machine: &Machine, id: StateId, depth: usize) -> String {
         ("resume", &state.resume),
         ("script", &script),
     ];
-    let mut items = String::new();
     if state.counts_hits {
         items += &format!("{indent}    hits: u32 = 0,\n");
     }

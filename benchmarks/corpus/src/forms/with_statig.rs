@@ -1,30 +1,42 @@
-//! The machine in statig, which has nesting, hooks and fields. A tick is an event, which each
-//! leaf handles whole so that it needn't climb to the parents.
+//! The machine in statig, which has nesting, hooks and fields. A tick is an event, and so is a
+//! moment. Each leaf handles these whole, so that it needn't climb to the parents.
 
 use super::{
-    clocks, each, event_enum, event_pattern, event_variants, polled_condition, start_clocks, update,
+    Begins, clock, clocks, each, earliest, event_enum, event_pattern, event_variants, first_clocks,
+    is_late, move_clocks, update,
 };
 use crate::machine::{Machine, Row, StateId, Target};
 
-/// `None` if the machine has a queue, a stack, regions or scripts.
+/// `None` if the machine has a queue, a stack, regions, scripts or errors.
 pub fn program(machine: &Machine) -> Option<String> {
     let is_plain =
         |row: &Row| row.raise.is_none() && matches!(row.target, Target::Stay | Target::State(_));
     let has_script = machine.states.iter().any(|state| !state.script.is_empty());
-    if machine.has_regions || has_script || !machine.rows.iter().all(is_plain) {
+    if machine.has_regions || has_script || machine.can_fail || !machine.rows.iter().all(is_plain) {
         return None;
     }
 
-    let (variant, moved, tick) = match machine.ticks() {
+    let clocks = clocks(machine, machine.ids());
+    let (variants, moved, catch_up, calls) = match machine.ticks() {
         true => (
-            "Tick ",
+            "Tick, Moment ",
             "has_moved: bool",
-            "world.dt = dt; loop { self.send(Event::Tick, world); if !self.0.inner().has_moved { break; } }",
+            format!(
+                "if {} {{ self.catch_up(world); }}",
+                is_late("self.0.inner()", &clocks)
+            ),
+            timed_calls(&clocks),
         ),
-        false => ("", "", ""),
+        false => (
+            "",
+            "",
+            String::new(),
+            "fn tick(&mut self, _: f32, _: &mut World) {}".to_owned(),
+        ),
     };
-    let events = event_enum(&(event_variants(machine) + variant));
-    let fields = each(clocks(machine), |clock| format!("{clock}: f32, "));
+    let events = event_enum(&(event_variants(machine) + variants));
+    let fields = each(&clocks, |clock| format!("{clock}: f32, "));
+    let first_clocks = first_clocks(machine);
     let initial = constructor(machine, machine.first_leaf(0));
     let handlers = each(machine.ids(), |state| handler(machine, state));
     let leaves = each(machine.leaves(), |leaf| {
@@ -42,20 +54,52 @@ impl Handlers {{
 
 pub struct Subject(statig::blocking::InitializedStateMachine<Handlers>);
 
+/// statig doesn't say what became of an event.
+type Answer = ();
+
+impl Handlers {{
+    fn with_clocks(mut self) -> Self {{ {first_clocks} self }}
+}}
+
 impl Subject {{
     #[inline(always)]
-    fn send(&mut self, event: Event, world: &mut World) {{ self.0.handle_with_context(&event, world); }}
-    #[inline(always)]
-    fn tick(&mut self, dt: f32, world: &mut World) {{ {tick} }}
+    fn send(&mut self, event: Event, world: &mut World) {{ {catch_up} self.0.handle_with_context(&event, world); }}
+    {calls}
 }}
 
 fn start(world: &mut World) -> Subject {{
-    Subject(Handlers::default().uninitialized_state_machine().init_with_context(world))
+    Subject(Handlers::default().with_clocks().uninitialized_state_machine().init_with_context(world))
 }}
 
 fn leaves(machine: &Subject) -> Vec<usize> {{ vec![match machine.0.state() {{ {leaves} }}] }}
 "#
     ))
+}
+
+fn timed_calls(clocks: &[String]) -> String {
+    let (is_late, moment) = (
+        is_late("self.0.inner()", clocks),
+        earliest("0.0", "self.0.inner()", clocks),
+    );
+    format!(
+        "#[inline(always)]
+    fn repeat(&mut self, event: Event, time: f32, world: &mut World) {{
+        world.time = time;
+        loop {{ self.0.handle_with_context(&event, world); if !self.0.inner().has_moved {{ break; }} }}
+    }}
+    #[inline(always)]
+    fn tick(&mut self, dt: f32, world: &mut World) {{
+        if {is_late} {{ self.catch_up(world); }}
+        self.repeat(Event::Tick, dt, world);
+    }}
+    #[inline(always)]
+    fn settle(&mut self, world: &mut World) {{
+        loop {{ let at = {moment}; self.repeat(Event::Moment, at, world); if !({is_late}) {{ break; }} }}
+    }}
+    #[cold]
+    #[inline(never)]
+    fn catch_up(&mut self, world: &mut World) {{ self.settle(world) }}"
+    )
 }
 
 fn constructor(machine: &Machine, leaf: StateId) -> String {
@@ -88,7 +132,7 @@ fn handler(machine: &Machine, id: StateId) -> String {
     let mut arms = each(machine.rows.iter().filter(is_own), |row| {
         each(row.event(), |event| {
             let guard = each(&row.guard, |guard| format!(" if {guard}"));
-            let body = take(machine, machine.first_leaf(id), row);
+            let body = take(machine, machine.first_leaf(id), row, Begins::Sent);
             format!(
                 "Event::{}{guard} => {{ {body} }}\n",
                 event_pattern(machine, event)
@@ -96,13 +140,28 @@ fn handler(machine: &Machine, id: StateId) -> String {
         })
     });
     if machine.is_leaf(id) && machine.ticks() {
-        let rows = each(machine.polled_in(id), |row| {
-            let (condition, body) = (polled_condition(machine, row), take(machine, id, row));
-            format!("if {condition} {{ self.has_moved = true; {body} }} else ")
-        });
+        let branch = |row: &Row| {
+            let (condition, start) = match (&row.guard, row.source) {
+                (None, Some(timed)) => (
+                    format!("self.{} <= world.time", clock(machine, timed)),
+                    "world.time",
+                ),
+                (guard, _) => (each(guard, String::clone), "0.0"),
+            };
+            let body = take(machine, id, row, Begins::AtStart);
+            format!(
+                "if {condition} {{ let start: f32 = {start}; self.has_moved = true; {body} }} else "
+            )
+        };
         arms += &format!(
-            "Event::Tick => {rows}{{ let dt = world.dt; self.has_moved = false; {} Handled }}\n",
-            update(machine, id)
+            "Event::Tick => {}{{ let dt = world.time; self.has_moved = false; {} Handled }}
+            Event::Moment => {}{{ self.has_moved = false; Handled }}\n",
+            each(
+                machine.polled_in(id).filter(|row| row.guard.is_some()),
+                branch
+            ),
+            update(machine, id),
+            each(machine.polled_in(id), branch),
         );
     }
     let kind = if machine.is_leaf(id) {
@@ -118,12 +177,12 @@ match *event {{\n{arms}_ => {otherwise},\n}} }}\n{actions}"
     )
 }
 
-fn take(machine: &Machine, leaf: StateId, row: &Row) -> String {
+fn take(machine: &Machine, leaf: StateId, row: &Row, begins: Begins) -> String {
     let Target::State(target) = row.target else {
         return format!("{} Handled", row.work);
     };
     let route = machine.route(leaf, target);
-    let clocks = start_clocks(machine, row, &route.entries);
+    let clocks = move_clocks(machine, &route, begins);
     let next = constructor(machine, route.leaf);
     format!("{}{clocks} Transition({next})", row.work)
 }

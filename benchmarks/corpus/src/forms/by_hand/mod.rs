@@ -1,15 +1,18 @@
 //! The machine as an expert would flatten it: an enum of leaves for each region, and an arm for
 //! each leaf and event with its hooks spelt out.
 //!
-//! It does only what the behaviour needs. It trusts `dt`, counts no steps, reports nothing, and
-//! advances only the clocks that are read. A raised event's rows are written out where it is
-//! raised, so there is no queue.
+//! It does only what the behaviour needs. It trusts `dt`, counts no steps, keeps `f32` clocks, and
+//! advances only those that are read. A raised event's rows are written out where it is raised,
+//! so there is no queue.
 
+mod polls;
+
+use self::polls::Call;
 use super::{
-    clock, clocks, each, event_enum, event_pattern, event_variants, polled_condition, start_clocks,
-    update,
+    Begins, answer_type, clocks, each, event_enum, event_pattern, event_variants, first_clocks,
+    is_late, move_clocks,
 };
-use crate::machine::{DEFERRED, EventId, Machine, Row, StateId, Step, Target, Trigger};
+use crate::machine::{DEFERRED, EventId, Machine, Row, StateId, Step, Target};
 
 /// Neither is always the faster, so both are measured and the better one counts.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +23,6 @@ pub enum Style {
     EventFirst,
 }
 
-const INLINE: &str = "#[cfg_attr(not(debug_assertions), inline(always))]";
 /// The default room of `fsm!` for deferred events and for suspended states.
 const ROOM: usize = 4;
 
@@ -34,15 +36,9 @@ pub fn program(machine: &Machine, style: Style) -> String {
     let start = each(machine.initial_leaves(), |leaf| {
         writer.hooks(&machine.path(leaf), |state| &state.enter)
     });
-    let ticks = each(lanes.clone(), |lane| format!("self.tick{lane}(dt, world);"));
-    let tick = match machine.has_regions {
-        true => format!(
-            "#[inline] fn tick(&mut self, dt: f32, world: &mut World) {{ {ticks} }}\n{}",
-            each(lanes.clone(), |lane| writer
-                .tick(lane, &format!("tick{lane}")))
-        ),
-        false => writer.tick(0, "tick"),
-    };
+    let polls = writer.call(Call::Tick)
+        + &writer.call(Call::Settle)
+        + &each(lanes.clone(), |lane| writer.go_through_moments(lane));
     let leaves = each(lanes, |lane| {
         format!("{:?}[machine.state{lane} as usize],", writer.leaves(lane))
     });
@@ -50,17 +46,24 @@ pub fn program(machine: &Machine, style: Style) -> String {
         "{}{enums}
 #[derive(Default)]
 pub struct Subject {{ {} }}
+{}
 
 impl Subject {{
 #[inline]
-fn send(&mut self, event: Event, world: &mut World) {{\n{}}}
-{tick}{}}}
+fn send(&mut self, event: Event, world: &mut World) -> Answer {{ let mut is_taken = false;\n{}{} }}
+#[cold] #[inline(never)]
+fn send_late(&mut self, event: Event, world: &mut World) -> Answer {{ self.settle(world); self.send(event, world) }}
+fn with_clocks(mut self) -> Self {{ {} self }}
+{polls}{}}}
 
-fn start(world: &mut World) -> Subject {{ {start} Subject::default() }}
+fn start(world: &mut World) -> Subject {{ {start} Subject::default().with_clocks() }}
 fn leaves(machine: &Subject) -> Vec<usize> {{ vec![{leaves}] }}\n",
         event_enum(&event_variants(machine)),
         writer.fields(),
+        answer_type(machine),
         writer.send(),
+        writer.ok("is_taken"),
+        first_clocks(machine),
         writer.release(),
     )
 }
@@ -81,9 +84,16 @@ impl Writer<'_> {
         format!("State{}::S{leaf}", self.machine.lane(leaf))
     }
 
+    fn ok(&self, answer: &str) -> String {
+        match self.machine.can_fail {
+            true => format!("Ok({answer})"),
+            false => answer.to_owned(),
+        }
+    }
+
     fn fields(&self) -> String {
         let machine = self.machine;
-        let mut fields: std::collections::BTreeSet<_> = clocks(machine)
+        let mut fields: std::collections::BTreeSet<_> = clocks(machine, machine.ids())
             .iter()
             .map(|clock| format!("{clock}: f32, "))
             .collect();
@@ -92,11 +102,14 @@ impl Writer<'_> {
             fields.insert(format!("state{lane}: State{lane}, "));
             fields.extend(state.counts_hits.then(|| format!("hits{lane}: u32, ")));
             for step in &state.script {
-                fields.insert(format!("step{lane}: u8, "));
+                fields.insert(format!("step{lane}: u8, began{lane}: f32, "));
                 if let Step::Volley { .. } = step {
                     fields.insert(format!("round{lane}: u32, "));
                 }
             }
+        }
+        if self.shares_moments() {
+            fields.insert("earliest: f32, ".to_owned());
         }
         if machine.has_target(Target::Pop) {
             fields.insert(format!("stack: [State0; {ROOM}], depth: u8, "));
@@ -128,33 +141,58 @@ impl Writer<'_> {
             true => arms,
             false => format!("match {subject} {{\n{arms}_ => {{}}\n}}\n"),
         };
+        let catch_up = |states: Vec<StateId>| match &clocks(machine, states)[..] {
+            [] => String::new(),
+            clocks => format!(
+                "if {} {{ return self.send_late(event, world); }}\n",
+                is_late("self", clocks)
+            ),
+        };
+        let answer = |leaf, event| self.answer(leaf, event, "is_taken = true;", Begins::Sent);
+        let any_late = catch_up(machine.ids().collect());
         match self.style {
-            Style::StateFirst => each(lanes, |lane| {
-                let arms = each(self.leaves(lane), |leaf| {
-                    each(machine.events(), |event| {
-                        let pair = format!("({}, {})", self.name(leaf), pattern(event));
-                        arm(pair, self.answer(leaf, event))
-                    })
+            // The state tells which clocks to look at.
+            Style::StateFirst if !any_late.is_empty() && !machine.has_regions => {
+                let arms = each(self.leaves(0), |leaf| {
+                    let arms = each(machine.events(), |event| {
+                        arm(pattern(event), answer(leaf, event))
+                    });
+                    arm(
+                        self.name(leaf),
+                        catch_up(machine.path(leaf)) + &choice("event", arms),
+                    )
                 });
-                choice(&format!("(self.state{lane}, event)"), arms)
-            }),
+                choice("self.state0", arms)
+            }
+            Style::StateFirst => {
+                any_late
+                    + &each(lanes, |lane| {
+                        let arms = each(self.leaves(lane), |leaf| {
+                            each(machine.events(), |event| {
+                                let pair = format!("({}, {})", self.name(leaf), pattern(event));
+                                arm(pair, answer(leaf, event))
+                            })
+                        });
+                        choice(&format!("(self.state{lane}, event)"), arms)
+                    })
+            }
             Style::EventFirst => {
                 let arms = each(machine.events(), |event| {
                     let body = each(lanes.clone(), |lane| {
                         let arms = each(self.leaves(lane), |leaf| {
-                            arm(self.name(leaf), self.answer(leaf, event))
+                            arm(self.name(leaf), answer(leaf, event))
                         });
                         choice(&format!("self.state{lane}"), arms)
                     });
                     arm(pattern(event), body)
                 });
-                choice("event", arms)
+                any_late + &choice("event", arms)
             }
         }
     }
 
-    /// What `leaf` does with `event`: its rows, as a chain of `if` and `else`.
-    fn answer(&self, leaf: StateId, event: EventId) -> String {
+    /// What `leaf` does with `event`: its rows, as a chain of `if` and `else`. Each runs `note`.
+    fn answer(&self, leaf: StateId, event: EventId, note: &str, begins: Begins) -> String {
         let mut branches = Vec::new();
         let takes = |row: &&Row| row.event() == Some(event);
         for row in self.machine.rows_in(leaf).filter(takes) {
@@ -164,7 +202,12 @@ impl Writer<'_> {
             });
             let guard = row.guard.iter().map(|guard| self.code(leaf, guard));
             let conditions: Vec<_> = unless.into_iter().chain(guard).collect();
-            let body = self.take(leaf, row);
+            let body = match row.target {
+                Target::Defer => {
+                    format!("if self.deferred < {ROOM} {{ self.deferred += 1; {note} }}")
+                }
+                _ => note.to_owned() + &self.take(leaf, row, begins),
+            };
             if conditions.is_empty() {
                 branches.push(format!("{{ {body} }}"));
                 break;
@@ -174,14 +217,13 @@ impl Writer<'_> {
         branches.join(" else ")
     }
 
-    fn take(&self, leaf: StateId, row: &Row) -> String {
+    fn take(&self, leaf: StateId, row: &Row, begins: Begins) -> String {
         let machine = self.machine;
         let mut outwards = machine.path(leaf);
         outwards.reverse();
         let change = match row.target {
-            Target::Stay => String::new(),
-            Target::State(target) => self.go(leaf, row, target),
-            Target::Defer => format!("if self.deferred < {ROOM} {{ self.deferred += 1; }}"),
+            Target::Stay | Target::Defer => String::new(),
+            Target::State(target) => self.go(leaf, row, target, begins),
             Target::Push(menu) => format!(
                 "{} self.stack[usize::from(self.depth)] = {}; self.depth += 1; self.state0 = {}; {}",
                 self.hooks(&outwards, |state| &state.pause),
@@ -202,7 +244,7 @@ impl Writer<'_> {
         self.code(leaf, &row.work) + &change
     }
 
-    fn go(&self, from: StateId, row: &Row, target: StateId) -> String {
+    fn go(&self, from: StateId, row: &Row, target: StateId, begins: Begins) -> String {
         let machine = self.machine;
         let (route, lane) = (machine.route(from, target), machine.lane(from));
         let mut code = each(&row.raise, |(condition, _)| {
@@ -212,19 +254,22 @@ impl Writer<'_> {
         if route.leaf != from {
             code += &format!("self.state{lane} = {};", self.name(route.leaf));
         }
-        code += &start_clocks(machine, row, &route.entries);
+        code += &move_clocks(machine, &route, begins);
         if machine.states[route.leaf].counts_hits {
             code += &format!("self.hits{lane} = 0;");
         }
-        if !machine.states[route.leaf].script.is_empty() {
-            code += &format!("self.step{lane} = 0;");
-        }
         code += &self.hooks(&route.entries, |state| &state.enter);
         if let Some((_, event)) = row.raise {
-            code += &format!("if raises {{ {} }}", self.answer(route.leaf, event));
+            code += &format!(
+                "if raises {{ {} }}",
+                self.answer(route.leaf, event, "", begins)
+            );
         }
         if self.defers(from) && !self.defers(route.leaf) {
-            code += "if self.deferred > 0 { self.release(world); }";
+            code += match begins {
+                Begins::Sent => "if self.deferred > 0 { self.release(0.0, world); }",
+                Begins::AtStart => "if self.deferred > 0 { self.release(start, world); }",
+            };
         }
         code
     }
@@ -243,103 +288,12 @@ impl Writer<'_> {
             false => format!(
                 "{} => {{ {} }}\n",
                 self.name(leaf),
-                self.answer(leaf, DEFERRED)
+                self.answer(leaf, DEFERRED, "", Begins::AtStart)
             ),
         });
         format!(
-            "#[inline(never)] fn release(&mut self, world: &mut World) {{
+            "#[inline(never)] fn release(&mut self, start: f32, world: &mut World) {{
             while self.deferred > 0 {{ match self.state0 {{\n{arms}}} self.deferred -= 1; }} }}\n"
         )
     }
-
-    fn tick(&self, lane: usize, name: &str) -> String {
-        let machine = self.machine;
-        let again = match self.style {
-            Style::StateFirst => "continue;".to_owned(),
-            Style::EventFirst => format!("return self.{name}_again(dt, world);"),
-        };
-        let arms = each(self.leaves(lane), |leaf| {
-            let rows = each(machine.polled_in(leaf), |row| {
-                let condition = polled_condition(machine, row);
-                format!("if {condition} {{ {} {again} }}\n", self.take(leaf, row))
-            });
-            let (script, update) = (self.script(leaf, &again), update(machine, leaf));
-            format!("{} => {{\n{rows}{script}{update} }}\n", self.name(leaf))
-        });
-        let choice = format!("match self.state{lane} {{\n{arms}}}");
-        let parameters = "(&mut self, dt: f32, world: &mut World)";
-        match self.style {
-            Style::StateFirst => {
-                format!("#[inline] fn {name}{parameters} {{ loop {{ {choice} return; }} }}\n")
-            }
-            Style::EventFirst => format!(
-                "{INLINE} fn {name}{parameters} {{ {choice} }}
-                #[cold] #[inline(never)] fn {name}_again{parameters} {{ self.{name}(dt, world) }}\n"
-            ),
-        }
-    }
-
-    /// A counter of steps: zero at the beginning, and then the number of the wait.
-    fn script(&self, leaf: StateId, again: &str) -> String {
-        let machine = self.machine;
-        let script = &machine.states[leaf].script;
-        if script.is_empty() {
-            return String::new();
-        }
-        let lane = machine.lane(leaf);
-        let timer = format!("self.{}", clock(machine, leaf));
-        let arms = each(script.iter().enumerate(), |(at, step)| {
-            let rest = self.run_script(leaf, at + 1, again);
-            let after = |length: f32, then: &str| {
-                format!("if {timer} >= {length:?} {{ {timer} -= {length:?}; {then} }}")
-            };
-            let resume = match step {
-                Step::Work(_) => return String::new(),
-                Step::WaitFrame => format!("{timer} = 0.0; {rest}"),
-                Step::Wait(length) => after(*length, &rest),
-                Step::WaitUntil(condition) => format!("if {condition} {{ {timer} = 0.0; {rest} }}"),
-                Step::Volley {
-                    rounds,
-                    work,
-                    pause,
-                } => after(
-                    *pause,
-                    &format!(
-                        "self.round{lane} += 1; let round = self.round{lane};
-                        if round < {rounds} {{ {work} }} else {{ {rest} }}"
-                    ),
-                ),
-            };
-            format!("{} => {{ {resume} }}\n", wait_number(script, at))
-        });
-        let beginning = self.run_script(leaf, 0, again);
-        format!("match self.step{lane} {{\n{arms}_ => {{ {beginning} }}\n}}\n")
-    }
-
-    /// From the step `at` to the next wait. No timed wait is so short that it is due at once.
-    fn run_script(&self, leaf: StateId, at: usize, again: &str) -> String {
-        let (script, lane) = (&self.machine.states[leaf].script, self.machine.lane(leaf));
-        let Some(step) = script.get(at) else {
-            let mut rows = self.machine.rows_in(leaf);
-            let done = rows.find(|row| row.trigger == Trigger::Done);
-            return self.take(leaf, done.expect("a script has a `done` row")) + again;
-        };
-        let wait = format!("self.step{lane} = {};", wait_number(script, at));
-        let rest = || self.run_script(leaf, at + 1, again);
-        match step {
-            Step::Work(work) => work.clone() + &rest(),
-            Step::WaitFrame | Step::Wait(_) => wait,
-            Step::WaitUntil(condition) => {
-                format!("if {condition} {{ {} }} else {{ {wait} }}", rest())
-            }
-            Step::Volley { work, .. } => {
-                format!("let round = 0; self.round{lane} = round; {work} {wait}")
-            }
-        }
-    }
-}
-
-fn wait_number(script: &[Step], at: usize) -> usize {
-    let is_wait = |step: &&Step| !matches!(step, Step::Work(_));
-    script[..=at].iter().filter(is_wait).count()
 }
