@@ -14,7 +14,7 @@ pub struct CountedWork {
     pub title: &'static str,
     /// How many calls one run of a contender stands for.
     pub calls: usize,
-    pub target: Target,
+    pub target: Option<Target>,
     pub contenders: fn() -> Contenders,
 }
 
@@ -23,7 +23,10 @@ impl CountedWork {
     pub fn count(&self) -> io::Result<Table> {
         let mut contenders = (self.contenders)();
         assert_agreement(&mut contenders);
-        let mut table = Table::new(self.title, "instructions per call").target(self.target);
+        let mut table = Table::new(self.title, "instructions per call");
+        if let Some(target) = self.target {
+            table = table.target(target);
+        }
         for contender in &contenders {
             let total = count_in_child(&self.request(contender.name()))?;
             table.add(contender.name(), total / self.calls as f64);

@@ -19,6 +19,7 @@ type Section = (&'static str, fn(&mut String) -> Result<()>);
 const SECTIONS: &[Section] = &[
     ("check", builds::check_after_edit),
     ("cold", builds::cold_build),
+    ("large", builds::large_machine),
     ("saves", builds::saves),
     ("growth", builds::growth),
     ("diagrams", builds::diagrams),
@@ -32,7 +33,7 @@ const SECTIONS: &[Section] = &[
 const UNOPTIMISED_SECTIONS: &[Section] = &[("crowd", sections::unoptimised_crowd)];
 
 fn main() -> Result<()> {
-    if callgrind::serve(&work::senders()) && callgrind::serve(&[work::crowd::UNOPTIMISED]) {
+    if callgrind::serve(&work::counted()) && callgrind::serve(&[work::crowd::UNOPTIMISED]) {
         return Ok(());
     }
 

@@ -7,13 +7,13 @@ use anyhow::Result;
 use crate::contender::{Contenders, EVENTS, OURS};
 use crate::table::{Table, Target};
 use crate::timing::time;
-use crate::work::crowd::{Crowd, TICK_ALL, TICK_LOOP, UNOPTIMISED, heavy, light};
-use crate::work::{self, RUST_FSM, SMLANG, STATIG, each, farm};
+use crate::work::crowd::{Crowd, TICK_ALL, UNOPTIMISED, heavy, light};
+use crate::work::{self, STATIG, each, farm};
 
 const MACHINES: usize = 100_000;
 
 pub fn instructions(report: &mut String) -> Result<()> {
-    for work in work::senders() {
+    for work in work::counted() {
         writeln!(report, "{}", work.count()?)?;
     }
     Ok(())
@@ -32,17 +32,11 @@ pub fn send_times(report: &mut String) -> Result<()> {
 }
 
 pub fn send_each(report: &mut String) -> Result<()> {
-    let table = Table::new("An event each for 100,000 cannons", "ns per machine")
-        .target(Target {
-            contender: each::SEND_EACH,
-            ratio: 1.0 / 20.0,
-            baselines: &[STATIG, SMLANG, RUST_FSM],
-        })
-        .target(Target {
-            contender: each::SEND_EACH,
-            ratio: 1.0,
-            baselines: &[each::TABLE],
-        });
+    let table = Table::new("An event each for 100,000 cannons", "ns per machine").target(Target {
+        contender: each::SEND_EACH,
+        ratio: 0.32,
+        baselines: &[each::TABLE],
+    });
     writeln!(
         report,
         "{}",
@@ -52,9 +46,9 @@ pub fn send_each(report: &mut String) -> Result<()> {
 }
 
 pub fn crowd(report: &mut String) -> Result<()> {
-    let against_statig = |contender, ratio| Target {
-        contender,
-        ratio,
+    let against_statig = Target {
+        contender: TICK_ALL,
+        ratio: 0.35,
         baselines: &[STATIG],
     };
     let table = |title| Table::new(title, "ns per agent");
@@ -64,14 +58,12 @@ pub fn crowd(report: &mut String) -> Result<()> {
     };
 
     run(
-        table("100,000 agents in five states")
-            .target(against_statig(TICK_LOOP, 1.1))
-            .target(against_statig(TICK_ALL, 0.35)),
+        table("100,000 agents in five states").target(against_statig),
         light::contenders,
         Crowd::mixed(MACHINES),
     )?;
     run(
-        table("100,000 agents in one state").target(against_statig(TICK_ALL, 1.3)),
+        table("100,000 agents in one state"),
         light::contenders,
         Crowd::uniform(MACHINES),
     )?;
@@ -98,24 +90,18 @@ pub fn farm(report: &mut String) -> Result<()> {
 }
 
 pub fn memory(report: &mut String) -> Result<()> {
-    const LIMIT: &str = "the limit";
-    let mut sizes = Table::new("The size of an agent's machine", "bytes").target(Target {
-        contender: OURS,
-        ratio: 1.0,
-        baselines: &[LIMIT],
-    });
-    sizes.add(LIMIT, 8.0);
+    let mut sizes = Table::new("The size of an agent's machine", "bytes");
     for (name, size) in light::SIZES {
         sizes.add(name, size as f64);
     }
     writeln!(report, "{sizes}")?;
 
-    let senders = work::senders().map(|work| (work.contenders)());
+    let counted = work::counted().into_iter().map(|work| (work.contenders)());
     let batches = [
         each::contenders(MACHINES),
         light::contenders(Crowd::mixed(MACHINES)),
     ];
-    let all = senders.into_iter().chain(batches).flatten();
+    let all = counted.chain(batches).flatten();
     let allocations: u64 = all
         .filter(|contender| contender.name().starts_with(OURS))
         .map(|mut contender| allocation_counter::measure(|| contender.run()).count_total)

@@ -5,14 +5,14 @@ use fsm_corpus::{Profile, Workshop, cases, run_all};
 /// A small machine of each family, and the examples.
 const SAMPLE: [&str; 16] = [
     "flat-12",
-    "nested-16",
+    "settle-24",
     "raise-18",
     "defer-10",
     "stack-8",
     "regions-15",
     "script-14",
-    "fighter",
-    "idle-stack-6",
+    "run-5",
+    "error-8",
     "idle-defer-6",
     "example-cannon",
     "example-plane",

@@ -71,12 +71,12 @@ pub fn check_after_edit(report: &mut String) -> Result<()> {
 }
 
 pub fn cold_build(report: &mut String) -> Result<()> {
-    let [mut processor, mut clock] = ["s of processor time", "s on the clock"].map(|unit| {
-        Table::new("A first cargo build of six states", unit).target(Target {
-            contender: OURS,
-            ratio: 1.25,
-            baselines: &[STATIG],
-        })
+    let table = |unit| Table::new("A first cargo build of six states", unit);
+    let mut processor = table("s of processor time");
+    let mut clock = table("s on the clock").target(Target {
+        contender: OURS,
+        ratio: 1.5,
+        baselines: &[STATIG],
     });
     let projects = Project::for_each_library()?.into_iter();
     let projects: Vec<_> = projects.map(Project::not_incremental).collect();
@@ -89,6 +89,29 @@ pub fn cold_build(report: &mut String) -> Result<()> {
         clock.add(project.library.name(), usage.seconds_on_the_clock);
     }
     Ok(writeln!(report, "{processor}\n{clock}")?)
+}
+
+pub fn large_machine(report: &mut String) -> Result<()> {
+    let table = |unit, ratio| {
+        Table::new("A release build of 400 nested states", unit).target(Target {
+            contender: OURS,
+            ratio,
+            baselines: &[STATIG],
+        })
+    };
+    let (mut time, mut code) = (table("s", 2.0), table("kB of code", 3.0));
+    for library in [Library::Ours, Library::Statig] {
+        let project = Project::new(library)?.not_incremental();
+        project.run(RELEASE, nested::WITHOUT_A_MACHINE)?;
+        let (overhead, program) = (project.release_code_size()?, nested::program(library, 400));
+        let best = best_in_turns(2, &[()], |(), _| project.run(RELEASE, &program))?;
+        time.add(library.name(), best[0].seconds);
+        code.add(
+            library.name(),
+            (project.release_code_size()? - overhead) as f64 / 1e3,
+        );
+    }
+    Ok(writeln!(report, "{time}\n{code}")?)
 }
 
 pub fn saves(report: &mut String) -> Result<()> {

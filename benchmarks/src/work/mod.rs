@@ -1,9 +1,11 @@
 //! Each piece of work, written once for every contender that can express it.
 
+mod awaiting;
 mod cannon;
 pub mod crowd;
 pub mod farm;
 mod fighter;
+mod moments;
 mod turret;
 
 pub use cannon::each;
@@ -30,6 +32,15 @@ fn hook_work(trace: u32, hook: u32) -> u32 {
     }
 }
 
-pub fn senders() -> [CountedWork; 3] {
-    [cannon::WITH_PEERS, turret::WORK, fighter::WORK]
+pub fn senders() -> [CountedWork; 4] {
+    [
+        cannon::WITH_PEERS,
+        turret::WORK,
+        fighter::WORK,
+        awaiting::WORK,
+    ]
+}
+
+pub fn counted() -> Vec<CountedWork> {
+    senders().into_iter().chain(moments::WORKS).collect()
 }

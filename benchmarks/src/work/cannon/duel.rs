@@ -9,11 +9,11 @@ use crate::table::Target;
 pub const WORK: CountedWork = CountedWork {
     title: "The cannon's graph without actions",
     calls: EVENTS,
-    target: Target {
+    target: Some(Target {
         contender: OURS,
         ratio: 1.1,
         baselines: &[BY_HAND],
-    },
+    }),
     contenders: || vec![sends::<Cannon>(), sends::<ByHand>()],
 };
 

@@ -16,11 +16,11 @@ pub const TICK_LOOP: &str = "fsm! loop of tick";
 pub const UNOPTIMISED: CountedWork = CountedWork {
     title: "A frame for 6,400 agents in five states, unoptimised",
     calls: 6_400,
-    target: Target {
+    target: Some(Target {
         contender: TICK_ALL,
         ratio: 1.0,
         baselines: &[TICK_LOOP],
-    },
+    }),
     contenders: || light::contenders(Crowd::mixed(UNOPTIMISED.calls)),
 };
 

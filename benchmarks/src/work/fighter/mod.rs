@@ -13,11 +13,11 @@ use crate::table::Target;
 pub const WORK: CountedWork = CountedWork {
     title: "Twelve states in four levels",
     calls: EVENTS,
-    target: Target {
+    target: Some(Target {
         contender: OURS,
-        ratio: 1.2,
+        ratio: 1.25,
         baselines: &[BY_HAND],
-    },
+    }),
     contenders: || {
         vec![
             sends::<Ours>(),

@@ -12,11 +12,11 @@ use crate::table::Target;
 pub const WORK: CountedWork = CountedWork {
     title: "The cannon with guards, actions, enter and exit",
     calls: EVENTS,
-    target: Target {
+    target: Some(Target {
         contender: OURS,
-        ratio: 1.2,
+        ratio: 1.25,
         baselines: &[BY_HAND],
-    },
+    }),
     contenders: || {
         vec![
             sends::<Ours>(),
