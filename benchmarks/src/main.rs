@@ -19,7 +19,7 @@ type Section = (&'static str, fn(&mut String) -> Result<()>);
 const SECTIONS: &[Section] = &[
     ("check", builds::check_after_edit),
     ("cold", builds::cold_build),
-    ("large", builds::large_machine),
+    ("large", builds::large_machines),
     ("saves", builds::saves),
     ("growth", builds::growth),
     ("diagrams", builds::diagrams),

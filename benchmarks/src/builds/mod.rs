@@ -8,6 +8,7 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 
+use self::nested::Reach;
 use self::project::{Library, Project, Usage};
 use crate::contender::OURS;
 use crate::table::{Table, Target};
@@ -91,9 +92,15 @@ pub fn cold_build(report: &mut String) -> Result<()> {
     Ok(writeln!(report, "{processor}\n{clock}")?)
 }
 
-pub fn large_machine(report: &mut String) -> Result<()> {
+pub fn large_machines(report: &mut String) -> Result<()> {
+    large_machine("half of whose rows lead far", Reach::OwnBlock, report)?;
+    large_machine("all of whose rows lead far", Reach::Anywhere, report)
+}
+
+fn large_machine(rows: &str, reach: Reach, report: &mut String) -> Result<()> {
+    let title = format!("A release build of 400 nested states, {rows}");
     let table = |unit, ratio| {
-        Table::new("A release build of 400 nested states", unit).target(Target {
+        Table::new(&title, unit).target(Target {
             contender: OURS,
             ratio,
             baselines: &[STATIG],
@@ -103,7 +110,10 @@ pub fn large_machine(report: &mut String) -> Result<()> {
     for library in [Library::Ours, Library::Statig] {
         let project = Project::new(library)?.not_incremental();
         project.run(RELEASE, nested::WITHOUT_A_MACHINE)?;
-        let (overhead, program) = (project.release_code_size()?, nested::program(library, 400));
+        let (overhead, program) = (
+            project.release_code_size()?,
+            nested::program(library, 400, reach),
+        );
         let best = best_in_turns(2, &[()], |(), _| project.run(RELEASE, &program))?;
         time.add(library.name(), best[0].seconds);
         code.add(
@@ -135,7 +145,7 @@ pub fn saves(report: &mut String) -> Result<()> {
 type Family = (&'static str, fn(usize) -> String, usize);
 
 pub fn growth(report: &mut String) -> Result<()> {
-    let nested = |states| nested::program(Library::Ours, states);
+    let nested = |states| nested::program(Library::Ours, states, Reach::OwnBlock);
     let pushing = |states| flat::with_interrupts(states, true);
     let checked: [Family; 3] = [
         ("check, nested", nested, 300),
@@ -154,7 +164,7 @@ pub fn growth(report: &mut String) -> Result<()> {
     ];
     let in_statig: Family = (
         "release, nested, in statig",
-        |states| nested::program(Library::Statig, states),
+        |states| nested::program(Library::Statig, states, Reach::OwnBlock),
         50,
     );
 

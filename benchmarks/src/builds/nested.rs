@@ -48,11 +48,22 @@ fn hooks(state: usize, trace: &str) -> (String, String) {
     (hook(), hook())
 }
 
-/// The events that a state takes, with their targets: one in its own block, one anywhere.
-fn rows(state: usize, states: usize) -> [(String, usize); 2] {
-    let (block, place) = (state / 10, state % 10);
+/// Where a state's first row leads. Its second may lead anywhere.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    OwnBlock,
+    Anywhere,
+}
+
+/// The events that a state takes, with their targets.
+fn rows(state: usize, states: usize, reach: Reach) -> [(String, usize); 2] {
+    let place = state % 10;
     let mut random = fastrand::Rng::with_seed(!(state as u64));
     let far_block = random.usize(..states / 10);
+    let block = match reach {
+        Reach::OwnBlock => state / 10,
+        Reach::Anywhere => random.usize(..states / 10),
+    };
     let mut leaf = |block: usize| 10 * block + random.usize(FIRST_LEAF..10);
     let (near, far) = if is_leaf(state) {
         ("Next".to_owned(), "Jump".to_owned())
@@ -62,21 +73,17 @@ fn rows(state: usize, states: usize) -> [(String, usize); 2] {
     [(near, leaf(block)), (far, leaf(far_block))]
 }
 
-pub fn program(library: Library, states: usize) -> String {
+pub fn program(library: Library, states: usize, reach: Reach) -> String {
     match library {
-        Library::Ours => with_fsm(states),
-        Library::Statig => with_statig(states),
+        Library::Ours => in_a_program(&machine(states, false, reach), ""),
+        Library::Statig => with_statig(states, reach),
         Library::RustFsm | Library::Smlang => panic!("{} can't nest states", library.name()),
     }
 }
 
-fn with_fsm(states: usize) -> String {
-    in_a_program(&machine(states, false), "")
-}
-
 /// With a field and a timer for three states in ten. If it `saves`, it goes through JSON and back.
 pub fn with_data(states: usize, saves: bool) -> String {
-    let machine = machine(states, true);
+    let machine = machine(states, true, Reach::OwnBlock);
     let tick = "machine.tick(std::hint::black_box(0.1), &mut trace);";
     if !saves {
         return in_a_program(&machine, tick);
@@ -93,14 +100,14 @@ pub fn with_data(states: usize, saves: bool) -> String {
 pub fn with_diagrams(states: usize) -> String {
     let draw =
         "for _ in 0..10 { print!(\"{}{}\", Machine::GRAPH.mermaid(), Machine::GRAPH.dot()); }";
-    in_a_program(&machine(states, false), draw)
+    in_a_program(&machine(states, false, Reach::OwnBlock), draw)
 }
 
 fn has_data(state: usize) -> bool {
     matches!(state % 10, 3 | 6 | 9)
 }
 
-fn machine(states: usize, with_data: bool) -> String {
+fn machine(states: usize, with_data: bool, reach: Reach) -> String {
     fn declare(within: Option<usize>, states: usize, with_data: bool) -> String {
         let children = (0..states).filter(|&state| parent(state) == within);
         let declarations = children.map(|state| {
@@ -122,7 +129,7 @@ fn machine(states: usize, with_data: bool) -> String {
     let timers = timed.map(|from| format!("S{from} after 0.5 => S{},\n", (from + 1) % states));
     let rows: String = (0..states)
         .flat_map(|from| {
-            rows(from, states).map(|(event, to)| format!("S{from} + {event} => S{to},\n"))
+            rows(from, states, reach).map(|(event, to)| format!("S{from} + {event} => S{to},\n"))
         })
         .chain(timers)
         .collect();
@@ -142,7 +149,7 @@ fn in_a_program(machine: &str, after_sending: &str) -> String {
     )
 }
 
-fn with_statig(states: usize) -> String {
+fn with_statig(states: usize, reach: Reach) -> String {
     let handler = |state: usize| {
         let (enter, exit) = hooks(state, "self");
         let kind = if is_leaf(state) {
@@ -151,7 +158,7 @@ fn with_statig(states: usize) -> String {
             "superstate"
         };
         let within = parent(state).map_or(String::new(), |id| format!("superstate = \"s{id}\","));
-        let arms = rows(state, states)
+        let arms = rows(state, states, reach)
             .map(|(event, to)| format!("Event::{event} => Transition(State::s{to}()),"))
             .concat();
         format!(
