@@ -7,10 +7,10 @@ import { outwards } from "#words";
 export const leastScale = (/** @type {Layout} */ layout) => (layout.labelled ? 1 : 11 / 13);
 
 // As in the server's layouts.
-const TITLE_HEIGHT = 30;
-const FOLDED = { width: 170, height: 53 };
-const PADDING = 8;
-const GAP = { x: 10, y: 16 };
+const TITLE_HEIGHT = 25;
+const FOLDED = { width: 170, height: 44 };
+const PADDING = 7;
+const GAP = { x: 10, y: 14 };
 
 /** @type {(layout: Size, room: Size) => number} */
 export function scaleToFit({ width, height }, room) {

@@ -7,8 +7,8 @@ import { classes, h } from "#dom";
 import { activeStates, count, isRegion, outwards, rowText, stateNames } from "#words";
 
 // As in the layout.
-const LINE_HEIGHT = 15;
-const TITLE_HEIGHT = 30;
+const LINE_HEIGHT = 13;
+const TITLE_HEIGHT = 25;
 /** An arrow that stands for several rows takes the first of these that any has. */
 const TONES = ["missed", "Taken", "Blocked", "Holding", "Waiting"];
 const BRIEF = new Intl.NumberFormat("en", { notation: "compact" });
@@ -162,7 +162,7 @@ class Painter {
       return h(
         "g",
         { class: this.tone([way]) },
-        h("text", { x: 10, y: top + 11 }, text),
+        h("text", { x: 10, y: top + 10 }, text),
         this.fill(way, 6, top, width - 12, LINE_HEIGHT),
       );
     };
@@ -176,11 +176,11 @@ class Painter {
         class: classes("heading", isParent && !isFolded && "parent"),
         transform: `translate(${x} ${y})`,
       },
-      initial && h("circle", { class: "initial", cx: 12, cy: 16, r: 3 }),
-      h("text", { class: "title", x: initial ? 20 : 10, y: 20.5 }, name),
+      initial && h("circle", { class: "initial", cx: 12, cy: 13, r: 3 }),
+      h("text", { class: "title", x: initial ? 20 : 10, y: 17.5 }, name),
       h(
         "text",
-        { class: "count", x: width - (isParent ? 26 : 7), y: 20.5 },
+        { class: "count", x: width - (isParent ? 26 : 7), y: 17.5 },
         inside > 0 && BRIEF.format(inside),
       ),
       isParent && foldButton(Number(state), name, isFolded, width - 23),
@@ -188,7 +188,7 @@ class Painter {
       isFolded &&
         h(
           "text",
-          { class: "inside", x: 10, y: height - 11 },
+          { class: "inside", x: 10, y: height - 8 },
           this.inside(Number(state), width - 20),
         ),
       state !== null &&
@@ -241,7 +241,7 @@ class Painter {
       { class: classes("label", this.tone(ways)) },
       this.tip(ways),
       h("rect", { x, y, width, height }),
-      label.map((text, index) => h("text", { x: at.x, y: y + 13 + index * LINE_HEIGHT }, text)),
+      label.map((text, index) => h("text", { x: at.x, y: y + 12 + index * LINE_HEIGHT }, text)),
       this.fill(ways[0], x, y, width, height),
       hasBreak(this.scene, "Row", ways[0].row) &&
         h("circle", { class: "stop", cx: x, cy: y, r: 4 }),
@@ -264,7 +264,7 @@ function foldButton(state, name, isFolded, x) {
   const acts = { role: "button", tabindex: 0, "data-action": "fold", "data-index": state };
   return h(
     "g",
-    { class: "fold", transform: `translate(${x} 7)`, "aria-label": title, ...acts },
+    { class: "fold", transform: `translate(${x} 4)`, "aria-label": title, ...acts },
     h("title", {}, title),
     h("rect", { width: 17, height: 17, rx: 4 }),
     h("path", { d: isFolded ? "M4 8.5h9M8.5 4v9" : "M4 8.5h9" }),
@@ -280,7 +280,12 @@ function curve(points, tip) {
   const base = points[points.length - 1];
   const isUnderHead = (/** @type {Point} */ { x, y }) => x === tip.x && Math.abs(y - tip.y) < 7;
   const kept = [...points.slice(0, -1).filter((point) => !isUnderHead(point)), base];
+  // Where it turns back it runs level, and elsewhere upright.
+  const turns = (/** @type {number} */ at) =>
+    (kept[at].y - kept[at - 1]?.y) * (kept[at + 1]?.y - kept[at].y) < 0;
   const segments = kept.slice(1).map(({ x, y }, at) => {
+    if (turns(at + 1)) return `Q${kept[at].x} ${y} ${x} ${y}`;
+    if (turns(at)) return `Q${x} ${kept[at].y} ${x} ${y}`;
     const middle = (kept[at].y + y) / 2;
     return `C${kept[at].x} ${middle} ${x} ${middle} ${x} ${y}`;
   });

@@ -46,7 +46,11 @@ export function instancePanel(scene, member, moment) {
             { class: "moment" },
             one.ago === null ? "In the present" : `At the moment ${one.ago} ago`,
           ),
-        step(scene, one),
+        step(
+          scene,
+          one,
+          moment.steps.slice(0, at).findLast(({ rows }) => rows.length > 0),
+        ),
       ]),
       moment.steps.length === 0 && h("p", { class: "dim" }, "No row was tried."),
     ),
@@ -58,18 +62,22 @@ export function instancePanel(scene, member, moment) {
 /**
  * @param {Scene} scene
  * @param {Step} step
+ * @param {Step | undefined} before The last one to try any rows.
  */
-function step(scene, { title, result, trouble, rows }) {
+function step(scene, { title, result, trouble, rows }, before) {
+  const repeats = JSON.stringify(rows) === JSON.stringify(before?.rows);
   const outcome = h("span", {}, result.replaceAll(" -> ", " → "));
   return h(
     "div",
     {},
     h("p", { class: classes("step", trouble && "trouble") }, `${title}: `, outcome),
-    h(
-      "ul",
-      {},
-      rows.map((row) => verdict(scene, row)),
-    ),
+    repeats
+      ? h("p", { class: "dim" }, "The verdicts were the same as above.")
+      : h(
+          "ul",
+          {},
+          rows.map((row) => verdict(scene, row)),
+        ),
   );
 }
 

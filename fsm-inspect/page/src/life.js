@@ -3,7 +3,7 @@
 /** @import { Mark, Member, Moment, Timeline } from "#types" */
 
 /** The game's clock moves in steps of this. The calls of one step are spread over it. */
-const CLOCK_MILLIS = 20;
+export const CLOCK_MILLIS = 20;
 /** So many of the newest calls are loaded unasked. */
 const LOADED_AHEAD = 4000;
 const MOST_MOMENTS = 20_000;

@@ -17,6 +17,7 @@ export class PanZoom {
   #scale = 1;
   /** Until the user moves the diagram. */
   isFitted = false;
+  #whole = { width: 0, height: 0 };
 
   /**
    * @param {HTMLElement} frame
@@ -37,6 +38,7 @@ export class PanZoom {
 
   /** @param {Size} size */
   fit({ width, height }) {
+    this.#whole = { width, height };
     const scale = Math.min(LARGEST_FIT, scaleToFit({ width, height }, this.room));
     this.#centre({ x: 0, y: 0, width, height }, scale);
     this.isFitted = true;
@@ -76,7 +78,14 @@ export class PanZoom {
   #centre(area, scale) {
     const { width, height } = this.#frame.getBoundingClientRect();
     const [x, y] = [area.x + area.width / 2, area.y + area.height / 2];
-    this.#show(width / 2 - x * scale, height / 2 - y * scale, scale);
+    /** @type {(middle: number, frame: number, whole: number) => number} */
+    const offset = (middle, frame, whole) => {
+      // It leaves no room empty on one side while some of the diagram is hidden on the other.
+      const spare = frame - whole * scale;
+      if (spare >= 0) return spare / 2;
+      return Math.min(MARGIN, Math.max(spare - MARGIN, frame / 2 - middle * scale));
+    };
+    this.#show(offset(x, width, this.#whole.width), offset(y, height, this.#whole.height), scale);
   }
 
   /**

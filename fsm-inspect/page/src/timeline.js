@@ -3,7 +3,7 @@
 /** @import { Machine, Mark, Moment, Scene } from "#types" */
 /** @import { Life } from "#life" */
 import { byId, h, patch } from "#dom";
-import { bisect } from "#life";
+import { CLOCK_MILLIS, bisect } from "#life";
 import { count, isRegion, outwards, seconds, stateNames } from "#words";
 
 /** The band of what lies in no region. */
@@ -276,7 +276,7 @@ function extent(life) {
 
 /** @type {(range: Range, width: number) => [time: number, text: string][]} */
 function ticks({ from, to }, width) {
-  const least = Math.max(1, ((to - from) * TICK_ROOM) / width);
+  const least = Math.max(CLOCK_MILLIS, ((to - from) * TICK_ROOM) / width);
   const power = 10 ** Math.floor(Math.log10(least));
   const step = power * ([1, 2, 5].find((times) => times * power >= least) ?? 10);
   const digits = Math.max(0, 3 - Math.floor(Math.log10(step)));

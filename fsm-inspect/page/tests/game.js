@@ -1,18 +1,24 @@
-// The example game, the command and a browser. `cargo build -p fsm-inspect --bins --examples` comes first.
+// The example game, the command and a browser. `cargo build -p fsm-inspect --bins --examples` comes first,
+// and `cargo build -p fsm-examples --examples --features fsm-runtime/inspect`.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 /** @import { TestContext } from "node:test" */
 
 const target = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../../target");
+export const options = { timeout: 240_000 };
 export const GAME = join(target, "debug/examples/skirmish");
-export const COMMAND = join(target, "debug/fsm-inspect");
+export const ODDITIES = join(target, "debug/examples/oddities");
+export const EXAMPLES = join(target, "debug/examples");
+const COMMAND = join(target, "debug/fsm-inspect");
 
 function findBrowser() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
@@ -27,14 +33,29 @@ function findBrowser() {
 /**
  * Starts the game, until the test ends.
  * @param {TestContext} test
- * @param {number} soldiers
+ * @param {number} number Of soldiers, or for the oddities of frames.
  */
-export async function startGame(test, soldiers) {
-  const game = spawn(GAME, [String(soldiers)], { env: { ...process.env, FSM_INSPECT: "1" } });
-  test.after(() => game.kill());
+export async function startGame(test, number, { program = GAME, inspect = "1" } = {}) {
+  const game = spawn(program, [String(number)], { env: { ...process.env, FSM_INSPECT: inspect } });
+  test.after(() => game.kill("SIGKILL"));
   const seconds = createInterface(game.stdout);
   const [line] = await once(createInterface(game.stderr), "line");
   return { address: line.split(" ").at(-1), nextSecond: () => once(seconds, "line"), game };
+}
+
+/**
+ * Runs a program to its end, and gives the address of an export of it.
+ * @param {TestContext} test
+ * @param {string} program
+ * @param {...string} words
+ */
+export function exportOf(test, program, ...words) {
+  const folder = mkdtempSync(join(tmpdir(), "fsm-inspect-"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "out.html");
+  execFileSync(program, words, { env: { ...process.env, FSM_RECORD: folder } });
+  execFileSync(COMMAND, ["export", folder, file]);
+  return pathToFileURL(file).href;
 }
 
 /**
@@ -49,7 +70,7 @@ export async function openPage(test, address) {
     await browser.close();
     assert.deepEqual(faults, []);
   });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   page.setDefaultTimeout(45_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
@@ -67,4 +88,9 @@ export async function openPage(test, address) {
   /** @type {(name: string | RegExp) => Promise<void>} */
   const press = (name) => page.getByRole("button", { name }).first().click();
   return { page, sees, press };
+}
+
+/** @param {import("playwright-core").Page} page */
+export async function callShown(page) {
+  return Number(await page.locator("#bands").getAttribute("aria-valuenow"));
 }

@@ -1,16 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { COMMAND, GAME, openPage, startGame } from "./game.js";
+import { GAME, callShown, exportOf, openPage, options, startGame } from "./game.js";
 
 const HELD_BACK =
   /_ if body.hp == 0 => Dead.*held back by !\(Reloading \| Dead\) if body.ammo == 0 => Steady/;
 const MARKUP = "</script><img src=x onerror=alert(1)>";
-const options = { timeout: 240_000 };
 
 async function assertMarkupIsText({ page, sees, press }) {
   await press(/^Radio/);
@@ -85,7 +79,7 @@ test("the page halts, steps and orders the game, and closing it lets go", option
   await sees("#status", "Halted: Radio #2 entered Quiet");
   await sees("#why", "Hush from the page: Talking → Quiet");
 
-  const call = Number(await page.locator("#bands").getAttribute("aria-valuenow"));
+  const call = await callShown(page);
   await press(/^Step/);
   await sees("#transport", `Call ${(call + 1).toLocaleString("en")} of`);
   await press(/^Go on/);
@@ -105,18 +99,22 @@ test("10,000 agents are counted and can be inspected", options, async (t) => {
   await page.getByLabel("Find an instance").fill("#9000");
   await press(/^#9000/);
   await sees("#why .row", "_ if body.hp == 0");
+  const first = await callShown(page);
+  await page.waitForFunction(
+    (call) => document.querySelector("#bands").ariaValueNow > call,
+    first + 250,
+  );
+  await page.locator("h3").click();
+  for (let step = 0; step < 200; step++) await page.keyboard.press("ArrowLeft");
+  await sees("#status", /Showing the past/);
+  assert.doesNotMatch(await page.locator("#transport").textContent(), /not kept/);
+  assert((await callShown(page)) > first);
   game.kill();
   await sees("#status", "No answer");
 });
 
 test("an export shows the same, and the coverage", options, async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "fsm-inspect-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const file = join(folder, "out.html");
-  execFileSync(GAME, ["1", "300"], { env: { ...process.env, FSM_RECORD: folder } });
-  execFileSync(COMMAND, ["export", folder, file]);
-
-  const browser = await openPage(t, pathToFileURL(file).href);
+  const browser = await openPage(t, exportOf(t, GAME, "1", "300"));
   const { page, sees, press } = browser;
   await press(/^#1 Ada/);
   await sees("#why .row", HELD_BACK);

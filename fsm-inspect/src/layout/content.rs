@@ -8,7 +8,6 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::{CHARACTER_WIDTH, LINE_HEIGHT, Line, TITLE_CHARACTER_WIDTH, TITLE_HEIGHT, Way};
 use crate::description::{Machine, Row};
 
-const LABEL_COLUMNS: usize = 24;
 const LINE_COLUMNS: usize = 36;
 const MOST_LINES_OF_A_TEXT: usize = 5;
 /// Rows with many sources and targets multiply. The page lists every row, drawn or not.
@@ -25,7 +24,7 @@ pub struct Content {
     pub edges: Vec<Edge>,
     /// For each state, the box that it is drawn as: its own, or that of a folded parent.
     shown_as: Vec<usize>,
-    has_labels: bool,
+    label_columns: Option<usize>,
     /// Without labels, the one edge from a node to another.
     shared_edges: HashMap<(usize, usize), usize>,
 }
@@ -50,7 +49,7 @@ pub struct Edge {
 }
 
 impl Content {
-    pub fn new(machine: &Machine, folded: &[u16], has_labels: bool) -> Self {
+    pub fn new(machine: &Machine, folded: &[u16], label_columns: Option<usize>) -> Self {
         let root = machine.states.len();
         let outermost_folded = |state| {
             machine
@@ -93,7 +92,7 @@ impl Content {
             root,
             edges: Vec::new(),
             shown_as,
-            has_labels,
+            label_columns,
             shared_edges: HashMap::new(),
         };
         rows().for_each(|(at, row)| content.add_row(machine, at, row));
@@ -131,7 +130,7 @@ impl Content {
                 .state
                 .is_some_and(|state| row.targets.contains(&state));
             let line = match (row.targets.is_empty(), again) {
-                _ if is_hidden || !self.has_labels => None,
+                _ if is_hidden || self.label_columns.is_none() => None,
                 (true, _) => Some(format!("{} → {}", label.join(" "), row.effect)),
                 (_, true) => Some(format!("↻ {}", label.join(" "))),
                 _ => None,
@@ -151,10 +150,12 @@ impl Content {
             {
                 label.push(format!("→ {}", row.effect));
             }
-            let parts = label.iter().filter(|_| self.has_labels);
-            let label: Vec<_> = parts
-                .flat_map(|part| wrap(part, LABEL_COLUMNS, row.line))
-                .collect();
+            let wrapped = |columns| {
+                label
+                    .iter()
+                    .flat_map(move |part| wrap(part, columns, row.line))
+            };
+            let label: Vec<_> = self.label_columns.into_iter().flat_map(wrapped).collect();
             for &to in &row.targets {
                 self.add_edge(
                     from,
@@ -174,7 +175,7 @@ impl Content {
         if to == from || new == MOST_EDGES {
             return;
         }
-        let at = match self.has_labels {
+        let at = match self.label_columns.is_some() {
             true => new,
             false => *self.shared_edges.entry((from, to)).or_insert(new),
         };
@@ -226,7 +227,7 @@ impl Content {
             };
         let width = text_width(lines.iter().map(|line| &line.text)) + 20.0;
         let count = lines.len() + usize::from(*is_folded);
-        let margin = if count == 0 { 2.0 } else { 8.0 };
+        let margin = if count == 0 { 1.0 } else { 6.0 };
         (
             title
                 .max(width)

@@ -3,9 +3,9 @@
 use dagre::graph::{Graph, GraphOptions};
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel};
 
-const SPACE_BETWEEN_ITEMS: f64 = 16.0;
-const LEAST_GAP: f64 = 16.0;
-const MOST_GAP: f64 = 56.0;
+const SPACE_BETWEEN_ITEMS: f64 = 12.0;
+const LEAST_GAP: f64 = 11.0;
+const MOST_GAP: f64 = 36.0;
 
 #[derive(Default)]
 pub struct Layers {
@@ -116,7 +116,7 @@ impl Layers {
             heights[item.layer] = heights[item.layer].max(item.height);
         }
         for (layer, distance) in sideways {
-            gaps[layer] = gaps[layer].max((LEAST_GAP + distance * 0.18).min(MOST_GAP));
+            gaps[layer] = gaps[layer].max((LEAST_GAP + distance * 0.1).min(MOST_GAP));
         }
         let mut top = 0.0;
         let span = |(height, gap): (f64, f64)| {

@@ -9,7 +9,7 @@ use super::content::Content;
 use super::layers::Layers;
 use super::{Point, Style};
 
-const PADDING: f64 = 14.0;
+const PADDING: f64 = 9.0;
 /// `dagre` takes seconds beyond this many items in a build without optimisation, and its picture
 /// would be a thicket. Such a parent has its children in a grid.
 const MOST_ITEMS: usize = 400;
@@ -551,8 +551,18 @@ impl Level {
         let regions =
             regions.filter_map(|(at, &region)| Some((region, 2 + 2 * (at / regions_per_row?))));
         let mut layers: BTreeMap<_, _> = regions.collect();
+        // A window has more width to spare than height, so the box for any state stands at the top.
+        layers.extend(
+            node.children
+                .last()
+                .filter(|&&last| last > content.root && !node.has_regions)
+                .map(|&any| (any, 2)),
+        );
+        layers.entry(node.children[0]).or_insert(2);
+        let first = onward.get(&node.children[0]).into_iter().flatten();
+        let mut waiting: VecDeque<_> = first.copied().collect();
         for &start in &node.children {
-            let mut waiting = VecDeque::from([start]);
+            waiting.push_back(start);
             while let Some(child) = waiting.pop_front() {
                 if !layers.contains_key(&child) {
                     let above = neighbours

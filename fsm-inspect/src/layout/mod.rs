@@ -17,8 +17,8 @@ use content::Content;
 /// The page draws its text in a fixed-width font of these sizes.
 const CHARACTER_WIDTH: f64 = 6.7;
 const TITLE_CHARACTER_WIDTH: f64 = 8.0;
-const LINE_HEIGHT: f64 = 15.0;
-const TITLE_HEIGHT: f64 = 30.0;
+const LINE_HEIGHT: f64 = 13.0;
+const TITLE_HEIGHT: f64 = 25.0;
 /// Some of the layout library's walks recurse once for each layer.
 const STACK_BYTES: usize = 64 << 20;
 
@@ -33,8 +33,8 @@ pub struct Chart {
 
 #[derive(Clone, Copy)]
 struct Style {
-    /// Without them, the rows from one state to another share an arrow.
-    has_labels: bool,
+    /// How wide a label may be. Without labels, the rows from one state to another share an arrow.
+    label_columns: Option<usize>,
     /// The regions of a parent stand in this many rows.
     region_rows: usize,
     /// Without it, every parent is a grid.
@@ -133,13 +133,15 @@ impl Chart {
             .chain(machine.regions.then_some(None))
             .map(regions_of)
             .max();
-        let styles = [true, false].into_iter().flat_map(|has_labels| {
-            (1..=most_regions.unwrap_or(1).clamp(1, 3)).map(move |region_rows| Style {
-                has_labels,
-                region_rows,
-                in_layers: true,
-            })
-        });
+        let styles = [Some(24), Some(15), None]
+            .into_iter()
+            .flat_map(|label_columns| {
+                (1..=most_regions.unwrap_or(1).clamp(1, 3)).map(move |region_rows| Style {
+                    label_columns,
+                    region_rows,
+                    in_layers: true,
+                })
+            });
         let styles = styles.take(if machine.states.len() > MOST_STATES_FOR_STYLES {
             1
         } else {
@@ -175,7 +177,7 @@ impl Chart {
 
 impl Layout {
     fn new(machine: &Machine, folded: &[u16], style: Style) -> Self {
-        let content = Content::new(machine, folded, style.has_labels);
+        let content = Content::new(machine, folded, style.label_columns);
         let drawing = level::draw(&content, style);
         let state = |node: usize| (node < machine.states.len()).then_some(node as u16);
 
@@ -205,7 +207,7 @@ impl Layout {
             .enumerate()
             .filter(|&(node, _)| content.nodes[node].parent.is_some());
         Self {
-            labelled: style.has_labels,
+            labelled: style.label_columns.is_some(),
             width: root.width,
             height: root.height,
             boxes: boxes.map(state_box).collect(),
