@@ -5,6 +5,7 @@
 import { count, seconds } from "#words";
 
 const SILENT_AFTER_MILLIS = 2000;
+const BEHIND_AFTER_MILLIS = 2000;
 
 const LOST = {
   ended: "No answer: the program has ended",
@@ -22,12 +23,14 @@ function ofGame(link, overview, controls) {
   if (link !== "up" && link !== "none") return ["lost", LOST[link]];
   if (!overview) return ["", "Loading…"];
   if (!controls) return ["", "Recording"];
-  const { halt, stepping, silent_millis } = controls;
+  const { halt, stepping, silent_millis, behind_millis } = controls;
   if (halt) {
     const who = `${overview.machines[halt.machine]?.name} #${halt.instance}`;
     return ["halted", `Halted: ${who} ${halt.reason}`];
   }
   if (stepping !== null) return ["halted", `Will halt after the next call of #${stepping}`];
+  if (behind_millis > BEHIND_AFTER_MILLIS)
+    return ["past", `${seconds(behind_millis)} behind: calls come faster than they can be stored`];
   if (silent_millis > SILENT_AFTER_MILLIS)
     return ["", `No machine has been called for ${Math.floor(silent_millis / 1000)} s`];
   return ["live", "Live"];

@@ -49,7 +49,8 @@
  * @typedef {{ machine: number, instance: number | null, on: string, index: number }} Break
  * @typedef {{ machine: number, instance: number, call: number, reason: string }} Halt
  * @typedef {{ breaks: Break[], halt: Halt | null, orders: number, stepping: number | null,
- *   silent_millis: number, bars_force: string | null, taken_off: string | null }} Controls
+ *   silent_millis: number, behind_millis: number,
+ *   bars_force: string | null, taken_off: string | null }} Controls
  * @typedef {{ percent: number, machines: (File & { number: number | null, name: string,
  *   line: number, percent: number, summary: string, missed_arrows: [{ row: number,
  *   from: number | null, branch: number | null }, string][] })[] }} Coverage

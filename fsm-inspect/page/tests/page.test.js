@@ -99,16 +99,19 @@ test("10,000 agents are counted and can be inspected", options, async (t) => {
   await page.getByLabel("Find an instance").fill("#9000");
   await press(/^#9000/);
   await sees("#why .row", "_ if body.hp == 0");
-  const first = await callShown(page);
+  // Those that were on their way when it was opened are not all kept.
+  const opened = await callShown(page);
+  page.setDefaultTimeout(options.timeout);
   await page.waitForFunction(
     (call) => document.querySelector("#bands").ariaValueNow > call,
-    first + 250,
+    opened + 300,
   );
   await page.locator("h3").click();
+  await page.keyboard.press("ArrowLeft");
+  await sees("#status", /back \(/);
+  const last = await callShown(page);
   for (let step = 0; step < 200; step++) await page.keyboard.press("ArrowLeft");
-  await sees("#status", /Showing the past/);
-  assert.doesNotMatch(await page.locator("#transport").textContent(), /not kept/);
-  assert((await callShown(page)) > first);
+  await sees("#why", `call ${last - 200}`);
   game.kill();
   await sees("#status", "No answer");
 });

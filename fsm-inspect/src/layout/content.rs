@@ -14,6 +14,7 @@ const MOST_LINES_OF_A_TEXT: usize = 5;
 const MOST_EDGES: usize = 20_000;
 /// For the mark of an initial state, and the count of instances.
 const TITLE_ROOM: f64 = 62.0;
+const ANY_ROOM: f64 = 20.0;
 const FOLD_BUTTON_ROOM: f64 = 20.0;
 const FOLDED_WIDTH: f64 = 170.0;
 
@@ -218,7 +219,12 @@ impl Content {
             lines,
             ..
         } = &self.nodes[node];
-        let title = *title_length as f64 * TITLE_CHARACTER_WIDTH + TITLE_ROOM;
+        let title = *title_length as f64 * TITLE_CHARACTER_WIDTH
+            + if node > self.root {
+                ANY_ROOM
+            } else {
+                TITLE_ROOM
+            };
         let title = title
             + if *is_folded || !children.is_empty() {
                 FOLD_BUTTON_ROOM

@@ -118,6 +118,18 @@ impl Layers {
         for (layer, distance) in sideways {
             gaps[layer] = gaps[layer].max((LEAST_GAP + distance * 0.1).min(MOST_GAP));
         }
+        // What goes straight down from the last box to the border needs no room to curve in.
+        let last = heights
+            .iter()
+            .rposition(|&height| height > 0.0)
+            .unwrap_or(0);
+        for gap in gaps
+            .iter_mut()
+            .skip(last + 1)
+            .filter(|gap| **gap < LEAST_GAP + 0.1)
+        {
+            *gap = 0.0;
+        }
         let mut top = 0.0;
         let span = |(height, gap): (f64, f64)| {
             let span = (top, top + height);

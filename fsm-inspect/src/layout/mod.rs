@@ -133,7 +133,7 @@ impl Chart {
             .chain(machine.regions.then_some(None))
             .map(regions_of)
             .max();
-        let styles = [Some(24), Some(15), None]
+        let styles = [Some(24), Some(16), None]
             .into_iter()
             .flat_map(|label_columns| {
                 (1..=most_regions.unwrap_or(1).clamp(1, 3)).map(move |region_rows| Style {

@@ -233,7 +233,8 @@ impl Page {
                 true => THIN_UNTIL_BYTES_PER_SECOND,
                 false => THIN_ABOVE_BYTES_PER_SECOND,
             };
-            self.is_flooded = rate > limit;
+            // A slow computer falls behind at a lower rate.
+            self.is_flooded = rate > limit || QUEUED_BYTES.load(Relaxed) > MOST_QUEUED_BYTES / 16;
             self.flow = (Instant::now(), 0);
         }
     }

@@ -13,7 +13,7 @@ use crate::coverage::{Coverage, Report};
 use crate::description::Machine;
 use crate::layout::Chart;
 use crate::live::control::{self, Break, BreakOn, Control, Halt, Order};
-use crate::live::halts;
+use crate::live::{halts, pace};
 use crate::store::history::History;
 use crate::store::{Instance, InstanceKey, Store};
 use crate::view::moment::{Moment, moment};
@@ -61,6 +61,8 @@ struct Controls {
     /// The instance after whose next call the game will halt.
     stepping: Option<u32>,
     silent_millis: u32,
+    /// How far the calls that have been stored lag behind the game.
+    behind_millis: u32,
     /// Why the chosen state can't be forced on the instance.
     bars_force: Option<String>,
     /// How long the last halt was that was taken off a `dt`, if it has just been.
@@ -160,6 +162,7 @@ impl Api {
                 orders: instance.map_or(0, |instance| control.orders_for(instance)),
                 stepping: control.stepping,
                 silent_millis: 0,
+                behind_millis: 0,
                 bars_force: None,
                 taken_off: halts::just_taken_off().map(short),
             }
@@ -203,6 +206,7 @@ impl Api {
             coverage: wants_coverage.then(|| Coverage(&store).report()),
             controls: controls.map(|controls| Controls {
                 silent_millis: store.silent_millis(),
+                behind_millis: pace::millis().saturating_sub(store.millis()),
                 bars_force,
                 ..controls
             }),

@@ -140,11 +140,14 @@ impl Store {
         self.names.get(&key).cloned().unwrap_or_default()
     }
 
+    /// The time of a running game up to which its calls have been taken.
+    pub fn millis(&self) -> u32 {
+        self.clocks.first().copied().unwrap_or(0)
+    }
+
     /// For how long a running game has called no machine.
     pub fn silent_millis(&self) -> u32 {
-        self.clocks
-            .first()
-            .map_or(0, |now| now.saturating_sub(self.last_call))
+        self.millis().saturating_sub(self.last_call)
     }
 
     /// Lets an instance keep more of its past from now on. `fuller` may give more than is here.
