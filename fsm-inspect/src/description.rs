@@ -77,7 +77,7 @@ pub struct Row {
     pub line: u32,
     pub elsewhere: Option<Elsewhere>,
     pub source: String,
-    /// `+ Hit(n)`, `after 0.5`, `done`, or nothing.
+    /// `+ Hit(n)`, `after 0.5`, `done`, `failed`, or nothing.
     pub trigger: String,
     /// `if hp == 0`, or nothing.
     pub guard: String,
@@ -211,6 +211,10 @@ impl Machine {
 }
 
 impl Row {
+    pub fn takes_error(&self) -> bool {
+        self.trigger.starts_with("failed")
+    }
+
     pub fn branches(&self) -> &[Branch] {
         self.branches.as_deref().unwrap_or_default()
     }

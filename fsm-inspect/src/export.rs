@@ -153,19 +153,19 @@ fn export(
         most: keys.len(),
     };
     let machine = &kind.description;
-    let life = |history: &&History| {
+    let life = |(&key, history): (&InstanceKey, &&History)| {
         let places = chosen(history, share).into_iter();
         Life {
-            timeline: timeline(machine, history, places.clone()),
+            timeline: timeline(store, key, history, places.clone()),
             moments: places
-                .filter_map(|at| moment(machine, history, at))
+                .filter_map(|at| moment(store, key, history, at))
                 .collect(),
         }
     };
     Exported {
         chart: Chart::new(machine, &[]),
         crowd: view::crowd(store, kind, &everyone),
-        lives: histories.iter().map(life).collect(),
+        lives: keys.iter().zip(histories).map(life).collect(),
     }
 }
 

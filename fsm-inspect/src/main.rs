@@ -14,9 +14,10 @@ Reads what a game recorded with FSM_RECORD=DIR and `--features fsm-runtime/inspe
 Usage:
   fsm-inspect open DIR [--port PORT]                 Serve the page, and print its address
   fsm-inspect export DIR OUT.html                    Write the page as one file
-  fsm-inspect coverage DIR [--fail-under PERCENT]    List the rows and states never reached
+  fsm-inspect coverage DIR [--fail-under PERCENT]    List what was never reached
 
-DIR may also be one recording. The status is 1 if coverage is under PERCENT, and 2 for an error.
+Only the last run in DIR counts, and DIR may also be one recording.
+The status is 1 if coverage is under PERCENT, and 2 for an error.
 ";
 
 enum Command {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::description::{Machine, Place};
-use crate::format::note::{Incident, Note, Notes, Origin, Verdict};
+use crate::format::note::{Incident, MOST_RUN_DEPTH, Note, Notes, Origin, Run, Verdict};
 use crate::why::short;
 
 /// What happened in one call.
@@ -14,12 +14,20 @@ pub struct Story<'a> {
     pub leaves: Vec<u16>,
     /// What befell the call as a whole.
     pub notices: Vec<Notice<'a>>,
+    /// What was done by the machines that it runs, and by those that they run, in order.
+    pub runs: Vec<(Run<'a>, Story<'a>)>,
+    /// Each error that the user's code gave, and how many have been offered to the `failed` rows.
+    errors: Vec<Notice<'a>>,
+    offered: usize,
+    /// How many machines run this one, one through another.
+    depth: usize,
     /// That of the moment which the notes have reached.
     lag: f64,
     /// That of the next script or failure.
     place: Option<Place<'a>>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Notice<'a> {
     pub what: Happening<'a>,
     /// The hook or script that failed.
@@ -67,6 +75,8 @@ pub enum Occasion<'a> {
     Script(u16),
     Direct,
     Sync,
+    /// The error at this place among the call's is offered to the `failed` rows.
+    Error(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +87,15 @@ pub enum Finding {
 
 impl<'a> Story<'a> {
     pub fn read(notes: &'a [u8]) -> Self {
-        let mut story = Self::default();
+        Self::read_from(notes, 0.0, 0)
+    }
+
+    fn read_from(notes: &'a [u8], lag: f64, depth: usize) -> Self {
+        let mut story = Self {
+            lag,
+            depth,
+            ..Self::default()
+        };
         for note in Notes::new(notes) {
             story.add(note);
         }
@@ -98,6 +116,31 @@ impl<'a> Story<'a> {
             Note::HaltTakenOff { seconds } => self.notice(Happening::HaltTakenOff(seconds)),
             Note::Heard { state } => self.open_step().heard_by.push(state),
             Note::Incident(Incident::Synced) => self.begin(Occasion::Sync),
+            Note::Run(_) if self.depth == MOST_RUN_DEPTH => {}
+            Note::Run(run) => {
+                let mut story = Self::read_from(run.notes, self.lag, self.depth + 1);
+                let deeper = std::mem::take(&mut story.runs);
+                self.runs.push((run, story));
+                self.runs.extend(deeper);
+            }
+            Note::Incident(Incident::Error) => {
+                self.notice(Happening::Incident(Incident::Failed));
+                self.errors.extend(self.notices.pop());
+            }
+            Note::Incident(Incident::Recovering) => {
+                self.place = self.errors.get(self.offered).and_then(|error| error.place);
+                self.begin(Occasion::Error(self.offered));
+                self.offered += 1;
+            }
+            Note::Incident(Incident::Failed) if !self.errors.is_empty() => {
+                let is_taken = |at: &usize| {
+                    (self.steps.iter()).any(|step| {
+                        step.occasion == Occasion::Error(*at) && step.taken().next().is_some()
+                    })
+                };
+                let returned = (0..self.errors.len()).find(|at| !is_taken(at));
+                self.notices.push(self.errors[returned.unwrap_or(0)]);
+            }
             Note::Poll => self.begin(Occasion::Poll),
             Note::Event {
                 origin,
@@ -167,6 +210,12 @@ impl<'a> Story<'a> {
         self.steps.first().map_or(&self.leaves, |step| &step.from)
     }
 
+    /// This story, and those of the machines that it runs, each with its machine's number.
+    pub fn with_runs(&self, own: u16) -> impl Iterator<Item = (u16, &Self)> {
+        let runs = self.runs.iter().map(|(run, story)| (run.machine, story));
+        [(own, self)].into_iter().chain(runs)
+    }
+
     pub fn has(&self, incident: Incident) -> bool {
         self.notices
             .iter()
@@ -182,10 +231,10 @@ impl<'a> Story<'a> {
         &mut self.steps[last]
     }
 
-    /// Whether an error or a panic ended the step at this place.
+    /// Whether an error or a panic in a row ended the step at this place.
     pub fn was_cut_short(&self, step: usize) -> bool {
-        self.notices.iter().any(|notice| {
-            notice.after_steps == step + 1
+        self.notices.iter().chain(&self.errors).any(|notice| {
+            notice.after_steps == step + 1 && notice.place.is_none()
                 && matches!(notice.what, Happening::Incident(incident) if incident != Incident::StepLimit)
         })
     }
@@ -299,6 +348,7 @@ impl Step<'_> {
     pub fn title(&self, machine: &Machine) -> String {
         match self.occasion {
             Occasion::Poll => "poll".into(),
+            Occasion::Error(_) => "an error".into(),
             Occasion::Sync => "sync".into(),
             Occasion::Direct => "apply or force".into(),
             Occasion::Script(state) => format!("the script of {}", machine.state(state).name),
@@ -348,6 +398,7 @@ impl Step<'_> {
         match self.occasion {
             _ if !parts.is_empty() => parts.join(", "),
             Occasion::Script(_) => "ran".into(),
+            Occasion::Error(_) if self.taken().next().is_none() => "no row took it".into(),
             _ if self.is_eventful() => "no transition".into(),
             _ => "nothing fired".into(),
         }

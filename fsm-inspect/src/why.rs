@@ -151,8 +151,10 @@ impl Judge<'_> {
             Occasion::Poll => row.polled,
             Occasion::Event { event, .. } => {
                 !row.polled
+                    && !row.takes_error()
                     && (row.events.is_empty() || event.is_some_and(|e| row.events.contains(&e)))
             }
+            Occasion::Error(_) => row.takes_error(),
             Occasion::Script(_) | Occasion::Direct | Occasion::Sync => false,
         };
         let sources: Vec<_> = row
@@ -181,6 +183,8 @@ impl Judge<'_> {
                 (Kind::NotTried, "below the request".into(), None)
             } else if !was_passed && self.was_cut_short && self.step.to.is_none() {
                 (Kind::NotTried, NO_VERDICT.into(), None)
+            } else if row.takes_error() {
+                (Kind::Failed, "it isn't for this error".into(), None)
             } else {
                 (Kind::Failed, "its pattern doesn't fit".into(), None)
             },

@@ -166,6 +166,7 @@ function compose() {
   return {
     ...{ overview, coverage, choice, machine, life, moment },
     crowd: isUp ? crowd : filtered(machine, crowd, choice),
+    machineOf: (number) => chartOf(number, [])?.machine,
     member: life?.member ?? null,
     controls: isUp ? memory.controls : null,
   };

@@ -1,6 +1,6 @@
 // One instance at one moment: the verdict on each row, and what it held.
 
-/** @import { Judgement, Member, Moment, Scene, Step } from "#types" */
+/** @import { Judgement, Machine, Member, Moment, Scene, Step } from "#types" */
 import { controlPanel, rowCard } from "#controls";
 import { classes, h } from "#dom";
 import { count, link, memberName, rowText, stateNames } from "#words";
@@ -36,27 +36,58 @@ export function instancePanel(scene, member, moment) {
       "section",
       { id: "why" },
       h("h2", {}, `Why · call ${count(moment.call)}`),
-      moment.notices.map((notice) =>
-        h("p", { class: "notice" }, notice[0].toUpperCase() + notice.slice(1)),
-      ),
-      moment.steps.flatMap((one, at) => [
-        one.ago !== (moment.steps[at - 1]?.ago ?? null) &&
-          h(
-            "p",
-            { class: "moment" },
-            one.ago === null ? "In the present" : `At the moment ${one.ago} ago`,
-          ),
-        step(
-          scene,
-          one,
-          moment.steps.slice(0, at).findLast(({ rows }) => rows.length > 0),
-        ),
-      ]),
-      moment.steps.length === 0 && h("p", { class: "dim" }, "No row was tried."),
+      steps(scene, moment),
     ),
+    ...moment.runs.map(([number, own]) => run(scene, number, own)),
     data(scene, moment),
     controlPanel(scene),
   ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment} moment
+ */
+function steps(scene, moment) {
+  return [
+    moment.notices.map((notice) =>
+      h("p", { class: "notice" }, notice[0].toUpperCase() + notice.slice(1)),
+    ),
+    moment.steps.flatMap((one, at) => [
+      one.ago !== (moment.steps[at - 1]?.ago ?? null) &&
+        h(
+          "p",
+          { class: "moment" },
+          one.ago === null ? "In the present" : `At the moment ${one.ago} ago`,
+        ),
+      step(
+        scene,
+        one,
+        moment.steps.slice(0, at).findLast(({ rows }) => rows.length > 0),
+      ),
+    ]),
+    moment.steps.length === 0 && h("p", { class: "dim" }, "No row was tried."),
+    moment.more_steps > 0 &&
+      h("p", { class: "notice" }, `It took ${count(moment.more_steps)} more steps.`),
+  ].flat();
+}
+
+/**
+ * A machine that the instance runs.
+ * @type {(scene: Scene, number: number, moment: Moment) => import("#dom").Child}
+ */
+function run(scene, number, moment) {
+  const machine = scene.machineOf(number);
+  if (!machine) return null;
+  const own = { ...scene, machine, controls: null };
+  return h(
+    "section",
+    { class: "run" },
+    h("h2", {}, `It runs ${machine.name}`),
+    h("p", { class: "dim" }, stateNames(machine, moment.leaves)),
+    steps(own, moment),
+    h("dl", {}, facts(machine, moment)),
+  );
 }
 
 /**
@@ -97,14 +128,14 @@ function bar(value) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {Machine} machine
  * @param {Moment} moment
  */
-function data({ machine }, { call, clocks, scripts, fields, waiting, data_from }) {
+function facts(machine, { clocks, scripts, fields, waiting }) {
   const name = (/** @type {number} */ state) => machine.states[state].name;
   /** @type {(term: string, text: string, ...more: import("#dom").Child[]) => import("#dom").Tag[]} */
   const pair = (term, text, ...more) => [h("dt", {}, term), h("dd", {}, h("code", {}, text), more)];
-  const pairs = [
+  return [
     ...fields.map((field) => pair(`${name(field.state)}.${field.name}`, field.text)),
     ...clocks.map(({ state, time }) => pair(`time in ${name(state)}`, time)),
     ...scripts.map(({ state, wait, time, progress }) => {
@@ -118,7 +149,16 @@ function data({ machine }, { call, clocks, scripts, fields, waiting, data_from }
       );
     }),
     ...waiting.map(({ queue, text }) => pair(queue, text)),
-  ];
+  ].flat();
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment} moment
+ */
+function data({ machine }, moment) {
+  const { call, fields, waiting, data_from } = moment;
+  const pairs = facts(machine, moment);
   const isOld = data_from !== call && (data_from === null || fields.length + waiting.length > 0);
   const age =
     data_from === null
@@ -128,7 +168,7 @@ function data({ machine }, { call, clocks, scripts, fields, waiting, data_from }
     "section",
     { id: "data", hidden: pairs.length === 0 && !isOld },
     h("h2", {}, "After the call"),
-    h("dl", {}, pairs.flat()),
+    h("dl", {}, pairs),
     isOld && h("p", { class: "dim" }, age),
   );
 }

@@ -41,7 +41,8 @@
  * @typedef {{ title: string, ago: string | null, result: string, trouble: boolean,
  *   from: number[], rows: Judgement[] }} Step
  * @typedef {{ call: number, millis: number,
- *   cause: string, leaves: number[], steps: Step[], notices: string[],
+ *   cause: string, leaves: number[], steps: Step[], more_steps: number, notices: string[],
+ *   runs: [number, Moment][],
  *   clocks: { state: number, time: string }[],
  *   scripts: { state: number, wait: number, time: string | null, progress: number | null }[],
  *   data_from: number | null, fields: { state: number, name: string, text: string }[],
@@ -75,7 +76,7 @@
 /**
  * All that a part of the page draws from.
  * @typedef {Omit<View, "timeline"> & { choice: Choice, machine: Machine, crowd: Crowd,
- *   life: import("#life").Life | null }} Scene
+ *   life: import("#life").Life | null, machineOf: (number: number) => Machine | undefined }} Scene
  */
 
 export {};

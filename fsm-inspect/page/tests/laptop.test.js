@@ -52,7 +52,8 @@ test("every example shows its lit states in text of 11 px", options, async (t) =
   for (const command of [...examples, [GAME, "5", "60"], [ODDITIES, "1"]]) {
     await page.goto(exportOf(t, ...command));
     await page.locator(".box").first().waitFor();
-    for (const machine of await page.locator("#machines button").all()) {
+    // One that is only ever run has no instances.
+    for (const machine of await page.locator("#machines button", { hasNotText: /\D0$/ }).all()) {
       for (const button of [machine, page.locator("#members button").first()]) {
         await button.click();
         await drawn(page);

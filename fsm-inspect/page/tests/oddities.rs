@@ -64,6 +64,18 @@ fsm! {
 }
 
 fsm! {
+    machine Swing;
+    states { Windup, final Strike }
+    transitions { Windup after 1e9 => Strike }
+}
+
+fsm! {
+    machine Knight;
+    states { Fighting { swing: Swing = Swing::new(), script { run swing; } } }
+    transitions {}
+}
+
+fsm! {
     machine Spare;
     states { Unused }
     transitions {}
@@ -85,6 +97,8 @@ fn main() {
     }
     inspect::label(&mut turrets[0], "hitched");
     turrets[0].tick(0.4, &mut false);
+
+    Knight::new().tick(0.5);
 
     let mut last = Instant::now();
     for _ in 0..frames {

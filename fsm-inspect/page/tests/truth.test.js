@@ -156,3 +156,10 @@ test("editor links take the paths of Windows", () => {
     assert.equal(editorAddress("vscode", path, 7), expected);
   assert.equal(editorAddress("idea", "\\\\?\\C:\\a.rs", 7), "idea://open?file=C:/a.rs&line=7");
 });
+
+test("a machine that is run is shown inside its parent's instance", options, async (t) => {
+  const { sees, press } = await openPage(t, exportOf(t, ODDITIES, "0"));
+  await press(/^Knight/);
+  await press(/^#/);
+  await sees(".run", /It runs Swing.*Windup after 1e9 => Strike.*not due.*time in Windup0.5/);
+});

@@ -52,6 +52,8 @@ pub enum Note<'a> {
     Heard {
         state: u16,
     },
+    /// Something that was done by a machine that this one runs.
+    Run(Run<'a>),
     /// A deferred event ran out of time.
     Expired {
         text: &'a str,
@@ -77,6 +79,18 @@ pub enum Note<'a> {
         queue: Queue,
         text: &'a str,
     },
+}
+
+/// How deep machines may run each other, so that a damaged recording can't use up the stack.
+pub const MOST_RUN_DEPTH: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Run<'a> {
+    pub machine: u16,
+    /// Tells it from others of its type in the same call.
+    pub address: u32,
+    /// As those of a call, without fields or queues.
+    pub notes: &'a [u8],
 }
 
 byte_enum! {
@@ -122,6 +136,10 @@ byte_enum! {
         Synced,
         /// The future of an `async` call was dropped.
         Abandoned,
+        /// Some of the user's code gave an error, which a row may yet take.
+        Error,
+        /// The oldest such error is about to be offered to the `failed` rows.
+        Recovering,
     }
 }
 
@@ -148,6 +166,7 @@ const BRANCH: u8 = 14;
 const PLACE: u8 = 15;
 const HALT_TAKEN_OFF: u8 = 16;
 const HEARD: u8 = 17;
+const RUN: u8 = 18;
 
 const UNNAMED_EVENT: u16 = u16::MAX;
 
@@ -187,6 +206,18 @@ impl<'a> Note<'a> {
             Self::Moved => out.push(MOVED),
             Self::Script { state } => put::<3>(out, &[&[SCRIPT], &short(state)]),
             Self::Heard { state } => put::<3>(out, &[&[HEARD], &short(state)]),
+            Self::Run(Run {
+                machine,
+                address,
+                notes,
+            }) => {
+                let length = (notes.len() as u32).to_le_bytes();
+                put::<11>(
+                    out,
+                    &[&[RUN], &short(machine), &address.to_le_bytes(), &length],
+                );
+                out.extend_from_slice(notes);
+            }
             Self::Expired { text } => {
                 out.push(EXPIRED);
                 put_text(out, text);
@@ -247,6 +278,11 @@ impl<'a> Note<'a> {
             MOVED => Self::Moved,
             SCRIPT => Self::Script { state: from.u16()? },
             HEARD => Self::Heard { state: from.u16()? },
+            RUN => Self::Run(Run {
+                machine: from.u16()?,
+                address: from.u32()?,
+                notes: from.u32().and_then(|length| from.bytes(length as usize))?,
+            }),
             EXPIRED => Self::Expired { text: from.text()? },
             INCIDENT => Self::Incident(from.one_of(Incident::ALL)?),
             CLOCK => Self::Clock {

@@ -12,6 +12,7 @@ use crate::description::Machine;
 use crate::format::frame::{Cause, Header};
 use crate::format::note::{Incident, Verdict};
 use crate::lock;
+use crate::probe::declared;
 use crate::story::{Finding, Story};
 
 /// A page that has asked nothing for this long is taken to be closed.
@@ -232,15 +233,24 @@ pub fn halt_after(machine: &Machine, header: &Header, notes: &[u8]) -> Option<Ha
     if control.stepping.is_some_and(|one| one != header.instance) {
         return None;
     }
-    let applies = |point: &&Break| {
-        point.machine == header.machine && point.instance.is_none_or(|one| one == header.instance)
-    };
-    let points: Vec<_> = control.breaks.iter().filter(applies).collect();
+    let may_apply = |point: &&Break| point.instance.is_none_or(|one| one == header.instance);
+    let points: Vec<_> = control.breaks.iter().filter(may_apply).collect();
     let story = (!points.is_empty()).then(|| Story::read(notes));
-    let hit = story.and_then(|story| {
-        points
-            .iter()
-            .find_map(|point| point.reason(machine, header, &story))
+    let mut stories = story
+        .iter()
+        .flat_map(|story| story.with_runs(header.machine));
+    let hit = stories.find_map(|(number, story)| {
+        let mut points = points.iter().filter(|point| point.machine == number);
+        if number == header.machine {
+            let begins = header.call == 1 || header.cause == Cause::Start;
+            return points.find_map(|point| point.reason(machine, begins, story));
+        }
+        let run = points
+            .clone()
+            .next()
+            .and_then(|_| declared::called(number))?;
+        let reason = points.find_map(|point| point.reason(run, false, story))?;
+        Some(format!("runs {}, which {reason}", run.name))
     });
     let stepped = control.stepping.map(|_| "had one more call".into());
     Some(Halt {
@@ -272,9 +282,8 @@ pub fn halt(halt: Halt) {
 
 impl Break {
     /// What the instance did, if it is what this waits for.
-    fn reason(&self, machine: &Machine, header: &Header, story: &Story<'_>) -> Option<String> {
+    fn reason(&self, machine: &Machine, begins: bool, story: &Story<'_>) -> Option<String> {
         let index = self.index;
-        let begins = header.call == 1 || header.cause == Cause::Start;
         if self.on == BreakOn::State && begins && machine.is_active(index, story.first_leaves()) {
             return Some(format!("began in {}", machine.state(index).name));
         }

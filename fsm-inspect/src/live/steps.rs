@@ -11,6 +11,7 @@ use super::switches;
 use crate::description::{Machine, Place};
 use crate::format::frame::{Flags, Header};
 use crate::format::note::Incident;
+use crate::probe::declared;
 use crate::story::{Happening, Notice, Occasion, Story};
 use crate::{lock, printable, why};
 
@@ -48,19 +49,28 @@ fn remember<K: Ord, V>(map: &Mutex<BTreeMap<K, V>>, key: K, value: V) {
 #[inline]
 pub fn report(machine: &Machine, header: &Header, notes: &[u8]) {
     if OUTPUTS.load(Relaxed) != 0 && header.flags.any(Flags::EVENTFUL) && switches::may_be_on() {
-        report_each(machine, header, &Story::read(notes));
+        for (number, story) in Story::read(notes).with_runs(header.machine) {
+            let own = (number == header.machine).then_some(machine);
+            if let Some(teller) = own.or_else(|| declared::called(number)) {
+                report_each(machine, teller, header, story);
+            }
+        }
     }
 }
 
-fn report_each(machine: &Machine, header: &Header, story: &Story<'_>) {
+/// `machine` is that of the `instance`, or one that it runs.
+fn report_each(instance: &Machine, machine: &Machine, header: &Header, story: &Story<'_>) {
     let label = lock(&LABELS).get(&header.instance).cloned();
     let report = |what: String, place: Option<Place<'_>>| {
         let Place { file, line } = place.unwrap_or(machine.place(machine.line, &None));
         let outputs = OUTPUTS.load(Relaxed);
         if outputs & LOG != 0 {
-            let mut who = format!("{} #{}", machine.name, header.instance);
+            let mut who = format!("{} #{}", instance.name, header.instance);
             if let Some(label) = &label {
                 let _ = write!(who, " ({label})");
+            }
+            if !std::ptr::eq(instance, machine) {
+                let _ = write!(who, " runs {}", machine.name);
             }
             print(&printable(&format!("{who}: {what} at {file}:{line}")));
         }

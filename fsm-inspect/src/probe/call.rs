@@ -7,13 +7,15 @@ use std::mem::{self, ManuallyDrop};
 use super::snapshot::{Snapshot, with_text};
 use super::{Order, Probed, Tag, declared};
 use crate::format::frame::{Cause, Flags, Frame, Header, MOST_LABEL_BYTES};
-use crate::format::note::{Incident, Note, Origin, Verdict};
+use crate::format::note::{Incident, Note, Notes, Origin, Run, Verdict};
 use crate::format::prefix;
 use crate::live::outbox::{self, Outbox};
 use crate::live::{control, halts, pace, steps, switches};
 
 /// A machine with a huge step limit, or with many moments, could otherwise fill the memory in one call.
 const MOST_NOTE_BYTES: usize = 1 << 20;
+/// In place of the number of a call, for what a machine that is run does.
+const PART_OF_A_CALL: u32 = 0;
 
 thread_local! {
     /// It must have no destructor, which would keep a library from being unloaded.
@@ -105,9 +107,30 @@ impl Call {
         if !switches::is_on() {
             return None;
         }
+        // A row may send an event to a machine that is run.
+        if machine.with_tag(|tag| tag.verdicts == Tag::IS_RUN) {
+            if let Some(call) = Self::begin_run(machine, cause) {
+                return Some(call);
+            }
+        }
         control::wait_if_halted();
+        let numbers = machine.with_tag(|tag| (tag.identify(), tag.count_call()));
+        Some(Self::open(machine, numbers, cause, dt))
+    }
+
+    /// Opens a part of the open call, for a machine that is run.
+    #[inline(never)]
+    pub fn begin_run<M: Probed>(machine: &mut M, cause: Cause) -> Option<Self> {
+        with_thread(|thread| !thread.notes.is_empty()).then(|| {
+            machine.with_tag(|tag| tag.verdicts = Tag::IS_RUN);
+            let address = std::ptr::from_mut(machine).addr() as u32;
+            Self::open(machine, (address, PART_OF_A_CALL), cause, 0.0)
+        })
+    }
+
+    #[inline(always)]
+    fn open<M: Probed>(machine: &M, (instance, call): (u32, u32), cause: Cause, dt: f64) -> Self {
         let declared = M::declared();
-        let (instance, call) = machine.with_tag(|tag| (tag.identify(), tag.count_call()));
         let machine_number = declared.registered().0;
         let (start, outer, outbox) = with_thread(|thread| {
             let outbox = *thread.outbox.get_or_insert_with(Outbox::next);
@@ -135,13 +158,13 @@ impl Call {
             flags: Flags::NONE,
             dt,
         };
-        Some(Self {
+        Self {
             declared,
             header,
             start,
             outer,
             outbox,
-        })
+        }
     }
 
     /// For a tick in seconds: gives a shorter `dt`, if its own contains time for which the game was halted.
@@ -173,7 +196,7 @@ impl Call {
             cause,
             ..
         } = self.header;
-        if !matches!(cause, Cause::Tick | Cause::Settle) || call == 1 || control::watches(instance)
+        if !matches!(cause, Cause::Tick | Cause::Settle) || call <= 1 || control::watches(instance)
         {
             return false;
         }
@@ -209,6 +232,15 @@ impl Call {
             Note::Moved.write(&mut notes);
             machine.leaves(|leaf| Note::Leaf(leaf).write(&mut notes));
         }
+        if call.header.call == PART_OF_A_CALL {
+            let is_leaf = |note| matches!(note, Note::Leaf(_));
+            if call.header.cause == Cause::Settle && Notes::new(&notes[call.start..]).all(is_leaf) {
+                notes.truncate(call.start);
+            } else {
+                machine.times(&mut Snapshot(&mut notes));
+            }
+            return call.hand_to_parent(notes, summary);
+        }
         if let Cause::Tick | Cause::Settle = call.header.cause {
             let before = machine.with_tag(|tag| mem::replace(&mut tag.verdicts, summary.verdicts));
             if before != summary.verdicts {
@@ -232,6 +264,25 @@ impl Call {
         })
     }
 
+    fn hand_to_parent(&self, mut all: Vec<u8>, own: Summary) {
+        let notes = &all.split_off(self.start);
+        with_thread(|thread| *thread.notes = all);
+        let (machine, address) = (self.header.machine, self.header.instance);
+        with_call(|all, summary| {
+            if !notes.is_empty() {
+                Note::Run(Run {
+                    machine,
+                    address,
+                    notes,
+                })
+                .write(all);
+            }
+            summary.flags.add(own.flags);
+            summary.verdicts = summary.verdicts.rotate_left(1) ^ own.verdicts;
+            summary.running = own.running.or(summary.running);
+        });
+    }
+
     fn hand_in(&self, mut notes: Vec<u8>) {
         let (own, machine) = (&notes[self.start..], self.declared.registered().1);
         steps::report(machine, &self.header, own);
@@ -249,6 +300,9 @@ impl Drop for Call {
     #[cold]
     fn drop(&mut self) {
         let (mut notes, summary) = self.close();
+        if self.header.call == PART_OF_A_CALL {
+            return self.hand_to_parent(notes, summary);
+        }
         summary.note_place(&mut notes);
         let incident = match std::thread::panicking() {
             true => Incident::Panicked,
@@ -417,10 +471,12 @@ pub fn expired(value: &dyn Debug) {
 /// Something befell the last event, or the call.
 pub fn incident(incident: Incident) {
     let flags = match incident {
-        Incident::Deferred | Incident::RequestTaken => Flags::ACTED,
+        Incident::Deferred | Incident::RequestTaken | Incident::Error | Incident::Recovering => {
+            Flags::ACTED
+        }
         _ => Flags::TROUBLE,
     };
-    if incident == Incident::Failed {
+    if incident == Incident::Error {
         with_call(|notes, summary| summary.note_place(notes));
     }
     note(Note::Incident(incident), flags);

@@ -88,18 +88,26 @@ impl Registration {
     }
 }
 
+fn enrolled() -> impl Iterator<Item = &'static Machine> {
+    let last = *lock(&LAST_ENROLLED);
+    successors(last, |machine| {
+        *machine.registration.enrolled_before.get()?
+    })
+}
+
+/// The machine of this number in this process.
+pub(crate) fn called(number: u16) -> Option<&'static description::Machine> {
+    let mut called = enrolled().filter_map(|machine| machine.registration.called.get());
+    Some(&called.find(|(other, _)| *other == number)?.1)
+}
+
 /// The machines in the program, called or not, but for those of packages that Cargo downloaded.
 pub(crate) fn linked() -> impl Iterator<Item = description::Machine> {
-    let last = *lock(&LAST_ENROLLED);
     let is_users = |machine: &&Machine| {
         let package = machine.package.unwrap_or_default().replace('\\', "/");
         !package.contains("/registry/src/") && !package.contains("/git/checkouts/")
     };
-    successors(last, |machine| {
-        *machine.registration.enrolled_before.get()?
-    })
-    .filter(is_users)
-    .map(Machine::describe)
+    enrolled().filter(is_users).map(Machine::describe)
 }
 
 impl Machine {

@@ -61,6 +61,9 @@ impl Tag {
         verdicts: 0,
     };
 
+    /// In place of the verdicts of a machine that is run, which are part of its parent's.
+    pub(super) const IS_RUN: u32 = u32::MAX;
+
     /// The count of an instance that has been named but not called.
     const NAMED: u32 = 1;
 

@@ -123,13 +123,13 @@ impl Api {
         let (first, last): (u32, u32) = (request.required("first")?, request.required("last")?);
         let store = lock(&self.store);
         let kind = store.types.get(number);
-        let (kind, instance) = kind
-            .and_then(|kind| Some((kind, kind.instances.get(&key)?)))
+        let instance = kind
+            .and_then(|kind| kind.instances.get(&key))
             .ok_or_else(no_instance)?;
         let places = (0..=instance.history.place_of(last))
             .rev()
             .take(MOST_CALLS_AT_ONCE);
-        let moments = places.filter_map(|at| moment(&kind.description, &instance.history, at));
+        let moments = places.filter_map(|at| moment(&store, key, &instance.history, at));
         let moments: Vec<_> = moments.take_while(|moment| moment.call >= first).collect();
         drop(store);
         Ok(json::to_string(&moments))
@@ -189,16 +189,13 @@ impl Api {
             member: chosen.map(|(kind, key, instance)| {
                 view::member(&store, &kind.description, key, instance)
             }),
-            timeline: chosen.map(|(kind, _, Instance { history, .. })| {
-                timeline(
-                    &kind.description,
-                    history,
-                    history.place_of(since)..history.len(),
-                )
+            timeline: chosen.map(|(_, key, Instance { history, .. })| {
+                timeline(&store, key, history, history.place_of(since)..history.len())
             }),
-            moment: chosen.and_then(|(kind, _, instance)| {
+            moment: chosen.and_then(|(_, key, instance)| {
                 moment(
-                    &kind.description,
+                    &store,
+                    key,
                     &instance.history,
                     instance.history.place_of(call),
                 )

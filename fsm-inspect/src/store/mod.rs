@@ -9,7 +9,8 @@ use std::sync::Arc;
 use crate::coverage::Arrow;
 use crate::description::Machine;
 use crate::format::frame::{Cause, Frame, Header, MOST_LABEL_BYTES};
-use crate::format::note::{Note, Notes, Verdict};
+use crate::format::note::MOST_RUN_DEPTH;
+use crate::format::note::{Note, Notes, Run, Verdict};
 use crate::format::prefix;
 use history::{History, Record};
 use trouble::Trouble;
@@ -36,6 +37,8 @@ pub struct Store {
     pub is_live: bool,
     /// For each process, the last time that it told.
     clocks: Vec<u32>,
+    /// For each process, the store's number for each of its types.
+    numbers: Vec<Vec<usize>>,
     /// The time of the last call that was taken.
     last_call: u32,
     /// Those that the page showed last. Their histories aren't counted in `history_bytes`.
@@ -96,8 +99,6 @@ pub struct Dropped {
 /// One source of frames.
 pub struct Process {
     number: usize,
-    /// The store's number for each of its types.
-    types: Vec<usize>,
     /// It is of a version that says when it ends, and has not.
     pub owes_its_end: bool,
 }
@@ -118,9 +119,9 @@ impl Store {
 
     pub fn add_process(&mut self) -> Process {
         self.clocks.push(0);
+        self.numbers.push(Vec::new());
         Process {
             number: self.clocks.len() - 1,
-            types: Vec::new(),
             owes_its_end: false,
         }
     }
@@ -253,7 +254,7 @@ impl Store {
 
     /// Machines from one source share a type, so that their coverage adds up. In a running game
     /// they don't, as the page's orders name a type by the game's number for it.
-    fn add_type(&mut self, process: &mut Process, json: &str) -> Option<()> {
+    fn add_type(&mut self, process: &Process, json: &str) -> Option<()> {
         let machine = self.describe(json)?;
         let is_same = |kind: &MachineType| kind.description.is_same_source(&machine);
         let known = self
@@ -272,14 +273,14 @@ impl Store {
             linked.inspect(|linked| self.types[at].join(&linked.description));
         }
         self.types[at].join(&machine);
-        process.types.push(at);
+        self.numbers[process.number].push(at);
         Some(())
     }
 
     fn add_call(&mut self, process: &Process, header: Header, notes: &[u8]) -> Option<()> {
         let (share, key) = (self.share(), process.key(header.instance));
-        let kind = &mut self.types[*process.types.get(usize::from(header.machine))?];
-        kind.cover(notes)?;
+        let at = self.cover(process, header.machine, notes, 0)?;
+        let kind = &mut self.types[at];
         let clock = &mut self.clocks[process.number];
         *clock = header.millis.max(*clock);
         self.last_call = header.millis.max(self.last_call);
@@ -304,6 +305,32 @@ impl Store {
             self.make_room();
         }
         Some(())
+    }
+
+    /// Counts what these notes reached, and gives the place of their type. `None` if they make no sense.
+    fn cover(
+        &mut self,
+        process: &Process,
+        machine: u16,
+        notes: &[u8],
+        depth: usize,
+    ) -> Option<usize> {
+        let at = *self.numbers[process.number]
+            .get(usize::from(machine))
+            .filter(|_| depth <= MOST_RUN_DEPTH)?;
+        for run in self.types[at].cover(notes)? {
+            self.cover(process, run.machine, run.notes, depth + 1)?;
+        }
+        Some(at)
+    }
+
+    /// The type that this instance's process knows by this number, with its place.
+    pub fn type_for(&self, key: InstanceKey, number: u16) -> Option<(usize, &Machine)> {
+        let at = *self
+            .numbers
+            .get((key >> 32) as usize)?
+            .get(usize::from(number))?;
+        Some((at, &self.types[at].description))
     }
 
     /// The bytes that one instance may have.
@@ -375,8 +402,10 @@ impl MachineType {
         }
     }
 
-    /// Counts a call's rows and states. `None` if a note is damaged, or names what isn't there.
-    fn cover(&mut self, bytes: &[u8]) -> Option<()> {
+    /// Counts a call's rows and states, and gives what machines that are run did in it. `None` if a
+    /// note is damaged, or names what isn't there.
+    fn cover<'a>(&mut self, bytes: &'a [u8]) -> Option<Vec<Run<'a>>> {
+        let mut runs = Vec::new();
         let machine = &*self.description;
         let (mut notes, mut forks) = (Notes::new(bytes), false);
         for note in &mut notes {
@@ -397,6 +426,7 @@ impl MachineType {
                         .branches()
                         .get(usize::from(branch))?
                 }
+                Note::Run(run) => runs.push(run),
                 Note::NotDue { row, .. } => _ = machine.rows.get(usize::from(row))?,
                 Note::Script { state }
                 | Note::Heard { state }
@@ -417,7 +447,7 @@ impl MachineType {
         if forks {
             self.travelled.extend(Arrow::travelled(machine, bytes));
         }
-        notes.is_finished().then_some(())
+        notes.is_finished().then_some(runs)
     }
 }
 

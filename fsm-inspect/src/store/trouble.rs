@@ -62,8 +62,14 @@ impl Trouble {
             self.end_frame(header.call);
         }
         let incidents = [Incident::Panicked, Incident::Failed, Incident::StepLimit];
+        // The error of a machine that is run goes to its parent, which may take it.
+        let has = |story: &Story<'_>, incident| {
+            story.has(incident)
+                || incident == Incident::StepLimit
+                    && story.runs.iter().any(|(_, run)| run.has(incident))
+        };
         if let Some(incident) =
-            story.and_then(|story| incidents.into_iter().find(|&one| story.has(one)))
+            story.and_then(|story| incidents.into_iter().find(|&one| has(&story, one)))
         {
             self.last = Some((Kind::Incident(incident), header.call));
         }

@@ -6,13 +6,14 @@ use crate::description::Machine;
 use crate::format::frame::{Cause, Flags, Header};
 use crate::format::note::{Incident, Note, Notes, Queue};
 use crate::store::history::{History, Record};
+use crate::store::{InstanceKey, Store};
 use crate::story::{Step, Story, ago};
 use crate::why::{self, Judgement, progress, short};
 
 /// A call that loops may have thousands.
 const MOST_STEPS: usize = 80;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Moment {
     pub call: u32,
     /// The numbers of the calls on either side that were kept.
@@ -22,7 +23,10 @@ pub struct Moment {
     cause: String,
     leaves: Vec<u16>,
     steps: Vec<StepView>,
+    more_steps: usize,
     notices: Vec<String>,
+    /// The machines that it runs, each with the number of its type. They tell of no call or fields.
+    runs: Vec<(usize, Moment)>,
     clocks: Vec<Clock>,
     scripts: Vec<Script>,
     /// The call that the fields and queues are from, which may be an earlier one.
@@ -70,62 +74,72 @@ struct Waiting {
     text: String,
 }
 
-/// The moment of the record at this place in the history.
-pub fn moment(machine: &Machine, history: &History, at: usize) -> Option<Moment> {
+/// The moment of the record at this place in the history of the instance with this key.
+pub fn moment(store: &Store, key: InstanceKey, history: &History, at: usize) -> Option<Moment> {
     let Record { header, notes } = history.get(at)?;
-    let story = Story::read(notes);
+    let (story, machine) = (Story::read(notes), store.type_for(key, header.machine)?.1);
     let call_at = |at| history.get(at).map(|record| record.header.call);
     let mut earlier = (0..=at).rev().filter_map(|at| history.get(at));
     let with_text = earlier.find(|record| record.header.flags.any(Flags::HAS_TEXT));
 
-    let step = |(at, step): (usize, &Step<'_>)| StepView {
-        title: step.title(machine),
-        from: step.from.clone(),
-        ago: ago(step.lag),
-        result: step.result(machine),
-        trouble: [Incident::Unhandled, Incident::Refused]
-            .iter()
-            .any(|bad| step.incidents.contains(bad)),
-        rows: why::judge(machine, step, story.was_cut_short(at)),
-    };
     let mut moment = Moment {
         call: header.call,
         previous: at.checked_sub(1).and_then(call_at),
         next: call_at(at + 1),
         millis: header.millis,
         cause: cause(header),
-        leaves: story.leaves.clone(),
-        steps: story
-            .steps
-            .iter()
-            .enumerate()
-            .take(MOST_STEPS)
-            .map(step)
-            .collect(),
-        notices: (story.notices.iter())
-            .map(|notice| story.word(notice, machine))
-            .collect(),
-        clocks: Vec::new(),
-        scripts: Vec::new(),
         data_from: with_text.map(|record| record.header.call),
-        fields: Vec::new(),
-        waiting: Vec::new(),
+        ..Moment::default()
     };
-    if story.steps.len() > MOST_STEPS {
-        moment.notices.push(format!(
-            "took {} more steps",
-            story.steps.len() - MOST_STEPS
-        ));
-    }
-    Notes::new(notes).for_each(|note| moment.add_time(note));
+    moment.tell(machine, &story, notes);
     let texts = with_text
         .into_iter()
         .flat_map(|record| Notes::new(&record.notes));
     texts.for_each(|note| moment.add_text(note));
+
+    let mut runs = Vec::new();
+    for (run, story) in &story.runs {
+        let (number, machine) = store.type_for(key, run.machine)?;
+        let at = runs
+            .iter()
+            .position(|&other| other == (number, run.address))
+            .unwrap_or_else(|| {
+                runs.push((number, run.address));
+                moment.runs.push((number, Moment::default()));
+                runs.len() - 1
+            });
+        moment.runs[at].1.tell(machine, story, run.notes);
+    }
     Some(moment)
 }
 
 impl Moment {
+    /// Adds these steps, and has the machine as it is after them.
+    fn tell(&mut self, machine: &Machine, story: &Story<'_>, notes: &[u8]) {
+        let step = |(at, step): (usize, &Step<'_>)| StepView {
+            title: step.title(machine),
+            from: step.from.clone(),
+            ago: ago(step.lag),
+            result: step.result(machine),
+            trouble: [Incident::Unhandled, Incident::Refused]
+                .iter()
+                .any(|bad| step.incidents.contains(bad)),
+            rows: why::judge(machine, step, story.was_cut_short(at)),
+        };
+        let room = MOST_STEPS - self.steps.len();
+        self.steps
+            .extend(story.steps.iter().enumerate().take(room).map(step));
+        self.more_steps += story.steps.len().saturating_sub(room);
+        self.notices.extend(
+            story
+                .notices
+                .iter()
+                .map(|notice| story.word(notice, machine)),
+        );
+        (self.leaves, self.clocks, self.scripts) = (story.leaves.clone(), Vec::new(), Vec::new());
+        Notes::new(notes).for_each(|note| self.add_time(note));
+    }
+
     fn add_time(&mut self, note: Note<'_>) {
         match note {
             Note::Clock { state, time } => self.clocks.push(Clock {

@@ -3,9 +3,9 @@
 use miniserde::Serialize;
 
 use super::moment::cause;
-use crate::description::Machine;
 use crate::format::frame::{Cause, Flags};
 use crate::store::history::{History, Record};
+use crate::store::{InstanceKey, Store};
 use crate::story::Story;
 
 /// How many of a call's steps a mark tells of.
@@ -44,7 +44,8 @@ enum Kind {
 
 /// The records at these places in the history.
 pub fn timeline(
-    machine: &Machine,
+    store: &Store,
+    key: InstanceKey,
     history: &History,
     places: impl Iterator<Item = usize>,
 ) -> Timeline {
@@ -62,14 +63,16 @@ pub fn timeline(
             .iter()
             .map(|record| (record.header.call, record.header.millis))
             .collect(),
-        marks: marked.map(|record| mark(machine, record)).collect(),
+        marks: marked
+            .filter_map(|record| mark(store, key, record))
+            .collect(),
         first: call_at(0),
         last: call_at(history.len() - 1),
         recent_from: history.recent_from(),
     }
 }
 
-fn mark(machine: &Machine, Record { header, notes }: &Record) -> Mark {
+fn mark(store: &Store, key: InstanceKey, Record { header, notes }: &Record) -> Option<Mark> {
     let story = Story::read(notes);
     let kind = match header.flags {
         _ if matches!(header.cause, Cause::PageSend | Cause::PageForce) => Kind::Order,
@@ -78,13 +81,25 @@ fn mark(machine: &Machine, Record { header, notes }: &Record) -> Mark {
         flags if flags.any(Flags::ACTED) => Kind::Acted,
         _ => Kind::Verdicts,
     };
-    let notices = story
-        .notices
-        .iter()
-        .map(|notice| story.word(notice, machine));
-    let steps = story.steps.iter().filter(|step| step.is_eventful());
-    let steps = steps.map(|step| format!("{}: {}", step.heading(machine), step.result(machine)));
-    let mut lines: Vec<_> = notices.chain(steps).take(MOST_LINES).collect();
+    let mut lines = Vec::new();
+    for (number, story) in story.with_runs(header.machine) {
+        let machine = store.type_for(key, number)?.1;
+        let notices = story
+            .notices
+            .iter()
+            .map(|notice| story.word(notice, machine));
+        let steps = story.steps.iter().filter(|step| step.is_eventful());
+        let steps =
+            steps.map(|step| format!("{}: {}", step.heading(machine), step.result(machine)));
+        let own = notices.chain(steps).take(MOST_LINES - lines.len());
+        lines.extend(own.map(|line| {
+            if number == header.machine {
+                line
+            } else {
+                format!("in {}, {line}", machine.name)
+            }
+        }));
+    }
     if lines.is_empty() {
         let has_news = header.flags.any(Flags::NEW_VERDICTS);
         lines.push(if has_news {
@@ -93,10 +108,10 @@ fn mark(machine: &Machine, Record { header, notes }: &Record) -> Mark {
             cause(header)
         });
     }
-    Mark {
+    Some(Mark {
         call: header.call,
         kind,
         leaves: story.leaves,
         lines,
-    }
+    })
 }

@@ -400,3 +400,36 @@ fn a_script_takes_an_event_and_a_sync_keeps_the_instance() {
     assert_eq!(page.why(4), ["sync: Over -> Talk"]);
     assert_eq!(page.moment(5)["cause"], "settle");
 }
+
+#[test]
+fn an_error_is_offered_to_the_failed_rows() {
+    fsm! {
+        error u8;
+        states { Loading, Retrying }
+        events { Fail(u8) }
+        transitions {
+            _ + Fail(code) => { Err(code)? }
+            Loading failed(1) => Retrying,
+        }
+    }
+    let page = replay(|| {
+        let mut machine = Machine::new();
+        assert!(machine.send(Event::Fail(2)).is_err() && machine.send(Event::Fail(1)).is_ok());
+    });
+    assert_eq!(
+        page.why(1)[1..],
+        [
+            "  _ + Fail(code): taken",
+            "an error: no row took it",
+            "  Loading failed(1): it isn't for this error",
+            "returned an error"
+        ]
+    );
+    assert_eq!(
+        page.why(2)[2..],
+        [
+            "an error: Loading -> Retrying",
+            "  Loading failed(1): taken"
+        ]
+    );
+}

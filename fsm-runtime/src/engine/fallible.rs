@@ -8,6 +8,7 @@ use super::moment::Moment;
 use super::poll::Polled;
 use super::time::Time;
 use super::tree::{StateId, holds};
+use super::witness::Witness;
 use crate::Outcome;
 
 /// The state whose code has given an error.
@@ -136,6 +137,7 @@ impl<'a, C: ?Sized, X> Fallible<'a, C, X> {
 /// Keeps the error of a piece of the user's code, unless the call has one already.
 #[inline]
 pub fn noted<C: ?Sized, X, T>(result: Result<T, X>, call: &mut Fallible<'_, C, X>) -> Option<T> {
+    let result = result.inspect_err(|_| Witness::error());
     result.map_err(|error| call.error.get_or_insert(error)).ok()
 }
 
@@ -150,7 +152,7 @@ pub fn noted_for<C: ?Sized, X, T>(
         Some(free) => *free = Some((owner, error)),
         None => _ = call.error.get_or_insert(error),
     };
-    result.map_err(keep).ok()
+    result.inspect_err(|_| Witness::error()).map_err(keep).ok()
 }
 
 /// Ends a call, and gives its first error in place of its answer.

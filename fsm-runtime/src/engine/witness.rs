@@ -47,5 +47,11 @@ mod absent {
         pub fn refused(self) {}
         #[inline(always)]
         pub fn hit_limit(self) {}
+        #[inline(always)]
+        pub fn recovering(self) {}
+        #[inline(always)]
+        pub fn error() {}
+        #[inline(always)]
+        pub fn expiring<M, T>(_: &M, _: &T) {}
     }
 }

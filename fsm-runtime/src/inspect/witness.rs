@@ -102,6 +102,27 @@ impl Witness {
     }
 
     #[inline(always)]
+    pub fn recovering(self) {
+        self.incident(true, Incident::Recovering);
+    }
+
+    /// Some of the user's code has just given one.
+    #[cold]
+    pub fn error() {
+        if probe::may_be_on() {
+            probe::incident(Incident::Error);
+        }
+    }
+
+    /// For a machine that is run, which comes to its parent's moment.
+    #[inline(always)]
+    pub fn expiring<M: Inspected<E>, E>(machine: &M, moment: &Moment<M::Time>) {
+        if probe::may_be_on() {
+            machine.note_expiring(moment);
+        }
+    }
+
+    #[inline(always)]
     pub fn hit_limit(self) {
         self.incident(true, Incident::StepLimit);
     }

@@ -319,6 +319,7 @@ pub async fn nested_step<M: Rules<C, E>, C: ?Sized, E>(
     let (breadth, steps) = (moment.breadth, moment.nested_steps / moment.breadth);
     if steps >= M::LIMIT {
         moment.nested_report.note_limit();
+        witness.hit_limit();
         return false;
     }
     moment.breadth = breadth.saturating_mul(M::BREADTH);
@@ -469,6 +470,7 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     async fn recover(&mut self) {
         while M::has_failure(self.context) {
             (self.moment.is_timely, self.has_recovered) = (false, true);
+            self.witness.recovering();
             let found = (self.machine).recover(&mut self.moment, self.context).await;
             if let Polled::Row(next) = found {
                 self.follow(next).await;

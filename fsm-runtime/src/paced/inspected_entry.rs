@@ -164,7 +164,7 @@ async fn watched_sync<M: Rules<C, E> + Clone, C: ?Sized, E>(
     end(open, machine, context);
 }
 
-/// What a machine that is run does is a call of its own, inside its parent's.
+/// What a machine that is run does is part of its parent's call.
 #[paced]
 #[inline(always)]
 pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
@@ -176,13 +176,13 @@ pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
     if !may_be_on() {
         return nested::obey(machine, order, moment, context, Witness::NOBODY).await;
     }
-    let (cause, dt) = match order {
-        order::Order::Begin => (Cause::Start, 0.0),
-        order::Order::Update(dt) => (Cause::Tick, M::as_number(dt.length())),
-        order::Order::Exit => (Cause::Stop, 0.0),
-        _ => (Cause::Settle, 0.0),
+    let cause = match order {
+        order::Order::Begin => Cause::Start,
+        order::Order::Update(_) => Cause::Tick,
+        order::Order::Exit => Cause::Stop,
+        _ => Cause::Settle,
     };
-    let open = Call::begin(machine, cause, dt);
+    let open = Call::begin_run(machine, cause);
     let ran = nested::obey(machine, order, moment, context, Witness::OF_GAME).await;
     end(open, machine, context);
     ran

@@ -147,6 +147,9 @@ fn tend<M: Rules<C, E>, C: ?Sized, E>(
     chore: &mut Chore<'_, M::Time>,
     context: &mut C,
 ) {
+    if let Chore::Arrive(moment) = chore {
+        Witness::expiring(machine, moment);
+    }
     call::tend(machine, chore, context);
     if let Chore::ListTimers(timers) = chore {
         timers.has_deferred_event |= machine.has_deferred_event();
