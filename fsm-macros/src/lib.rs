@@ -24,21 +24,26 @@ use rust::token;
 /// Declares a macro for each set of the runtime crate's features. This crate's own features can't
 /// tell which are on there: a build script or another macro may have turned them on.
 macro_rules! entry_points {
-    ($($name:ident { serde: $serde:literal, inspect: $inspect:literal })*) => {$(
+    ($($name:ident { $($feature:ident),* })*) => {$(
         /// Expands a machine, given the path of the runtime crate and then the user's tokens.
         #[doc(hidden)]
         #[proc_macro]
+        #[allow(clippy::needless_update)]
         pub fn $name(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-            compile(input.into(), Features { serde: $serde, inspect: $inspect }).into()
+            compile(input.into(), Features { $($feature: true,)* ..Features::default() }).into()
         }
     )*};
 }
 
 entry_points! {
-    expand { serde: false, inspect: false }
-    expand_with_serde { serde: true, inspect: false }
-    expand_with_inspect { serde: false, inspect: true }
-    expand_with_serde_and_inspect { serde: true, inspect: true }
+    expand {}
+    expand_with_serde { serde }
+    expand_with_inspect { inspect }
+    expand_with_serde_and_inspect { serde, inspect }
+    explored { explore }
+    explored_with_serde { explore, serde }
+    explored_with_inspect { explore, inspect }
+    explored_with_serde_and_inspect { explore, serde, inspect }
 }
 
 /// Takes `async` and `.await` out of an item of the runtime's loop.
@@ -62,8 +67,9 @@ pub fn awaiting(
 }
 
 /// The Cargo features of the runtime crate.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Features {
+    explore: bool,
     serde: bool,
     inspect: bool,
 }

@@ -35,6 +35,9 @@ mod batch;
 mod blocking;
 #[doc(hidden)]
 mod engine;
+#[cfg(feature = "explore")]
+#[doc(hidden)]
+mod explore;
 #[doc(hidden)]
 mod futures;
 pub mod graph;
@@ -120,14 +123,28 @@ pub mod __private {
     pub use core::result::Result::{self, Err, Ok};
     pub use core::{fmt, matches, unreachable};
 
-    #[cfg(not(any(feature = "serde", feature = "inspect")))]
-    pub use fsm_macros::expand;
-    #[cfg(all(not(feature = "serde"), feature = "inspect"))]
-    pub use fsm_macros::expand_with_inspect as expand;
-    #[cfg(all(feature = "serde", not(feature = "inspect")))]
-    pub use fsm_macros::expand_with_serde as expand;
-    #[cfg(all(feature = "serde", feature = "inspect"))]
-    pub use fsm_macros::expand_with_serde_and_inspect as expand;
+    /// The macro for the features that are on.
+    pub mod with {
+        #[cfg(not(any(feature = "serde", feature = "inspect")))]
+        pub use fsm_macros::{expand, explored};
+        #[cfg(all(not(feature = "serde"), feature = "inspect"))]
+        pub use fsm_macros::{expand_with_inspect as expand, explored_with_inspect as explored};
+        #[cfg(all(feature = "serde", not(feature = "inspect")))]
+        pub use fsm_macros::{expand_with_serde as expand, explored_with_serde as explored};
+        #[cfg(all(feature = "serde", feature = "inspect"))]
+        pub use fsm_macros::{
+            expand_with_serde_and_inspect as expand, explored_with_serde_and_inspect as explored,
+        };
+    }
+    #[cfg(not(feature = "explore"))]
+    pub use with::expand;
+    #[cfg(feature = "explore")]
+    pub use with::explored as expand;
+
+    #[cfg(feature = "explore")]
+    pub mod explore {
+        pub use crate::explore::*;
+    }
 
     /// All the same, for an `async` machine.
     pub mod awaiting {

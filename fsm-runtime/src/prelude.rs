@@ -95,6 +95,8 @@ impl<M: Chart> StateMachine for M {
 
     #[inline]
     fn elapsed_in(&self, id: M::Id) -> Option<M::Time> {
+        #[cfg(feature = "explore")]
+        crate::explore::read(crate::explore::clock::<M>(id));
         self.clock(id).filter(|_| self.is(id))
     }
 }

@@ -19,7 +19,7 @@ use quote::quote;
 use self::api::{accessors, calls};
 use self::behaviour::moving::{change, several, steps, transition};
 use self::behaviour::{accepts, dispatch, failures, hooks, poll, rules, runs, script};
-use self::describe::inspect;
+use self::describe::{explore, inspect};
 pub use self::shared::names::unknown_type;
 use self::shared::printer::Printer;
 use self::shared::{active, editor, names};
@@ -43,7 +43,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
     ]);
     let rules = rules::rules(inner);
     let (chart, stop, saves) = (rules::chart(p), rules::stop(p), save::impls(p));
-    let inspect = inspect::impls(p);
+    let (inspect, explore) = (inspect::impls(p), explore::impls(p));
     let helpers = p.inherent_impl([
         accepts::method(inner),
         accessors::methods(p),
@@ -67,6 +67,7 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
         storage::slot_names(p),
         saves,
         inspect,
+        explore,
     ]);
     let (next, storage) = (next::declaration(p), storage::declaration(p));
     let api = p.with_runtime([calls::methods(p), ids::impls(p)]);

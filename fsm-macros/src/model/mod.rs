@@ -51,6 +51,8 @@ pub struct Machine<'a> {
     pub saves: bool,
     /// The runtime has its `inspect` feature on.
     pub is_inspected: bool,
+    /// The same for `explore`.
+    pub is_explored: bool,
     pub unresolved: Unresolved<'a>,
     /// Nothing was left out or guessed, so what seems unused really is.
     pub is_whole: bool,
@@ -202,6 +204,7 @@ pub fn resolve<'a>(
         reloads,
         saves: serde.is_some() && features.serde,
         is_inspected: features.inspect,
+        is_explored: features.explore,
         unresolved,
         is_whole: errors.error_count() == 0,
     };

@@ -31,6 +31,7 @@ fn expand_call(input: TokenStream) -> TokenStream {
         Features {
             serde: true,
             inspect: false,
+            explore: false,
         },
     );
     let tokens: Vec<_> = output.clone().into_iter().collect();

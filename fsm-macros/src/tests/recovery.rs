@@ -192,6 +192,7 @@ fn saves_without_the_feature_leave_no_attribute_for_the_compiler_to_refuse() {
         crate::Features {
             serde: false,
             inspect: false,
+            explore: false,
         },
     );
     let errors = errors_in(&expansion);

@@ -4,10 +4,17 @@ use super::fallible::{Failures, Room};
 use super::next::Next;
 use super::time::Time;
 use super::tree::{StateId, holds};
+#[cfg(feature = "explore")]
+use crate::explore::Outlined;
 use crate::graph::Graph;
 
+#[cfg(not(feature = "explore"))]
+pub trait Outlined {}
+#[cfg(not(feature = "explore"))]
+impl<M> Outlined for M {}
+
 /// A machine's types, and its active states.
-pub trait Chart: Sized {
+pub trait Chart: Sized + Outlined {
     type Id: StateId;
     type State;
     type Next: Next<Id = Self::Id>;

@@ -3,13 +3,21 @@
 use core::fmt;
 use core::time::Duration;
 
+#[cfg(feature = "explore")]
+use crate::explore::Measure;
+
+#[cfg(not(feature = "explore"))]
+pub trait Measure {}
+#[cfg(not(feature = "explore"))]
+impl<C> Measure for C {}
+
 /// A timer may be early by its length over this, so that the rounding in a sum
 /// of `dt`s never costs a frame.
 const SLACK_DIVISOR: u16 = 1 << 15;
 const MOST_SLACK: Duration = Duration::from_millis(1);
 
 /// A time that is neither negative nor NaN.
-pub trait Clock: Copy + PartialOrd {
+pub trait Clock: Copy + PartialOrd + Measure {
     const ZERO: Self;
     /// Where clocks stop.
     const MAX: Self;

@@ -45,6 +45,10 @@ impl Ageing for () {
 impl<T: Time> Ageing for Expiry<T> {
     #[inline(always)]
     fn take_age_of(&mut self, earlier: &Self) {
+        #[cfg(feature = "explore")]
+        if earlier.limit.is_none() {
+            crate::explore::note_limit(self.limit);
+        }
         self.age = earlier.age;
     }
 }

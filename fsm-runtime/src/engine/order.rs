@@ -33,6 +33,8 @@ pub enum Chore<'a, T: Time> {
     Arrive(&'a Moment<T>),
     /// Release the deferred events, and note if there were any.
     Retry(&'a mut bool),
+    #[cfg(feature = "explore")]
+    TakeClocks,
 }
 
 /// What a machine without a context gives those that it runs. No other context can be taken for it.

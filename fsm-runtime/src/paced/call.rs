@@ -23,6 +23,8 @@ use crate::engine::poll::Polled;
 use crate::engine::time::{Dt, Time};
 use crate::engine::timers::{Purpose, Timers};
 use crate::engine::witness::{Source, Witness};
+#[cfg(feature = "explore")]
+use crate::explore;
 use crate::{Outcome, Report};
 
 /// So that a huge `dt` can't stall a frame.
@@ -129,8 +131,12 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
     let outcome = dispatch(machine, event, Source::Sent, moment, context, witness).await;
     let outcome = match outcome {
         Outcome::Goto(next) => {
+            #[cfg(feature = "explore")]
+            explore::note_trouble(Report::NOTHING, next.has_refusal());
             let moved = machine.follow(next, moment, context).await;
             witness.moved(machine);
+            #[cfg(feature = "explore")]
+            explore::note_states(machine);
             leaf = Some(moved.to);
             Outcome::Goto(moved.to)
         }
@@ -139,6 +145,11 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
         Outcome::Deferred => Outcome::Deferred,
         Outcome::Refused => Outcome::Refused,
     };
+    #[cfg(feature = "explore")]
+    explore::note_trouble(
+        moment.nested_report,
+        moment.has_refusal || matches!(outcome, Outcome::Refused),
+    );
     if machine.has_waiting_event() || M::has_failure(context) {
         leaf = handle_events(machine, steps, context, witness)
             .await
@@ -161,6 +172,8 @@ async fn catch_up<M: Rules<C, E>, C: ?Sized, E>(
 ) -> (Option<M::Id>, u32) {
     let mut call = Call::new(machine, context, witness);
     call.settle(Polling::AfterMoments, None).await;
+    #[cfg(feature = "explore")]
+    call.note_trouble();
     (call.leaf, call.steps)
 }
 
@@ -176,6 +189,8 @@ async fn handle_events<M: Rules<C, E>, C: ?Sized, E>(
     let mut call = Call::new(machine, context, witness);
     call.steps = steps;
     call.take_steps(false, None).await;
+    #[cfg(feature = "explore")]
+    call.note_trouble();
     call.leaf
 }
 
@@ -261,6 +276,8 @@ pub fn tend<M: Rules<C, E>, C: ?Sized, E>(
             machine.retry();
             **has_released |= machine.has_waiting_event();
         }
+        #[cfg(feature = "explore")]
+        Chore::TakeClocks => machine.take_clocks(),
     }
     machine.tend_runs(chore, context);
 }
@@ -644,6 +661,8 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     #[inline(always)]
     fn count(&mut self, moved: Moved<M::Id>) {
         self.witness.moved(self.machine);
+        #[cfg(feature = "explore")]
+        explore::note_states(self.machine);
         self.report.add(Report::of(moved.transitions));
         self.leaf = Some(moved.to);
     }
@@ -680,8 +699,16 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
         self.report()
     }
 
+    #[cfg(feature = "explore")]
+    fn note_trouble(&self) {
+        explore::note_trouble(self.report, self.moment.has_refusal);
+        explore::note_trouble(self.moment.nested_report, false);
+    }
+
     #[inline(always)]
     fn report(mut self) -> Report {
+        #[cfg(feature = "explore")]
+        self.note_trouble();
         self.report.note_refusal(self.moment.has_refusal);
         self.report.add(self.moment.nested_report);
         self.report

@@ -202,6 +202,8 @@ async fn step<M: Rules<C, E>, C: ?Sized, E>(
     witness: Witness,
 ) -> Ran {
     let has_stepped = if matches!(order, Order::Begin) || !machine.has_started() {
+        #[cfg(feature = "explore")]
+        crate::explore::note_run(machine);
         machine.each_clock(|clock| moment.resume(clock));
         if !machine.has_started() {
             machine.begin(moment, context).await;

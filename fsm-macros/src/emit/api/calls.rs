@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::api::batch;
+use crate::emit::describe::explore;
 use crate::emit::describe::graph;
 use crate::emit::types::storage::{self, Field};
 use crate::emit::types::{defaults, next};
@@ -184,10 +185,12 @@ fn leaf_queries(p: &Printer) -> TokenStream {
         .map(|slot| p.reading(quote!(self.clocks[#slot])))
         .or(stand_in)
         .map(|clock| {
+            let note = explore::after_reading(p, &leaf).filter(|_| !p.has_errors);
+            let constness = note.is_none().then(|| quote!(const));
             quote! {
                 /// The time spent in the active leaf.
                 #[inline]
-                pub const fn elapsed(&self) -> #time { #clock }
+                pub #constness fn elapsed(&self) -> #time { #clock #note }
             }
         });
     quote! {

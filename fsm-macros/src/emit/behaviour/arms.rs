@@ -8,7 +8,7 @@ use crate::emit::behaviour::code::{Site, near, parenthesised};
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::{Scrutinee, by_owner};
 use crate::emit::behaviour::{failures, finishing};
-use crate::emit::describe::inspect::probes;
+use crate::emit::describe::{explore, inspect::probes};
 use crate::emit::shared::active::{Active, lanes_literal};
 use crate::emit::shared::{attrs, editor};
 use crate::model::{Condition, Leaves, Row, Target};
@@ -203,7 +203,7 @@ impl<'p> Heads<'p> {
                 held,
                 seen,
             } => {
-                let (clock, length) = (p.clock(*clock), self.length(arm, *length));
+                let (clock, length) = (p.clock(*clock), self.length(arm, *clock, *length));
                 match (
                     held.map(|slot| p.mark(slot)),
                     seen.map(|slot| p.clock(slot)),
@@ -214,7 +214,7 @@ impl<'p> Heads<'p> {
                 }
             }
             Test::HasRunOut { clock, length } => {
-                let (clock, length) = (p.clock(*clock), self.length(arm, *length));
+                let (clock, length) = (p.clock(*clock), self.length(arm, *clock, *length));
                 quote!(__timers.due(#clock, #length))
             }
             Test::WantsWork => quote!(__timers.wants_work()),
@@ -330,15 +330,16 @@ impl<'p> Heads<'p> {
         quote!(!#fits)
     }
 
-    fn length(&self, arm: &Arm, length: Length) -> TokenStream {
-        match length {
+    fn length(&self, arm: &Arm, clock: Slot, length: Length) -> TokenStream {
+        let length = match length {
             Length::EachPoll(code) => self.p.as_time(code, self.head_code(arm, code)),
             Length::Kept(slot) => self.p.kept_length(slot),
-        }
+        };
+        explore::timer(self.p, arm.level, clock, length)
     }
 
     fn due(&self, arm: &Arm, clock: Slot, length: Length, seen: Option<Slot>) -> TokenStream {
-        let (p, row, length) = (self.p, arm.row, self.length(arm, length));
+        let (p, row, length) = (self.p, arm.row, self.length(arm, clock, length));
         let written = row.trigger.time().unwrap_or_default();
         let (clock, keyword) = (p.clock(clock), near(row.head.get(row.source.len())));
         let (method, rest) = match seen.map(|seen| p.clock(seen)) {

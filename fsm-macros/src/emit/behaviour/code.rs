@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use crate::calls::Calls;
 use crate::emit::Printer;
+use crate::emit::describe::explore;
 use crate::model::Level;
 use crate::rust::token::{self, Token};
 use crate::syntax::{Code, Edit};
@@ -69,6 +70,7 @@ impl<'p> Site<'p> {
             calls.observes.then(|| self.seen(code)),
         ];
         let [clock, finisher, raised, seen] = parts.map(|part| part.unwrap_or(quote!(())));
+        let clock = explore::handed_on(p, self.level, calls, clock);
         // The finisher holds on to the moment, which the times are read from.
         quote!(__fsm::Fsm(#clock, #seen, #finisher, #raised))
     }
@@ -165,6 +167,8 @@ impl<'p> Site<'p> {
                 }
                 _ => token.to_tokens(&mut output),
             }
+            let level = self.elapsed.is_none().then_some(self.level);
+            output.extend(explore::after_call(p, level, code, at));
         }
         output
     }

@@ -7,7 +7,7 @@ use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near};
 use crate::emit::behaviour::failures;
 use crate::emit::behaviour::patterns::{Fields, Scrutinee};
-use crate::emit::describe::inspect::probes;
+use crate::emit::describe::{explore, inspect::probes};
 use crate::emit::shared::{attrs, editor};
 use crate::model::{Hook, Level, StateId};
 use crate::syntax::HookKind;
@@ -81,9 +81,10 @@ pub fn call_on_every(
     elapsed: TokenStream,
 ) -> TokenStream {
     let call = p.machine.on_every(kind).map(|hook| {
+        let note = explore::after_reading(p, &id);
         let mut arguments = arguments(p, hook, std::slice::from_ref(&id));
         if hook.calls.elapsed {
-            arguments.insert(hook.params.len(), elapsed);
+            arguments.insert(hook.params.len(), quote!(#elapsed #note));
         }
         failures::call_for(p, failures::state(id), &on_every(kind), &arguments)
     });

@@ -120,12 +120,18 @@ impl<'m> Printer<'m> {
                 use __fsm::StrayAwait as _;
             )
         });
+        let explore = self.machine.is_explored.then(|| {
+            quote!(
+                #[allow(unused_imports)]
+                use __fsm::explore::Measured as _;
+            )
+        });
         quote! {
             #[allow(dead_code #privacy #after_errors #lints)]
             #users
             const _: () = {
                 use #runtime::__private #pace as __fsm;
-                #stray
+                #stray #explore
                 #(#items)*
             };
         }

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use crate::emit::describe::explore;
 use crate::emit::{Printer, number};
 use crate::model::{Row, StateId};
 use crate::plan::Test;
@@ -47,17 +48,21 @@ pub fn test(row: &Row, test: &Test, code: TokenStream) -> TokenStream {
 
 /// An expression that gives the row this verdict, and then has the value of `code`.
 pub fn before(p: &Printer, row: &Row, verdict: &str, code: TokenStream) -> TokenStream {
-    match p.machine.is_inspected.then(|| note(row, verdict)) {
-        // In a block, a body's own braces would be reported as needless.
-        Some(note) => quote!(match #note { _ => #code }),
-        None => code,
-    }
+    // In a block, a body's own braces would be reported as needless.
+    notes(p, row, verdict).fold(code, |code, note| quote!(match #note { _ => #code }))
+}
+
+/// For the inspector, and for the explorer if the row is taken.
+fn notes(p: &Printer, row: &Row, verdict: &str) -> impl Iterator<Item = TokenStream> {
+    let inspected = p.machine.is_inspected.then(|| note(row, verdict));
+    let explored = explore::taken(p, row).filter(|_| verdict == "Taken");
+    inspected.into_iter().chain(explored)
 }
 
 /// The same as a statement.
 pub fn statement(p: &Printer, row: &Row, verdict: &str) -> Option<TokenStream> {
-    let note = p.machine.is_inspected.then(|| note(row, verdict))?;
-    Some(quote!(#note;))
+    let notes = notes(p, row, verdict);
+    Some(quote!(#(#notes;)*)).filter(|notes| !notes.is_empty())
 }
 
 /// An `else` that gives the row this verdict.
