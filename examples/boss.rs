@@ -1,7 +1,7 @@
 //! A boss with two phases, whose attack patterns are scripts. A script is plain data: a stagger
 //! freezes it, and a game that is saved in mid-volley goes on with the next fireball.
 
-use fsm_runtime::fsm;
+use fsm_runtime::prelude::*;
 use serde::{Deserialize, Serialize};
 
 const DT: f32 = 1.0 / 60.0;
@@ -53,7 +53,7 @@ fsm! {
             }
         },
         Staggered,
-        Dead,
+        final Dead,
     }
 
     events { Hit { damage: u32, heavy: bool } }
@@ -153,17 +153,13 @@ impl Game {
 
     /// Plays until the first fireball has landed.
     fn play_into_a_volley(&mut self) {
-        while !self.is_over() {
+        while !self.boss.is_finished() {
             let wounds = self.arena.wounds.len();
             self.play_frame();
             if self.boss.is(BossStateId::Spitting) && self.arena.wounds.len() > wounds {
                 break;
             }
         }
-    }
-
-    fn is_over(&self) -> bool {
-        self.boss.is(BossStateId::Dead)
     }
 }
 
@@ -175,7 +171,7 @@ fn main() -> serde_json::Result<()> {
     println!("\nSaved in mid-volley, and loaded again: {save}\n");
     let mut game: Game = serde_json::from_str(&save)?;
 
-    while !game.is_over() {
+    while !game.boss.is_finished() {
         game.play_frame();
     }
     Ok(())
@@ -275,7 +271,7 @@ mod tests {
     fn saving_and_loading_in_every_frame_changes_nothing() {
         let (mut straight, mut reloaded) = (Game::new(1), Game::new(1));
         let mut saved_in_a_stagger = false;
-        while !straight.is_over() {
+        while !straight.boss.is_finished() {
             saved_in_a_stagger |= reloaded.boss.is(Staggered);
             reloaded = serde_json::from_str(&serde_json::to_string(&reloaded).unwrap()).unwrap();
             straight.play_frame();

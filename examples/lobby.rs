@@ -1,6 +1,6 @@
 //! A network lobby that is generic over its transport: it runs on real TCP here, and on a fake in
-//! the tests. The socket lives in the states that need it, and is closed when they are left. An
-//! error comes out through `?`, and each new attempt waits twice as long as the last.
+//! the tests. The socket lives in the states that need it, and is closed when they are left. A
+//! `failed` row takes each error, and each new attempt waits twice as long as the last.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
@@ -43,7 +43,7 @@ fsm! {
         },
     }
 
-    events { Connect, Join(&'static str), Quit, Heard(String), Failed }
+    events { Connect, Join(&'static str), Quit, Heard(String) }
 
     transitions {
         Offline + Connect => Connecting,
@@ -51,12 +51,13 @@ fsm! {
         Greeting + Heard(line) if line == "welcome" => Online { move socket },
         Greeting after PATIENCE => Err(ErrorKind::TimedOut)?,
 
-        Connecting { failures } + Failed => {
+        Connecting { failures } failed(error) => {
+            net.report(&error);
             *failures += 1;
             if *failures < ATTEMPTS { BackingOff } else { Offline }
         }
         BackingOff { failures } after FIRST_DELAY * 2u32.pow(*failures - 1) => Dialling,
-        Online + Failed => Connecting,
+        Online failed(error) => { net.report(&error); Connecting }
 
         Connecting + Join => defer,
         Online { socket } + Join(room) => socket.say(&format!("join {room}"))?,
@@ -76,6 +77,9 @@ trait Transport {
     type Socket: Socket;
 
     fn dial(&mut self) -> io::Result<Self::Socket>;
+
+    /// Shows the player what went wrong.
+    fn report(&mut self, error: &io::Error);
 }
 
 /// Carries lines of text, until it is dropped.
@@ -86,18 +90,9 @@ trait Socket {
     fn hear(&mut self) -> io::Result<Option<String>>;
 }
 
-/// Plays one frame. The game shows an error to the player, and the machine decides what follows it.
-fn frame<T: Transport>(lobby: &mut Lobby<T>, net: &mut T) -> io::Result<Option<ErrorKind>> {
-    let Err(error) = lobby.tick(FRAME, net) else {
-        return Ok(None);
-    };
-    println!("  error in {}: {error}", lobby.id());
-    lobby.send(LobbyEvent::Failed, net)?;
-    Ok(Some(error.kind()))
-}
-
 struct Tcp {
     server: SocketAddr,
+    errors: usize,
 }
 
 struct TcpSocket {
@@ -116,6 +111,11 @@ impl Transport for Tcp {
             stream: BufReader::new(stream),
             line: Vec::new(),
         })
+    }
+
+    fn report(&mut self, error: &io::Error) {
+        println!("  error: {error}");
+        self.errors += 1;
     }
 }
 
@@ -163,12 +163,11 @@ fn visit_over_tcp() -> io::Result<(String, usize)> {
     let server = listener.local_addr()?;
     let serving = thread::spawn(move || serve(&listener));
 
-    let (mut lobby, mut net) = (Lobby::new(), Tcp { server });
+    let (mut lobby, mut net) = (Lobby::new(), Tcp { server, errors: 0 });
     lobby.send(LobbyEvent::Connect, &mut net)?;
     lobby.send(LobbyEvent::Join("dungeon"), &mut net)?;
-    let mut errors = Vec::new();
     let room = loop {
-        errors.extend(frame(&mut lobby, &mut net)?);
+        lobby.tick(FRAME, &mut net)?;
         match lobby.room() {
             Some(room) => break room.clone(),
             None if lobby.is(LobbyStateId::Offline) => return Err(ErrorKind::NotConnected.into()),
@@ -179,7 +178,7 @@ fn visit_over_tcp() -> io::Result<(String, usize)> {
     // Leaving `Online` drops the socket, which is what ends the server.
     lobby.send(LobbyEvent::Quit, &mut net)?;
     serving.join().expect("the server panicked")?;
-    Ok((room, errors.len()))
+    Ok((room, net.errors))
 }
 
 fn main() -> io::Result<()> {
@@ -204,6 +203,7 @@ mod tests {
         is_mute: bool,
         calls: u32,
         replies: VecDeque<String>,
+        reported: Option<ErrorKind>,
     }
 
     /// The transport, and each of its sockets, is a handle on one server.
@@ -226,6 +226,10 @@ mod tests {
                 return Err(ErrorKind::ConnectionRefused.into());
             }
             Ok(Self(Rc::clone(&self.0)))
+        }
+
+        fn report(&mut self, error: &io::Error) {
+            self.0.borrow_mut().reported = Some(error.kind());
         }
     }
 
@@ -255,7 +259,10 @@ mod tests {
 
     /// Plays the frames, and returns each error with the frame that it came in.
     fn play(lobby: &mut Lobby<Fake>, net: &mut Fake, frames: u32) -> Vec<(u32, ErrorKind)> {
-        let errors = (0..frames).filter_map(|at| Some((at, frame(lobby, net).unwrap()?)));
+        let errors = (0..frames).filter_map(|at| {
+            lobby.tick(FRAME, net).unwrap();
+            Some((at, net.0.borrow_mut().reported.take()?))
+        });
         errors.collect()
     }
 
@@ -265,12 +272,12 @@ mod tests {
     }
 
     #[test]
-    fn a_failed_dial_gives_its_error_and_leaves_the_machine_where_it_was() {
+    fn a_failed_dial_is_reported_and_backs_off_in_the_same_call() {
         let (mut lobby, mut net) = connecting();
         net.0.borrow_mut().is_down = true;
-        let error = lobby.settle(&mut net).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::ConnectionRefused);
-        assert_eq!(lobby.id(), Dialling);
+        lobby.settle(&mut net).unwrap();
+        assert_eq!(net.0.borrow().reported, Some(ErrorKind::ConnectionRefused));
+        assert_eq!(lobby.id(), BackingOff);
     }
 
     #[test]
@@ -278,7 +285,7 @@ mod tests {
         let (mut lobby, mut net) = connecting();
         net.0.borrow_mut().is_down = true;
         // Between two attempts, 10, 20 and then 40 whole frames pass.
-        let attempts = [0, 11, 32, 73].map(|at| (at, ErrorKind::ConnectionRefused));
+        let attempts = [0, 10, 30, 70].map(|at| (at, ErrorKind::ConnectionRefused));
         assert_eq!(play(&mut lobby, &mut net, 500), attempts);
         assert_eq!(lobby.id(), Offline);
     }

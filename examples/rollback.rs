@@ -101,8 +101,6 @@ struct World {
 impl World {
     fn step(&mut self, inputs: Inputs) {
         for ((fighter, body), input) in self.players.iter_mut().zip(inputs) {
-            // Settling first keeps a press from reaching a state whose frames are up.
-            fighter.settle(body);
             if let Some(attack) = input {
                 fighter.send(FighterEvent::Press(attack), body);
             }

@@ -547,3 +547,43 @@ fn a_state_that_finishes_needs_something_to_follow() {
         assert_eq!(findings(&machine), expected, "{states}: {rows}");
     }
 }
+
+#[test]
+fn a_failed_row_is_hidden_only_by_one_that_is_offered_the_same_errors() {
+    check(
+        "#[fsm(allow(unreachable_state))] machine M; error E; states { P { states { A } }, B }",
+        &[
+            ("P failed => B, A failed(1) => B", "hidden"),
+            ("_ failed => {}, P failed => B", "hidden"),
+            ("A failed(1) => B, A failed(1) => A", "hidden"),
+            ("A failed => B, P failed => B", ""),
+            ("P failed(1) => B, A failed => B", ""),
+            ("P failed if a => B, A failed => B", ""),
+            ("A => B, A failed => B", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_script_that_can_fail_needs_a_row_that_leads_on() {
+    for (script, rows, is_refused) in [
+        ("f()?;", "", true),
+        ("wait; return Err(1);", "", true),
+        ("f()?;", "A failed => {}", true),
+        ("f()?;", "B failed => A, !A failed => A", true),
+        ("f()?;", "A failed(1) if a => B", false),
+        ("f()?;", "P failed => B", false),
+        ("f()?;", "_ failed => B", false),
+        ("g(|| f()?); m!(); return Ok(());", "", false),
+    ] {
+        let found = findings(&format!(
+            "#[fsm(allow(unreachable_state, dead_end))] machine M; error E;
+            states {{ P {{ states {{ A {{ script {{ {script} }} }} }} }}, B }} transitions {{ {rows} }}"
+        ));
+        assert_eq!(
+            found.contains("the script stops"),
+            is_refused,
+            "{script} {rows}: {found}"
+        );
+    }
+}

@@ -19,6 +19,7 @@ const EVERY_FORM: &str = "
             Arms { states { Lowered, Aiming { aim: [u8; N] = [0; N], script {
                 let x = 1;
                 'aim: wait x;
+                run aim with &mut body.arms;
                 'all: for i in 0..=3 { match i { 0 => wait, _ => { wait until body.ok()?; continue 'all } } }
                 while let Some(y) = body.next() { if y { wait 0.5; } else { return } }
             } } } },
@@ -35,6 +36,7 @@ const EVERY_FORM: &str = "
         Running after once body.roll()? => Standing,
         Legs if fsm.is(Aiming) for 2.0 => pop,
         Aiming done => Lowered,
+        Aiming | Alive { hp } failed(Fault::A | _) if *hp > 0 => Dead,
         #[cfg(test)] _ + Cheat => Debug,
         _ if body.hp == 0 => reset(Dead),
     }
@@ -43,7 +45,7 @@ const EVERY_FORM: &str = "
 
 const STRANGERS: &str = "_ if else match return let pop defer push history after done states fsm \
     regions script wait until once retry move where error pub loop while in break since is (A,B) \
-    final id enter on for as r#type self fn impl dyn 状態 0 -1 1e99 \"text\" 'a 'b' + - * & | ! < > = # . , ; : @ ? \
+    final id failed run with enter on for as r#type self fn impl dyn 状態 0 -1 1e99 \"text\" 'a 'b' + - * & | ! < > = # . , ; : @ ? \
     => -> :: .. || () [] {} (,) {;} [cfg(a)] [fsm(limit)]";
 
 fn seeds() -> Vec<TokenStream> {

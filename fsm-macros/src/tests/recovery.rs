@@ -87,6 +87,7 @@ fn unfinished_rust_in_scripts_and_timers_reaches_the_output() {
         "match body.$ { _ => wait, }",
         "let x = 1; wait; x; body.$",
         "for x in &body.$ { wait; }",
+        "run pace with &mut body.$",
         "for x in &list { wait + Roll; body.$ }",
         "let x = f(); m!(pace); if x.ok() { wait; } body.$",
     ] {
@@ -104,6 +105,11 @@ fn unfinished_rust_in_scripts_and_timers_reaches_the_output() {
     ] {
         assert!(in_regions("wait;", row).ends_with("body."), "{row}");
     }
+}
+
+#[test]
+fn the_unfinished_field_of_a_run_reaches_the_output() {
+    assert!(in_regions("wait; run pa$;", "").ends_with("pa"));
 }
 
 #[test]

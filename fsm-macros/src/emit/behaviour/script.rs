@@ -275,6 +275,11 @@ impl Coroutine<'_> {
         let begin = match (wait.until, self.own.updated, self.own.length) {
             (Until::Holds(_), ..) => return jump(position),
             // For an editor to complete.
+            (Until::Run(run), ..) if !self.script.compiles() => {
+                let (field, context) = (run.field, run.context.map(|it| self.site.expression(it)));
+                quote!(#field; #context;)
+            }
+            // For an editor to complete.
             (Until::Run(Run { field, .. }), ..) => quote!(let _ = &#field;),
             (Until::Update, Some(updated), _) => {
                 let updated = p.mark(updated);
