@@ -90,7 +90,7 @@ pub mod __private {
     pub use crate::engine::expiry::Expiry;
     pub use crate::engine::fallible::{Failures, Fallible, Owner, Room, answer, noted, noted_for};
     pub use crate::engine::handle::{Fsm, Seen};
-    pub use crate::engine::hints::{StrayAwait, derivable, stay};
+    pub use crate::engine::hints::{StrayAwait, context_to_run_with, derivable, stay};
     pub use crate::engine::list::List;
     pub use crate::engine::locals::{
         Local, LocalIsLostAtWaitSoKeepItInAField, LostAtWaitSoKeepItInAField,

@@ -338,3 +338,21 @@ fn an_async_machine_runs_either_kind() {
     wait_for(host.settle(t)).unwrap();
     t.expect("hello bye +swing hit");
 }
+
+#[test]
+fn a_context_coerces_to_the_one_that_the_machine_wants() {
+    fsm! {
+        machine Greet;
+        context out: dyn std::fmt::Write;
+        states { final Hello { enter { out.write_str("hi").unwrap() } } }
+        transitions {}
+    }
+    fsm! {
+        context text: String;
+        states { A { greet: Greet = Greet::new(), script { run greet; } } }
+        transitions {}
+    }
+    let mut text = String::new();
+    Machine::new().settle(&mut text);
+    assert_eq!(text, "hi");
+}

@@ -153,6 +153,11 @@ impl Parser<'_> {
             };
             self.errors.error(keyword, wrong, "remove it");
         }
+        if let Some(word) = input.word("async") {
+            let help = "remove it; in an `async machine`, every hook may `.await`";
+            self.errors
+                .error(word, "only the whole machine can be `async`", help);
+        }
         let start = *input;
         if matches!(input.rest(), [word, name, ..] if word.is("final") && name.name().is_some_and(|it| !it.is_lowercase()))
         {

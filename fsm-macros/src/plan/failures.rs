@@ -17,7 +17,8 @@ pub(super) fn of<'m>(
     destinations: &mut Destinations,
 ) -> Option<Failures<'m>> {
     let tree = &machine.tree;
-    let rows = (machine.rows.iter()).filter(|row| row.takes_error() && machine.recovers);
+    let rows = (machine.rows.iter())
+        .filter(|row| row.takes_error() && row.body.defer.is_none() && machine.recovers);
     // An error of a state that has been left must not reach another state of the same row.
     let mut arms: Vec<_> = rows
         .flat_map(|row| Arm::all_of(row, tree, destinations, |_, _| false))

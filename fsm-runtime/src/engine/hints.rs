@@ -29,3 +29,9 @@ pub trait StrayAwait: IntoFuture + Sized {
 }
 
 impl<F: IntoFuture> StrayAwait for F {}
+
+/// The context of a `run` passes through here in each call, so that a wrong one gives the same error in all.
+#[inline(always)]
+pub fn context_to_run_with<C: ?Sized>(context: &mut C) -> &mut C {
+    context
+}

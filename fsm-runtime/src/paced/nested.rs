@@ -18,7 +18,7 @@ use crate::engine::witness::Witness;
 /// The compiler infers `Kind`, which only keeps the impls apart.
 #[diagnostic::on_unimplemented(
     message = "this machine can't run `{Self}`",
-    label = "it would get the context `{C}` and the time `{T}`",
+    label = "it would get the time `{T}`",
     note = "the field must hold a machine with the same `time`, and with this context or none; `run FIELD with CONTEXT;` gives it another",
     note = "if it has an `error` line, this machine needs one that its errors convert to; if it is `async`, so must this be"
 )]

@@ -2,11 +2,10 @@
 
 use fsm_runtime::fsm;
 
-fsm! {
-    machine Combo;
-    states { final Swing }
-    transitions {}
+mod moves {
+    fsm_runtime::fsm! { pub machine Combo; states { final Swing } transitions {} }
 }
+use moves::Combo;
 
 fsm! {
     machine Boss;

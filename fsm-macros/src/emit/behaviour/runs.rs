@@ -128,12 +128,14 @@ fn sweep(p: &Printer, state: StateId, run: &Run) -> TokenStream {
         scrutinee.pattern(None, None, &fields),
         scrutinee.expression(&quote!(__twin), &quote!(&mut)),
     );
-    let twin = quote!(__twin.and_then(|__twin| if let #pattern = #value { __fsm::Some(__twin) } else { __fsm::None }));
-    let (call, awaited) = (
-        nested(p, state, run, &quote!(sweep), &quote!(__sweep, #twin)),
-        &p.context.awaited,
-    );
-    quote!(#call #awaited)
+    // With the field's span, as the compiler may blame this argument for a machine that doesn't fit.
+    let twin = Ident::new("__twin_field", run.field.token.span());
+    let call = nested(p, state, run, &quote!(sweep), &quote!(__sweep, #twin));
+    let awaited = &p.context.awaited;
+    quote!({
+        let #twin = __twin.and_then(|__twin| if let #pattern = #value { __fsm::Some(__twin) } else { __fsm::None });
+        #call #awaited
+    })
 }
 
 fn obey(p: &Printer, state: StateId, position: usize, run: &Run) -> TokenStream {
@@ -160,11 +162,19 @@ fn nested(
     };
     let context = match run.context {
         Some(code) => site.expression(code),
-        None if p.context.user.arg.is_empty() => quote!(&mut __fsm::NoContext),
-        None => p.context.user.arg.clone(),
+        None => match &p.machine.syntax.context {
+            Some(context) => {
+                let mut name = context.name.ident.clone();
+                name.set_span(name.span().located_at(run.field.token.span()));
+                quote!(#name)
+            }
+            None => quote_spanned!(near(Some(run.field.token))=> &mut __fsm::NoContext),
+        },
     };
     let (field, error, time) = (run.field, p.context.error_type(), p.time_type());
-    quote_spanned!(near(Some(field.token))=> __fsm::Nested::<_, #error, #time, _>::#method(#field, #arguments, #context))
+    let span = near(Some(field.token));
+    let nested = quote_spanned!(span=> __fsm::Nested::<_, #error, #time, _>);
+    quote_spanned!(span=> #nested::#method(#field, #arguments, __fsm::context_to_run_with(#context)))
 }
 
 /// An `async fn` that held the runtime's future itself couldn't be shown to be `Send` if an error type has a
