@@ -171,10 +171,14 @@ fn nested(
             None => quote_spanned!(near(Some(run.field.token))=> &mut __fsm::NoContext),
         },
     };
+    let method = method.clone().into_iter().map(|mut name| {
+        name.set_span(run.field.token.span());
+        name
+    });
     let (field, error, time) = (run.field, p.context.error_type(), p.time_type());
-    let span = near(Some(field.token));
-    let nested = quote_spanned!(span=> __fsm::Nested::<_, #error, #time, _>);
-    quote_spanned!(span=> #nested::#method(#field, #arguments, __fsm::context_to_run_with(#context)))
+    quote_spanned! {field.token.span()=>
+        __fsm::Nested::<_, #error, #time, _>::#(#method)*(#field, #arguments, __fsm::context_to_run_with(#context))
+    }
 }
 
 /// An `async fn` that held the runtime's future itself couldn't be shown to be `Send` if an error type has a
