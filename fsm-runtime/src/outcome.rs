@@ -29,4 +29,25 @@ impl<N, E> Outcome<N, E> {
             _ => None,
         }
     }
+
+    /// The target, or else this outcome for another kind of target.
+    #[inline(always)]
+    pub(crate) fn take_target<Other>(self) -> Result<N, Outcome<Other, E>> {
+        Err(match self {
+            Self::Goto(next) => return Ok(next),
+            Self::Stay => Outcome::Stay,
+            Self::Unhandled(event) => Outcome::Unhandled(event),
+            Self::Deferred => Outcome::Deferred,
+            Self::Refused => Outcome::Refused,
+        })
+    }
+
+    /// What `send` says of an event, if the call's last transition led to `leaf`.
+    #[inline(always)]
+    pub(crate) fn ending_in(self, leaf: Option<N>) -> Self {
+        match (self, leaf) {
+            (Self::Stay, Some(leaf)) => Self::Goto(leaf),
+            (outcome, _) => outcome,
+        }
+    }
 }

@@ -39,7 +39,7 @@ pub fn tick_all<M: Rules<C, E>, C: ?Sized, E>(
     if machines.len() != contexts.len() {
         unequal_lengths(machines.len(), "", contexts.len(), "contexts");
     }
-    let may_group = may_group && dt.is_valid();
+    let may_group = may_group && dt.is_usual();
     let mut report = Report::NOTHING;
     for (block, contexts) in machines.chunks_mut(BLOCK).zip(contexts.chunks_mut(BLOCK)) {
         match (block.first_chunk_mut(), contexts.first_chunk_mut()) {
@@ -86,7 +86,7 @@ pub fn tick_each<M: Rules<C, E>, C: ?Sized, E>(
     }
 
     let mut report = Report::NOTHING;
-    let can_group = may_group && dt.is_valid() && can_be_taken_early(&contexts);
+    let can_group = may_group && dt.is_usual() && can_be_taken_early(&contexts);
     for block in machines.chunks_mut(BLOCK) {
         let mut next = || {
             let missing = || unequal_lengths(count, "fewer than ", count, "contexts");
@@ -150,7 +150,7 @@ fn tick_by_state<M: Rules<C, E>, C: ?Sized, E>(
     report: &mut Report,
 ) {
     // Lets the optimiser drop the test from each tick.
-    assert!(dt.is_valid());
+    assert!(dt.is_usual());
     let census = Census::take(block);
     // A copy of the loop for each state. The test is always true, but it tells the optimiser
     // the state, and so leaves only that state's code in the copy.

@@ -27,6 +27,11 @@ pub fn rests(is_resting: bool) -> bool {
     is_resting
 }
 
+/// Marks a branch as seldom taken, so that the compiler keeps its work out of the other.
+#[cold]
+#[inline]
+pub(crate) fn seldom() {}
+
 impl<T: Time> Moment<T> {
     /// Whether `clock` had reached `length` by this moment.
     #[inline(always)]

@@ -15,6 +15,12 @@ pub trait Time: Copy + PartialEq {
     /// Whether this is finite and not negative.
     #[inline(always)]
     fn is_valid(self) -> bool {
+        self.is_usual() || self == Self::ZERO
+    }
+
+    /// Whether this is valid and not `-0.0`, which takes only one comparison.
+    #[inline(always)]
+    fn is_usual(self) -> bool {
         true
     }
 
@@ -71,9 +77,8 @@ macro_rules! float_items {
         const MAX: Self = Self::MAX;
 
         #[inline(always)]
-        fn is_valid(self) -> bool {
-            // One comparison passes all but `-0.0`.
-            self.to_bits() <= Self::MAX.to_bits() || self == 0.0
+        fn is_usual(self) -> bool {
+            self.to_bits() <= Self::MAX.to_bits()
         }
 
         #[inline(always)]

@@ -2,11 +2,12 @@
 
 use super::clock::Clock;
 use super::marks::Mark;
+use super::poll::seldom;
 use super::time::Time;
 
 /// What a machine lists its timers to.
 ///
-/// The methods return `false`, so that each fits in a guard and the later arms are still tried.
+/// The methods say whether the list can end there, so each fits in a guard.
 pub struct Timers<T: Time> {
     purpose: Purpose,
     /// How long ago the earliest moment was that the machine has yet to go through.
@@ -20,6 +21,8 @@ pub struct Timers<T: Time> {
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     NextMoment,
+    /// The first that is found will do.
+    AnyMoment,
     /// The timers that have run out are no longer moments, but only overdue.
     UseUp,
     /// Whatever a poll would do without asking a guard counts as due now.
@@ -42,6 +45,7 @@ impl<T: Time> Timers<T> {
     pub(crate) fn add(&mut self, clock: T::Clock, length: T::Clock) -> bool {
         let has_run_out = clock.had_reached(length, Clock::ZERO);
         if has_run_out && length > Clock::ZERO {
+            seldom();
             let lag = clock.minus(length);
             if !matches!(self.lag, Some(earliest) if earliest >= lag) {
                 self.lag = Some(lag);
@@ -64,11 +68,16 @@ impl<T: Time> Timers<T> {
         }
     }
 
+    #[inline(always)]
+    fn has_answer(&self) -> bool {
+        matches!((self.purpose, self.lag), (Purpose::AnyMoment, Some(_)))
+    }
+
     /// For a row that fires as soon as it is due.
     #[inline(always)]
     pub fn row(&mut self, clock: T::Clock, length: T) -> bool {
         self.add(clock, length.as_length().widen());
-        false
+        self.has_answer()
     }
 
     /// For a row that can be held back, and so notes that it `was_due`.
@@ -77,7 +86,7 @@ impl<T: Time> Timers<T> {
         if !was_due.is_set() && self.add(clock, length.as_length().widen()) {
             was_due.set();
         }
-        false
+        self.has_answer()
     }
 
     /// For a row that notes the clock as it was last `seen`, which is zero until then.
@@ -87,16 +96,17 @@ impl<T: Time> Timers<T> {
         if !seen.had_reached(length, Clock::ZERO) && self.add(clock, length) {
             *seen = clock;
         }
-        false
+        self.has_answer()
     }
 
     /// For a timed wait, whose `timer` nothing else reads.
     #[inline(always)]
-    pub fn wait(&mut self, length: T, timer: &mut T::Clock) {
+    pub fn wait(&mut self, length: T, timer: &mut T::Clock) -> bool {
         let length = length.as_length().widen();
         if self.add(*timer, length) {
             *timer = length;
         }
+        self.has_answer()
     }
 
     #[inline(always)]

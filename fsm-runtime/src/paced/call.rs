@@ -3,8 +3,8 @@
 //! Like all of this folder it is compiled twice, and for the blocking copy `#[paced]` takes out each
 //! `async` and `.await`. So nothing here may recurse, or run the user's code in a closure.
 //!
-//! [`Call`] is the loop. `tick` and `send` each have one shortcut, for a machine with nothing waiting:
-//! they take the loop's first turn inline, and hand over to it if that leaves more to do.
+//! [`Call`] is the loop. There is one shortcut, for a machine with nothing waiting: a call takes the
+//! loop's first turn inline, and hands over if that leaves more to do.
 //!
 //! Unoptimised, a function with a large machine's rows inlined has a large frame. So those that
 //! are called from several places are inlined only in a release.
@@ -18,7 +18,6 @@ use crate::engine::clock::Clock;
 use crate::engine::moment::Moment;
 use crate::engine::next::{Moved, Next};
 use crate::engine::order::{Chore, Order};
-
 use crate::engine::poll::Polled;
 use crate::engine::time::{Dt, Time};
 use crate::engine::timers::{Purpose, Timers};
@@ -39,79 +38,83 @@ pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     witness: Witness,
 ) -> Report {
-    if !dt.is_valid() || !is_up_to_date(machine, context) {
-        return whole_tick(machine, dt, context, witness).await;
-    }
-    let mut moment = Moment::present();
-    let polled = poll(machine, &mut moment, context, witness).await;
-    if is_settled(&polled, machine, &moment, context)
-        && !moment.has_refusal
-        && !moment.nested_report.hit_limit()
-        && !M::has_failed(context)
-    {
-        machine.update(Dt(dt), context).await;
-        if M::has_failure(context) {
-            return recover(machine, context, witness).await;
-        }
-        return Report::NOTHING;
-    }
-    rest_of_tick(machine, dt, context, witness, polled, moment).await
-}
-
-#[paced]
-#[inline(never)]
-async fn whole_tick<M: Rules<C, E>, C: ?Sized, E>(
-    machine: &mut M,
-    dt: M::Time,
-    context: &mut C,
-    witness: Witness,
-) -> Report {
-    let mut call = Call::new(machine, context, witness);
-    call.settle(Polling::Always, None).await;
-    call.update(dt).await
-}
-
-#[paced]
-#[inline(never)]
-async fn rest_of_tick<M: Rules<C, E>, C: ?Sized, E>(
-    machine: &mut M,
-    dt: M::Time,
-    context: &mut C,
-    witness: Witness,
-    polled: Polled<M::Next>,
-    moment: Moment<M::Time>,
-) -> Report {
-    let mut call = Call::new(machine, context, witness);
-    call.moment = moment;
-    call.settle(Polling::Always, Some(polled)).await;
-    call.update(dt).await
-}
-
-/// Offers the errors of a step that was taken outside the loop.
-#[paced]
-#[cold]
-#[inline(never)]
-async fn recover<M: Rules<C, E>, C: ?Sized, E>(
-    machine: &mut M,
-    context: &mut C,
-    witness: Witness,
-) -> Report {
-    let mut call = Call::new(machine, context, witness);
-    call.recover().await;
-    call.report()
+    settle_and_update(machine, Some(dt), context, witness).await
 }
 
 /// Goes through the waiting moments and the present, until nothing more happens.
 #[paced]
-#[inline]
+#[inline(always)]
 pub async fn settle<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     context: &mut C,
     witness: Witness,
 ) -> Report {
-    let mut call = Call::new(machine, context, witness);
-    call.settle(Polling::Always, None).await;
-    call.report()
+    settle_and_update(machine, None, context, witness).await
+}
+
+#[paced]
+#[inline(always)]
+async fn settle_and_update<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    dt: Option<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) -> Report {
+    if matches!(dt, Some(dt) if !dt.is_usual()) || !is_up_to_date(machine, context) {
+        return without_shortcut(machine, context, dt, witness).await;
+    }
+    let mut moment = Moment::present();
+    let polled = poll(machine, &mut moment, context, witness).await;
+    if !is_settled(&polled, machine, &moment, context)
+        || moment.has_refusal
+        || moment.nested_report.hit_limit()
+        || M::has_failed(context)
+    {
+        return after_first_poll(machine, context, dt, polled, moment, witness).await;
+    }
+    if let Some(dt) = dt {
+        machine.update(Dt(dt), context).await;
+        if M::has_failure(context) {
+            let mut call = Call::new(witness);
+            call.recover(machine, context).await;
+            return call.report();
+        }
+    }
+    Report::NOTHING
+}
+
+#[paced]
+#[cold]
+#[inline(never)]
+async fn without_shortcut<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    context: &mut C,
+    dt: Option<M::Time>,
+    witness: Witness,
+) -> Report {
+    let mut call = Call::new(witness);
+    call.prepare(machine, context).await;
+    call.settle(machine, context, dt, Polling::Always).await
+}
+
+#[paced]
+#[cold]
+#[inline(never)]
+async fn after_first_poll<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    context: &mut C,
+    dt: Option<M::Time>,
+    polled: Polled<M::Next>,
+    moment: Moment<M::Time>,
+    witness: Witness,
+) -> Report {
+    let mut call = Call::new(witness);
+    call.moment = moment;
+    let polling = match call.take_polled(machine, context, polled).await {
+        true => Polling::OnlyPresent,
+        false => Polling::Never,
+    };
+    call.settle(machine, context, dt, polling).await
 }
 
 /// Dispatches `event`, after whatever was waiting and before the events that it causes.
@@ -123,72 +126,67 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     witness: Witness,
 ) -> Outcome<M::Id, E> {
-    let (mut leaf, mut steps) = (None, 0);
-    if !is_up_to_date(machine, context) {
-        (leaf, steps) = catch_up(machine, context, witness).await;
+    if !M::NEEDS_LOOP {
+        start(machine, context, witness).await;
+    } else if !is_up_to_date(machine, context) {
+        return send_late(machine, event, context, witness).await;
     }
     let moment = &mut Moment::present();
     let outcome = dispatch(machine, event, Source::Sent, moment, context, witness).await;
-    let outcome = match outcome {
-        Outcome::Goto(next) => {
+    let (outcome, mut leaf) = match outcome.take_target() {
+        Ok(next) => {
             #[cfg(feature = "explore")]
             explore::note_trouble(Report::NOTHING, next.has_refusal());
             let moved = machine.follow(next, moment, context).await;
             witness.moved(machine);
             #[cfg(feature = "explore")]
             explore::note_states(machine);
-            leaf = Some(moved.to);
-            Outcome::Goto(moved.to)
+            (Outcome::Stay, Some(moved.to))
         }
-        Outcome::Stay => Outcome::Stay,
-        Outcome::Unhandled(event) => Outcome::Unhandled(event),
-        Outcome::Deferred => Outcome::Deferred,
-        Outcome::Refused => Outcome::Refused,
+        Err(outcome) => (outcome, None),
     };
     #[cfg(feature = "explore")]
     explore::note_trouble(
         moment.nested_report,
         moment.has_refusal || matches!(outcome, Outcome::Refused),
     );
-    if machine.has_waiting_event() || M::has_failure(context) {
-        leaf = handle_events(machine, steps, context, witness)
-            .await
-            .or(leaf);
+    if M::NEEDS_LOOP && (machine.has_waiting_event() || M::has_failure(context)) {
+        leaf = after_event(machine, context, witness).await.or(leaf);
     }
-    match (outcome, leaf) {
-        (Outcome::Goto(_) | Outcome::Stay, Some(leaf)) => Outcome::Goto(leaf),
-        (outcome, _) => outcome,
-    }
+    outcome.ending_in(leaf)
 }
 
-/// Says where the last transition led, if there was one, and how many steps the present has had.
 #[paced]
 #[cold]
 #[inline(never)]
-async fn catch_up<M: Rules<C, E>, C: ?Sized, E>(
+async fn send_late<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
+    event: E,
     context: &mut C,
     witness: Witness,
-) -> (Option<M::Id>, u32) {
-    let mut call = Call::new(machine, context, witness);
-    call.settle(Polling::AfterMoments, None).await;
+) -> Outcome<M::Id, E> {
+    let mut call = Call::new(witness);
+    call.prepare(machine, context).await;
+    call.settle(machine, context, None, Polling::AfterMoments)
+        .await;
+    call.moment = Moment::present();
+    let outcome = call.handle(machine, context, event, Source::Sent).await;
+    call.handle_events(machine, context).await;
     #[cfg(feature = "explore")]
     call.note_trouble();
-    (call.leaf, call.steps)
+    outcome.ending_in(call.leaf)
 }
 
 /// Says where the last transition led, if there was one.
 #[paced]
 #[inline(never)]
-async fn handle_events<M: Rules<C, E>, C: ?Sized, E>(
+async fn after_event<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
-    steps: u32,
     context: &mut C,
     witness: Witness,
 ) -> Option<M::Id> {
-    let mut call = Call::new(machine, context, witness);
-    call.steps = steps;
-    call.take_steps(false, None).await;
+    let mut call = Call::new(witness);
+    call.handle_events(machine, context).await;
     #[cfg(feature = "explore")]
     call.note_trouble();
     call.leaf
@@ -203,36 +201,37 @@ pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     witness: Witness,
 ) -> Report {
-    let mut call = Call::new(machine, context, witness);
-    call.start().await;
-    if !M::has_failed(call.context) {
-        let is_allowed = call.machine.allows(&next);
+    let mut call = Call::new(witness);
+    call.start(machine, context).await;
+    if !M::has_failed(context) {
+        let is_allowed = machine.allows(&next);
         call.moment.has_refusal = next.has_refusal() || !is_allowed;
         match is_allowed {
-            true => call.transition(next).await,
+            true => call.transition(machine, context, next).await,
             false => witness.refused(),
         }
     }
-    call.take_steps(false, None).await;
+    call.handle_events(machine, context).await;
     call.report()
 }
 
 /// Runs the first `enter` hooks, unless they have run.
 #[paced]
-#[inline]
+#[inline(always)]
 pub async fn start<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     context: &mut C,
     witness: Witness,
 ) {
-    Call::new(machine, context, witness).start().await;
+    if !machine.has_started() {
+        Call::new(witness).start(machine, context).await;
+    }
 }
 
 /// The time until there is something for `settle` to do, if that depends on time alone.
 #[inline]
 pub fn due_in<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Option<M::Time> {
-    let mut timers = Timers::new(Purpose::NextWork);
-    tend(machine, &mut Chore::ListTimers(&mut timers), context);
+    let mut timers = timers(machine, Purpose::NextWork, context);
     if !machine.has_started() || machine.has_waiting_event() {
         timers.work();
     }
@@ -246,7 +245,7 @@ fn is_up_to_date<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C)
         && !machine.has_waiting_event()
         && !machine.has_deferred_event()
         && matches!(
-            timers(machine, context),
+            timers(machine, Purpose::AnyMoment, context),
             Timers {
                 lag: None,
                 has_deferred_event: false,
@@ -256,10 +255,25 @@ fn is_up_to_date<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn timers<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Timers<M::Time> {
-    let mut timers = Timers::new(Purpose::NextMoment);
+fn timers<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    purpose: Purpose,
+    context: &mut C,
+) -> Timers<M::Time> {
+    let mut timers = Timers::new(purpose);
     tend(machine, &mut Chore::ListTimers(&mut timers), context);
     timers
+}
+
+/// As `timers`, for the places that are seldom reached, which share one copy of them.
+#[cold]
+#[inline(never)]
+fn rare_timers<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    purpose: Purpose,
+    context: &mut C,
+) -> Timers<M::Time> {
+    timers(machine, purpose, context)
 }
 
 /// Does a chore for this machine, and for those that it runs.
@@ -351,34 +365,18 @@ pub async fn nested_step<M: Rules<C, E>, C: ?Sized, E>(
             moment.is_timely = moment.was_poll_timely && machine.has_finished();
             false
         }
-        polled => take_nested_steps(machine, steps, polled, moment, context, witness).await,
+        polled => {
+            let mut call = Call::new(witness);
+            call.steps = steps;
+            swap(&mut call.moment, moment);
+            let before = call.moment.nested_steps;
+            call.take_nested_steps(machine, context, polled).await;
+            swap(&mut call.moment, moment);
+            (moment.nested_steps, moment.breadth) = (before + (call.steps - steps), breadth);
+            moment.nested_report.add(call.report);
+            true
+        }
     }
-}
-
-#[paced]
-#[inline(never)]
-async fn take_nested_steps<M: Rules<C, E>, C: ?Sized, E>(
-    machine: &mut M,
-    steps: u32,
-    polled: Option<Polled<M::Next>>,
-    moment: &mut Moment<M::Time>,
-    context: &mut C,
-    witness: Witness,
-) -> bool {
-    let (mut call, before) = (Call::new(machine, context, witness), moment.nested_steps);
-    call.steps = steps;
-    swap(&mut call.moment, moment);
-    call.take_steps(false, polled).await;
-    // Its parent's next order is a new call to it, which would let a row that retries at once go on for ever.
-    if call.has_recovered {
-        let breadth = call.moment.breadth;
-        call.take_steps(true, None).await;
-        call.moment.breadth = breadth;
-    }
-    swap(&mut call.moment, moment);
-    moment.nested_steps = before + (call.steps - steps);
-    moment.nested_report.add(call.report);
-    true
 }
 
 /// Offers the errors of its hooks to a machine that another runs.
@@ -391,9 +389,9 @@ pub async fn nested_recover<M: Rules<C, E>, C: ?Sized, E>(
     witness: Witness,
 ) {
     if M::has_failure(context) {
-        let mut call = Call::new(machine, context, witness);
+        let mut call = Call::new(witness);
         swap(&mut call.moment, moment);
-        call.recover().await;
+        call.recover(machine, context).await;
         swap(&mut call.moment, moment);
         moment.nested_report.add(call.report);
     }
@@ -435,16 +433,21 @@ async fn dispatch<M: Rules<C, E>, C: ?Sized, E>(
 }
 
 /// Whether a call polls in the present.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Polling {
     Always,
     AfterMoments,
+    /// It is known that no moment is waiting.
+    OnlyPresent,
+    /// The machine has settled already.
+    Never,
 }
 
 /// One call into a machine.
-struct Call<'a, M: Rules<C, E>, C: ?Sized, E> {
-    machine: &'a mut M,
-    context: &'a mut C,
+///
+/// The machine and the context are not among its fields, as the optimiser would then have to allow
+/// for their overlapping.
+struct Call<M: Rules<C, E>, C: ?Sized, E> {
     witness: Witness,
     moment: Moment<M::Time>,
     /// Those of this moment.
@@ -453,122 +456,140 @@ struct Call<'a, M: Rules<C, E>, C: ?Sized, E> {
     /// Where the last transition led.
     leaf: Option<M::Id>,
     has_recovered: bool,
-    events: PhantomData<fn(E)>,
+    parameters: PhantomData<fn(&mut C, E)>,
 }
 
 #[paced]
-impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
+impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     #[inline(always)]
-    fn new(machine: &'a mut M, context: &'a mut C, witness: Witness) -> Self {
+    fn new(witness: Witness) -> Self {
         Self {
-            machine,
-            context,
             witness,
             moment: Moment::present(),
             steps: 0,
             report: Report::NOTHING,
             leaf: None,
             has_recovered: false,
-            events: PhantomData,
+            parameters: PhantomData,
         }
     }
 
     #[inline]
-    async fn start(&mut self) {
-        if !self.machine.has_started() {
-            self.machine.begin(&mut self.moment, self.context).await;
-            self.recover().await;
+    async fn start(&mut self, machine: &mut M, context: &mut C) {
+        if !machine.has_started() {
+            machine.begin(&mut self.moment, context).await;
+            self.recover(machine, context).await;
         }
+    }
+
+    /// Handles what `update` raised, which comes before the moments.
+    #[inline(always)]
+    async fn prepare(&mut self, machine: &mut M, context: &mut C) {
+        self.start(machine, context).await;
+        self.moment.is_behind = true;
+        self.handle_events(machine, context).await;
     }
 
     /// Offers the errors of the last step to the `failed` rows. An error is the world's doing, so what
     /// follows begins in the present, and a long frame doesn't use up a back-off.
     #[inline(always)]
-    async fn recover(&mut self) {
-        while M::has_failure(self.context) {
+    async fn recover(&mut self, machine: &mut M, context: &mut C) {
+        while M::has_failure(context) {
             (self.moment.is_timely, self.has_recovered) = (false, true);
             self.witness.recovering();
-            let found = (self.machine).recover(&mut self.moment, self.context).await;
-            if let Polled::Row(next) = found {
-                self.follow(next).await;
+            if let Polled::Row(next) = machine.recover(&mut self.moment, context).await {
+                self.follow(machine, context, next).await;
             }
         }
     }
 
-    /// Handles what `update` raised, then goes through the moments, and then the present.
-    /// A tick that was up to date has `polled` once already.
-    async fn settle(&mut self, polling: Polling, mut polled: Option<Polled<M::Next>>) {
-        let mut polls = polling == Polling::Always;
-        if polled.is_none() {
-            self.start().await;
-            self.moment.is_behind = true;
-            self.take_steps(false, None).await;
-        }
+    /// Goes through the moments and then the present, and updates if there is a `dt`.
+    #[inline(never)]
+    async fn settle(
+        &mut self,
+        machine: &mut M,
+        context: &mut C,
+        dt: Option<M::Time>,
+        polling: Polling,
+    ) -> Report {
         let mut moments = 0;
-        loop {
-            let (mut is_polled, mut has_released) = (false, false);
-            if polled.is_none() {
-                let before = moments;
-                is_polled = self.go_through_moments(&mut moments).await;
-                polls |= moments > before;
-                self.tend(Chore::Retry(&mut has_released));
+        let mut is_at_moment = false;
+        let mut goes_back = !matches!(polling, Polling::OnlyPresent);
+        while !matches!(polling, Polling::Never) {
+            if goes_back || is_at_moment {
+                let next = timers(machine, Purpose::NextMoment, context).lag;
+                moments += u32::from(next.is_some());
+                if moments > MOST_MOMENTS {
+                    self.report.note_limit();
+                }
+                match next {
+                    Some(lag) if !self.is_cut_short(context) => {
+                        self.go_to(machine, context, lag, true);
+                        is_at_moment = true;
+                    }
+                    _ => {
+                        // The last moment may have been the present too.
+                        let is_settled =
+                            !goes_back && !self.moment.is_behind && !self.is_cut_short(context);
+                        if !is_settled {
+                            self.go_to(
+                                machine,
+                                context,
+                                Clock::ZERO,
+                                is_at_moment || next.is_some(),
+                            );
+                        }
+                        let mut has_released = false;
+                        tend(machine, &mut Chore::Retry(&mut has_released), context);
+                        if is_settled && !has_released
+                            || moments == 0 && matches!(polling, Polling::AfterMoments)
+                        {
+                            self.take_steps(machine, context, false).await;
+                            break;
+                        }
+                        is_at_moment = false;
+                    }
+                }
             }
-            let polls = polls && (!is_polled || has_released);
-            if !self.take_steps(polls, polled.take()).await {
+            goes_back = self.take_steps(machine, context, true).await;
+            if !goes_back && !is_at_moment {
                 break;
             }
         }
-        if self.is_cut_short() {
-            self.tend(Chore::ListTimers(&mut Timers::new(Purpose::UseUp)));
-        }
-    }
-
-    /// Ends in the present, and says whether the last moment was the present too.
-    #[inline(always)]
-    async fn go_through_moments(&mut self, moments: &mut u32) -> bool {
-        let (before, mut is_settled) = (*moments, false);
-        while let Some(lag) = self.next_moment() {
-            *moments += 1;
-            if *moments > MOST_MOMENTS {
-                self.report.note_limit();
-            }
-            is_settled = false;
-            if self.is_cut_short() {
-                break;
-            }
-            self.go_to(lag, true);
-            is_settled = !self.take_steps(true, None).await && !self.moment.is_behind;
-            is_settled &= !self.is_cut_short();
-        }
-        if !is_settled {
-            self.go_to(Clock::ZERO, *moments > before);
-        }
-        is_settled
+        self.finish(machine, context, dt).await
     }
 
     #[inline(always)]
-    fn go_to(&mut self, lag: <M::Time as Time>::Clock, has_own_steps: bool) {
+    fn go_to(
+        &mut self,
+        machine: &mut M,
+        context: &mut C,
+        lag: <M::Time as Time>::Clock,
+        has_own_steps: bool,
+    ) {
         // Rows that push and pop in turn must not get new steps each time that they go back.
         if has_own_steps && !take(&mut self.moment.has_popped) {
             self.steps = 0;
         }
         self.moment.go_to(lag);
-        self.witness.moment(self.machine, &self.moment);
-        tend(self.machine, &mut Chore::Arrive(&self.moment), self.context);
+        self.witness.moment(machine, &self.moment);
+        tend(machine, &mut Chore::Arrive(&self.moment), context);
+    }
+
+    #[inline(always)]
+    async fn handle_events(&mut self, machine: &mut M, context: &mut C) {
+        if machine.has_waiting_event() || M::has_failure(context) {
+            self.take_steps(machine, context, false).await;
+        }
     }
 
     /// Handles the waiting events, and if it `polls` takes what it finds, until nothing more happens.
     /// True if it broke off, since a `pop` brought back an earlier moment.
-    async fn take_steps(&mut self, polls: bool, mut polled: Option<Polled<M::Next>>) -> bool {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    async fn take_steps(&mut self, machine: &mut M, context: &mut C, polls: bool) -> bool {
         loop {
-            if let Some(polled) = polled.take() {
-                if is_settled(&polled, self.machine, &self.moment, self.context) {
-                    return false;
-                }
-                self.take_polled(polled).await;
-            }
-            self.recover().await;
-            if polls && self.moment.has_popped && self.must_go_back() {
+            self.recover(machine, context).await;
+            if polls && self.moment.has_popped && self.must_go_back(machine, context) {
                 return true;
             }
             if self.steps >= M::LIMIT {
@@ -576,125 +597,161 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
                 self.witness.hit_limit();
                 return false;
             }
-            if self.machine.has_waiting_event() {
-                self.handle_waiting_event().await;
-            } else if polls && !M::has_failed(self.context) {
-                let (moment, witness) = (&mut self.moment, self.witness);
-                polled = Some(poll(self.machine, moment, self.context, witness).await);
+            if machine.has_waiting_event() {
+                self.handle_waiting_event(machine, context).await;
+            } else if polls && !M::has_failed(context) {
+                let polled = poll(machine, &mut self.moment, context, self.witness).await;
+                if !self.take_polled(machine, context, polled).await {
+                    return false;
+                }
             } else {
                 return false;
             }
         }
     }
 
+    #[inline(never)]
+    async fn take_nested_steps(
+        &mut self,
+        machine: &mut M,
+        context: &mut C,
+        polled: Option<Polled<M::Next>>,
+    ) {
+        if let Some(polled) = polled {
+            self.take_polled(machine, context, polled).await;
+        }
+        self.take_steps(machine, context, false).await;
+        // Its parent's next order is a new call to it, which would let a row that retries at once go on for ever.
+        if M::RECOVERS && self.has_recovered {
+            self.take_steps(machine, context, true).await;
+        }
+    }
+
     #[cold]
-    fn must_go_back(&mut self) -> bool {
-        let lag = self.next_moment().filter(|_| !self.is_cut_short());
-        self.moment.has_popped = lag.is_some_and(|lag| lag > self.moment.lag);
+    fn must_go_back(&mut self, machine: &mut M, context: &mut C) -> bool {
+        let lag = rare_timers(machine, Purpose::NextMoment, context).lag;
+        self.moment.has_popped =
+            !self.is_cut_short(context) && matches!(lag, Some(lag) if lag > self.moment.lag);
         self.moment.has_popped
     }
 
     /// Handles the oldest raised event, or else the oldest released one.
-    #[inline(always)]
-    async fn handle_waiting_event(&mut self) {
-        let (event, source) = if let Some(event) = self.machine.take_raised() {
+    #[inline]
+    async fn handle_waiting_event(&mut self, machine: &mut M, context: &mut C) {
+        let (event, source) = if let Some(event) = machine.take_raised() {
             (event, Source::Raised)
-        } else if let Some(event) = self.machine.take_released(&self.moment) {
+        } else if let Some(event) = machine.take_released(&self.moment) {
             (event, Source::Released)
         } else {
             return;
         };
-        let (moment, witness) = (&mut self.moment, self.witness);
-        let outcome = dispatch(self.machine, event, source, moment, self.context, witness).await;
+        let outcome = self.handle(machine, context, event, source).await;
         // Deferring again is free, or a long queue would eat the budget.
         let is_free = matches!((source, &outcome), (Source::Released, Outcome::Deferred));
         self.steps += u32::from(!is_free);
-        match outcome {
-            Outcome::Goto(next) => {
+    }
+
+    /// Dispatches an event, and takes its row's target.
+    #[inline(never)]
+    async fn handle(
+        &mut self,
+        machine: &mut M,
+        context: &mut C,
+        event: E,
+        source: Source,
+    ) -> Outcome<M::Id, E> {
+        let outcome = dispatch(
+            machine,
+            event,
+            source,
+            &mut self.moment,
+            context,
+            self.witness,
+        )
+        .await;
+        self.moment.has_refusal |= matches!(outcome, Outcome::Refused);
+        match outcome.take_target() {
+            Ok(next) => {
                 self.moment.has_refusal |= next.has_refusal();
-                self.follow(next).await;
+                self.follow(machine, context, next).await;
+                Outcome::Stay
             }
-            Outcome::Refused => self.moment.has_refusal = true,
-            Outcome::Stay | Outcome::Deferred | Outcome::Unhandled(_) => {}
+            Err(outcome) => outcome,
         }
     }
 
+    /// Takes what a poll has found. False if that is nothing, so that the machine has settled.
     #[inline(always)]
-    async fn take_polled(&mut self, polled: Polled<M::Next>) {
+    async fn take_polled(
+        &mut self,
+        machine: &mut M,
+        context: &mut C,
+        polled: Polled<M::Next>,
+    ) -> bool {
         match polled {
+            _ if is_settled(&polled, machine, &self.moment, context) => return false,
             Polled::Idle => {
                 self.moment.is_timely = self.moment.was_poll_timely;
-                return;
+                return true;
             }
-            Polled::Nested => return,
-            Polled::Script => {}
+            Polled::Nested => return true,
             Polled::Row(next) => {
-                self.witness.dropping_request(self.machine);
-                self.machine.drop_request();
-                self.follow(next).await;
+                self.witness.dropping_request(machine);
+                machine.drop_request();
+                self.follow(machine, context, next).await;
             }
-            Polled::Request(next) => self.transition(next).await,
+            Polled::Request(next) if M::HAS_REQUESTS => {
+                self.transition(machine, context, next).await
+            }
+            Polled::Request(_) | Polled::Script => {}
         }
         self.moment.nested_steps = 0;
         self.steps += 1;
+        true
     }
 
     /// Takes a row's target by its route. It is out of line, so that the hooks are copied once.
     #[inline(never)]
-    async fn follow(&mut self, next: M::Next) {
-        let moved = self
-            .machine
-            .follow(next, &mut self.moment, self.context)
-            .await;
-        self.count(moved);
+    async fn follow(&mut self, machine: &mut M, context: &mut C, next: M::Next) {
+        let moved = machine.follow(next, &mut self.moment, context).await;
+        self.count(machine, moved);
     }
 
     /// Takes any target.
-    #[inline(always)]
-    async fn transition(&mut self, next: M::Next) {
-        let moved = (self.machine)
-            .transition(next, &mut self.moment, self.context)
-            .await;
-        self.count(moved);
+    #[inline]
+    async fn transition(&mut self, machine: &mut M, context: &mut C, next: M::Next) {
+        let moved = machine.transition(next, &mut self.moment, context).await;
+        self.count(machine, moved);
     }
 
     #[inline(always)]
-    fn count(&mut self, moved: Moved<M::Id>) {
-        self.witness.moved(self.machine);
+    fn count(&mut self, machine: &M, moved: Moved<M::Id>) {
+        self.witness.moved(machine);
         #[cfg(feature = "explore")]
-        explore::note_states(self.machine);
+        explore::note_states(machine);
         self.report.add(Report::of(moved.transitions));
         self.leaf = Some(moved.to);
     }
 
-    /// How long ago the earliest moment was that is still waiting.
-    #[inline(never)]
-    fn next_moment(&mut self) -> Option<<M::Time as Time>::Clock> {
-        timers(self.machine, self.context).lag
+    #[inline(always)]
+    fn is_cut_short(&self, context: &C) -> bool {
+        self.report.hit_limit() || self.moment.nested_report.hit_limit() || M::has_failed(context)
     }
 
     #[inline(always)]
-    fn tend(&mut self, mut chore: Chore<'_, M::Time>) {
-        tend(self.machine, &mut chore, self.context);
-    }
-
-    #[inline(always)]
-    fn is_cut_short(&self) -> bool {
-        self.report.hit_limit()
-            || self.moment.nested_report.hit_limit()
-            || M::has_failed(self.context)
-    }
-
-    /// Ends a tick.
-    #[inline(always)]
-    async fn update(mut self, mut dt: M::Time) -> Report {
-        if !dt.is_valid() {
-            self.report.note_bad_dt();
-            dt = Time::ZERO;
+    async fn finish(&mut self, machine: &mut M, context: &mut C, dt: Option<M::Time>) -> Report {
+        if self.is_cut_short(context) {
+            rare_timers(machine, Purpose::UseUp, context);
         }
-        if !M::has_failed(self.context) {
-            self.machine.update(Dt(dt), self.context).await;
-            self.recover().await;
+        if let Some(mut dt) = dt {
+            if !dt.is_valid() {
+                self.report.note_bad_dt();
+                dt = Time::ZERO;
+            }
+            if !M::has_failed(context) {
+                machine.update(Dt(dt), context).await;
+                self.recover(machine, context).await;
+            }
         }
         self.report()
     }
@@ -706,11 +763,12 @@ impl<'a, M: Rules<C, E>, C: ?Sized, E> Call<'a, M, C, E> {
     }
 
     #[inline(always)]
-    fn report(mut self) -> Report {
+    fn report(&self) -> Report {
         #[cfg(feature = "explore")]
         self.note_trouble();
-        self.report.note_refusal(self.moment.has_refusal);
-        self.report.add(self.moment.nested_report);
-        self.report
+        let mut report = self.report;
+        report.note_refusal(self.moment.has_refusal);
+        report.add(self.moment.nested_report);
+        report
     }
 }

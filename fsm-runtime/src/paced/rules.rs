@@ -28,6 +28,13 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     /// The most machines that it may be running at once.
     const BREADTH: u32 = 1;
 
+    // These three only leave code that can't be reached out of the build.
+    /// Whether it has polled rows, requests, scripts, queues or `failed` rows.
+    const NEEDS_LOOP: bool = false;
+    const HAS_REQUESTS: bool = false;
+    /// Whether it has `failed` rows.
+    const RECOVERS: bool = false;
+
     /// Runs the rows that take `event`.
     async fn dispatch(
         &mut self,

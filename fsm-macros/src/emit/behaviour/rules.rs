@@ -22,6 +22,14 @@ pub fn rules(p: &Printer) -> TokenStream {
         .into_iter();
     let (moment, dispatch) = (p.moment_param(), dispatch::call(p));
     let function = p.function();
+    let recovers = p.plan.failures.is_some();
+    let polls = poll::is_needed(p) || !p.plan.scripts.is_empty();
+    let parts = [
+        (polls || recovers || p.slots.queues_events()).then(|| quote!(NEEDS_LOOP)),
+        p.slots.requests.then(|| quote!(HAS_REQUESTS)),
+        recovers.then(|| quote!(RECOVERS)),
+    ];
+    let parts = parts.iter().flatten();
     let methods = [
         poll::method(p),
         poll::scripts_method(p),
@@ -40,7 +48,7 @@ pub fn rules(p: &Printer) -> TokenStream {
     quote! {
         #header {
             #(const LIMIT: u32 = #limit;)*
-
+            #(const #parts: bool = true;)*
 
             #[inline(always)]
             #function dispatch(&mut self, __event: #event, #moment, #param) -> __fsm::Outcome<#next, #event> {

@@ -44,7 +44,7 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
     })
 }
 
-/// Every guard fails in the end, so each arm that fits is tried.
+/// A guard fails unless the loop has its answer, so each arm that fits is tried.
 fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> Option<TokenStream> {
     let (mut heads, mut arms) = (Heads::new(p, pass, true), Vec::new());
     // As in the poll, so that a time has the same errors in both, which are then shown once.
@@ -53,7 +53,7 @@ fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> Option<TokenStream> {
         for tests in &arm.listings {
             let ((sources, first), attrs) = (heads.sources(arm), heads.attrs(arm));
             let guard = heads.guard(arm, first, tests, None);
-            arms.push(quote!(#attrs #(#sources)|* #guard => {}));
+            arms.push(quote!(#attrs #(#sources)|* #guard => return,));
         }
     }
     let (before, states) = Some(heads.finish()).filter(|_| !arms.is_empty())?;
@@ -83,7 +83,7 @@ fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
             Until::Time(code) => p.as_time(code, token::stream(code)),
             _ => return None,
         };
-        Some(quote!(#cfgs #position => __timers.wait(#length, &mut #timer),))
+        Some(quote!(#cfgs #position if __timers.wait(#length, &mut #timer) => return,))
     });
     let items = script.items_for_lengths().into_iter().map(token::stream);
     Some(quote! {
