@@ -37,7 +37,7 @@ pub use script::{Check, Instruction, Mistake, Script, Segment, Wait};
 pub use slots::{LevelSlots, ScriptSlots, Slot, Slots};
 pub use step::{Action, Step};
 pub use steps::{Stage, entering, exiting, stages};
-pub use store::{Release, Reset, SUSPENDED_FIELDS};
+pub use store::{Reset, SUSPENDED_FIELDS};
 pub use table::Table;
 pub use walks::{Running, Walk, Walks, own_code};
 

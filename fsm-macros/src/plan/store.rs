@@ -19,13 +19,6 @@ pub enum Reset {
     Script(ScriptSlots),
 }
 
-/// The deferred events that a transition releases.
-pub enum Release {
-    All,
-    /// All but those of the paths that are suspended afterwards.
-    Unsuspended,
-}
-
 impl Slots {
     /// Even a level that no new state is on restarts, so that nothing stale makes equal machines differ.
     pub fn resets(&self, level: &LevelSlots) -> Vec<Reset> {
@@ -45,12 +38,5 @@ impl Slots {
         .chain(level.ahead.map(Reset::NoteEntry))
         .chain(level.script.map(Reset::Script))
         .collect()
-    }
-
-    pub fn release(&self) -> Option<Release> {
-        self.deferred.map(|_| match self.stack {
-            Some(_) => Release::Unsuspended,
-            None => Release::All,
-        })
     }
 }

@@ -7,7 +7,7 @@ use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near, parenthesised};
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::{Scrutinee, by_owner};
-use crate::emit::behaviour::{failures, finishing};
+use crate::emit::behaviour::{blame, finishing};
 use crate::emit::describe::{explore, inspect::probes};
 use crate::emit::shared::active::{Active, lanes_literal};
 use crate::emit::shared::{attrs, editor};
@@ -143,8 +143,7 @@ impl<'p> Heads<'p> {
         last: Option<TokenStream>,
     ) -> Option<TokenStream> {
         let tests: Vec<_> = tests.into_iter().collect();
-        let blame =
-            (!self.is_read_only).then(|| failures::blame_row(self.p, arm, || self.active()));
+        let blame = (!self.is_read_only).then(|| blame::row(self.p, arm, || self.active()));
         let first = (first.into_iter().chain(blame.flatten())).reduce(|a, b| quote!(#a && #b));
         let is_probed = self.p.machine.is_inspected && !self.is_read_only;
         let is_joined = first.is_some() || last.is_some() || tests.len() > 1 || is_probed;

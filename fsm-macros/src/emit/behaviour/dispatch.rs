@@ -10,7 +10,7 @@ use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::code::near;
 use crate::emit::behaviour::event_patterns::{event_pattern, event_patterns};
 use crate::emit::behaviour::moving::change;
-use crate::emit::behaviour::{failures, hooks, listeners};
+use crate::emit::behaviour::{blame, hooks, listeners};
 use crate::emit::describe::inspect::{self, probes};
 use crate::emit::shared::active::lanes_literal;
 use crate::emit::shared::pieces::Match;
@@ -117,9 +117,9 @@ fn around_rows(p: &Printer) -> TokenStream {
 /// How the loop runs the rows.
 pub fn call(p: &Printer) -> TokenStream {
     let call = match has_rows_apart(p) {
-        true => failures::call_for(
+        true => blame::call_for(
             p,
-            failures::blamed(),
+            blame::noted(),
             &format_ident!("__handle_event"),
             &[quote!(__event), quote!(__moment)],
         ),
@@ -272,7 +272,7 @@ impl<'p> Dispatch<'p> {
         let moment = hooks::arguments(self.p, hook, &[]);
         let arguments = [vec![quote!(__outcome)], moment].concat();
         let call = (self.p.context).call_from_user(&format_ident!("__conclude"), &arguments);
-        let blame = failures::blame(self.p, failures::nobody());
+        let blame = blame::note(self.p, blame::nobody());
         quote!({ let __outcome = #outcome; #blame #call })
     }
 

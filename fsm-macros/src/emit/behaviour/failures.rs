@@ -1,73 +1,17 @@
-//! The `failed` rows, as a `match (state, error)`, and the notes that say whose an error is.
+//! The `failed` rows, as a `match (state, error)`.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::behaviour::arms::{Heads, arrow};
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::code::parenthesised;
 use crate::emit::describe::inspect::probes;
-use crate::emit::shared::active::Active;
+
 use crate::emit::{Printer, number};
 use crate::plan::Arm;
 use crate::rust::token;
 use crate::syntax::Trigger;
-
-/// Calls a method with the user's code from the machine's own, and notes an error as this owner's.
-pub fn call_for(
-    p: &Printer,
-    owner: TokenStream,
-    method: &Ident,
-    arguments: &[TokenStream],
-) -> TokenStream {
-    (p.context).call_for(p.machine.recovers.then_some(owner), method, arguments)
-}
-
-pub fn state(id: TokenStream) -> TokenStream {
-    quote!(__fsm::Owner::state(#id))
-}
-
-pub fn nobody() -> TokenStream {
-    quote!(__fsm::Owner::NOBODY)
-}
-
-/// The owner that the last [`blame`] named.
-pub fn blamed() -> TokenStream {
-    quote!(__moment.owner)
-}
-
-/// A statement for before code whose errors are this owner's.
-pub fn blame(p: &Printer, owner: TokenStream) -> Option<TokenStream> {
-    p.machine.recovers.then(|| quote!(__moment.blame(#owner);))
-}
-
-/// The same as the first test of a row. That of `_` or `!A` is the leaf's, if there is only one.
-pub fn blame_row<'p>(
-    p: &Printer,
-    arm: &Arm,
-    active: impl Fn() -> Active<'p>,
-) -> Option<TokenStream> {
-    if !p.machine.recovers || arm.is_note || arm.row.takes_error() || !arm.row.may_fail() {
-        return None;
-    }
-    let mut owners = arm
-        .cases
-        .iter()
-        .rev()
-        .map(|(source, _)| match source.state {
-            Some(own) => (Some(own), state(p.id(own))),
-            None if p.tree.has_regions => (None, quote!(__fsm::Owner::TOP_LEVEL)),
-            None => (None, state(active().leaf(0))),
-        });
-    let (_, last) = owners.next()?;
-    let owner = owners.fold(last, |later, (own, owner)| {
-        match own.map(|it| active().has(it)) {
-            Some(is_active) => quote!(if #is_active { #owner } else { #later }),
-            None => owner,
-        }
-    });
-    Some(quote!(__moment.blame(#owner)))
-}
 
 /// The rows.
 pub fn method(p: &Printer) -> TokenStream {

@@ -4,8 +4,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::Printer;
+use crate::emit::behaviour::blame;
 use crate::emit::behaviour::code::{Site, near};
-use crate::emit::behaviour::failures;
 use crate::emit::behaviour::patterns::{Fields, Scrutinee};
 use crate::emit::describe::{explore, inspect::probes};
 use crate::emit::shared::{attrs, editor};
@@ -86,7 +86,7 @@ pub fn call_on_every(
         if hook.calls.elapsed {
             arguments.insert(hook.params.len(), quote!(#elapsed #note));
         }
-        failures::call_for(p, failures::state(id), &on_every(kind), &arguments)
+        blame::call_for(p, blame::state(id), &on_every(kind), &arguments)
     });
     let call = call.into_iter();
     quote!(#(#call;)*)

@@ -2,6 +2,7 @@
 
 pub mod accepts;
 pub mod arms;
+mod blame;
 pub mod body;
 pub mod code;
 pub mod dispatch;

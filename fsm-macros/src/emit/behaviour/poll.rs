@@ -5,8 +5,8 @@ use quote::{format_ident, quote};
 
 use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, arrow, hold};
+use crate::emit::behaviour::blame;
 use crate::emit::behaviour::body::Body;
-use crate::emit::behaviour::failures;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::runs;
 
@@ -30,9 +30,9 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
     }
     let (param, call) = (
         &context.rules.param,
-        failures::call_for(
+        blame::call_for(
             p,
-            failures::blamed(),
+            blame::noted(),
             &format_ident!("__poll"),
             &[quote!(__moment)],
         ),
@@ -195,9 +195,9 @@ pub fn scripts_method(p: &Printer) -> Option<TokenStream> {
             context.if_true(&call, &quote!(return __fsm::Polled::Nested;), &idle)
         });
         let (call, note) = (
-            failures::call_for(
+            blame::call_for(
                 p,
-                failures::state(p.id(state)),
+                blame::state(p.id(state)),
                 &p.names.method("script", state),
                 &[quote!(__moment)],
             ),

@@ -6,7 +6,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use crate::emit::behaviour::code::{Site, near};
 use crate::emit::behaviour::patterns::Scrutinee;
-use crate::emit::behaviour::{failures, hooks};
+use crate::emit::behaviour::{blame, hooks};
 use crate::emit::shared::attrs::cfgs;
 use crate::emit::{Printer, number};
 use crate::model::StateId;
@@ -29,8 +29,8 @@ pub fn order(variant: &TokenStream) -> [TokenStream; 2] {
 
 /// A call of it from the machine's own code. An error is that of the state which runs the machine.
 pub fn give(p: &Printer, state: StateId, variant: &TokenStream) -> TokenStream {
-    let owner = failures::state(p.id(state));
-    failures::call_for(p, owner, &order_method(p, state), &order(variant))
+    let owner = blame::state(p.id(state));
+    blame::call_for(p, owner, &order_method(p, state), &order(variant))
 }
 
 pub fn own_methods(p: &Printer) -> TokenStream {
@@ -250,9 +250,9 @@ pub fn rules_methods(p: &Printer) -> Option<TokenStream> {
             p.id(script.state),
             p.names.method("sweep_run", script.state),
         );
-        let call = failures::call_for(
+        let call = blame::call_for(
             p,
-            failures::state(id.clone()),
+            blame::state(id.clone()),
             &name,
             &[quote!(__sweep), quote!(__twin)],
         );

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::moving::store::{self, Entering};
-use crate::emit::behaviour::{failures, hooks, runs};
+use crate::emit::behaviour::{blame, hooks, runs};
 use crate::emit::shared::pieces::Match;
 use crate::emit::{Printer, number};
 use crate::model::{Lane, Level};
@@ -138,9 +138,9 @@ impl<'p> Steps<'p> {
             return TokenStream::new();
         };
         let call = |ends: [TokenStream; 2]| {
-            failures::call_for(
+            blame::call_for(
                 p,
-                failures::nobody(),
+                blame::nobody(),
                 &hooks::on_transition(),
                 &hooks::arguments(p, hook, &ends),
             )
@@ -183,9 +183,9 @@ impl<'p> Steps<'p> {
                 let (hook, offered) = (p.tree[state].hook(kind), [self.argument(kind, lane)]);
                 let method = p.names.method(kind.name(), state);
                 let call = hook.map(|hook| {
-                    failures::call_for(
+                    blame::call_for(
                         p,
-                        failures::state(p.id(state)),
+                        blame::state(p.id(state)),
                         &method,
                         &hooks::arguments(p, hook, &offered),
                     )

@@ -9,7 +9,7 @@ use crate::emit::shared::active::parent_at;
 use crate::emit::types::{defaults, next, storage};
 use crate::emit::{Printer, number};
 use crate::model::{Lane, Level, StateId};
-use crate::plan::{Destination, DestinationId, Part, Release, Reset, SUSPENDED_FIELDS, Slot, To};
+use crate::plan::{Destination, DestinationId, Part, Reset, SUSPENDED_FIELDS, Slot, To};
 
 /// What a transition enters.
 pub enum Entering<'p> {
@@ -426,10 +426,8 @@ fn reset(p: &Printer, reset: &Reset) -> TokenStream {
 }
 
 fn release(p: &Printer) -> Option<TokenStream> {
-    p.slots.release().map(|release| match release {
-        Release::Unsuspended => quote!(self.deferred.release(self.stack.depth());),
-        Release::All => quote!(self.deferred.release(0);),
-    })
+    let depth = p.stack_depth();
+    (p.slots.deferred).map(|_| quote!(self.deferred.release(#depth);))
 }
 
 fn suspend(p: &Printer, entering: &Entering) -> TokenStream {
