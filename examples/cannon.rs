@@ -45,7 +45,7 @@ fsm! {
         Waiting after 1.0 => fsm.raise(Rest),
         Lowering after 0.5 => fsm.raise(Sleep),
 
-        // Re-entering restarts the timer and carries its overshoot, so the rate of fire
+        // Re-entering restarts the timer at the moment when it ran out, so the rate of fire
         // doesn't depend on the frame rate.
         Firing after SHOT_INTERVAL => {
             turret.shoot();

@@ -63,7 +63,7 @@ fsm! {
         Falling + Jump if fsm.since(Grounded) < COYOTE_TIME => Jumping,
         WallSliding + Jump => WallJumping,
         _ + Dash if fsm.since(Dashing) >= DASH_COOLDOWN => Dashing,
-        // Too early: offer it again in every frame, until it is stale.
+        // Too early: keep it until a row takes it, or it is stale.
         _ + Jump | Dash => defer(INPUT_BUFFER),
 
         Dashing done => if body.on_ground() { Grounded } else { Airborne },
@@ -149,8 +149,6 @@ impl Body {
 /// Plays until frame `end`, pressing each button in the frame given with it.
 fn play(hero: &mut Hero, body: &mut Body, presses: &[(u32, HeroEvent)], end: u32) {
     while body.frame < end {
-        // Settling first keeps a press from reaching a state whose time is up.
-        hero.settle(body);
         for &(frame, button) in presses {
             if frame == body.frame {
                 body.say(&format!("[{button:?}]"));

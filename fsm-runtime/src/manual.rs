@@ -6,7 +6,7 @@
 //! | Deal with time | [timers], [scripts], [deferral], [sleeping] |
 //! | Shape a larger machine | [interrupts], [regions], [finishing], [reuse], [stack] |
 //! | Fit it into your program | [api], [types], [generics], [errors], [saves], [recipes] |
-//! | Find a fault | [surprises], [checks], [diagrams] |
+//! | Find a fault | [checks], [diagrams] |
 
 // The pages are also read as plain Markdown, so each ends with links to files. Of two definitions of a
 // link the first counts, so those in `manual-links.md` overrule them here.
@@ -20,5 +20,5 @@ macro_rules! pages {
 
 pages! {
     guide states rows running interrupts timers scripts regions finishing reuse stack deferral data types generics
-    errors api checks saves sleeping diagrams recipes surprises
+    errors api checks saves sleeping diagrams recipes
 }

@@ -80,8 +80,6 @@ impl Game {
     }
 
     pub fn send(&mut self, event: SceneEvent) {
-        // Settled first, so that a scene whose time is up doesn't get the input.
-        self.scene.settle(&mut self.stage);
         self.scene.send(event, &mut self.stage);
     }
 
