@@ -439,3 +439,53 @@ fn an_f32_clock_does_not_drift() {
     let frames = (0..2_000).position(|_| m.tick(0.001).transitions() == 1);
     assert!(matches!(frames, Some(999..=1_000)), "{frames:?}");
 }
+
+#[test]
+fn an_alternative_that_a_staying_body_comes_before_has_one_moment() {
+    fsm! {
+        #[fsm(time = u32)]
+        machine Pair;
+        context tries: u32;
+        states { Both { regions { Left, Right } }, Gone }
+        transitions { Left | Right after 1 => { *tries += 1; if *tries == 9 { Gone } } }
+    }
+    let (mut m, mut tries) = (Pair::new(), 0);
+    m.tick(1, &mut tries);
+    assert!(!m.settle(&mut tries).hit_limit());
+    assert_eq!(tries, 1);
+}
+
+#[test]
+fn an_event_deferred_for_no_time_lasts_through_its_moment() {
+    fsm! {
+        #[fsm(time = u32)]
+        machine Door;
+        context knocks: u32;
+        states { Shut, Ajar { enter { fsm.raise(Knock) } }, Open }
+        events { Knock }
+        transitions {
+            Shut after 1 => Ajar,
+            Ajar + Knock => defer(0),
+            Ajar => Open,
+            Open + Knock => *knocks += 1,
+        }
+    }
+    for dt in [1, 5] {
+        let (mut m, mut knocks) = (Door::new(), 0);
+        m.tick(dt, &mut knocks);
+        m.settle(&mut knocks);
+        assert_eq!(knocks, 1, "{dt}");
+    }
+}
+
+#[test]
+fn a_row_fires_for_each_region_that_one_step_has_finished() {
+    fsm! {
+        context cheers: u32;
+        regions { Left { enter { fsm.finish() } }, Right { enter { fsm.finish() } } }
+        transitions { Left | Right done => *cheers += 1 }
+    }
+    let mut cheers = 0;
+    Machine::new().settle(&mut cheers);
+    assert_eq!(cheers, 2);
+}

@@ -29,7 +29,7 @@ fn main() -> io::Result<()> {
 
     let mut modules = String::new();
     let mut cases = String::new();
-    for seed in seeds {
+    for seed in seeds.flat_map(|seed| [seed, generate::BY_TIME_ALONE + seed]) {
         let module = format!("machine_{seed}");
         let source = render::module(&generate::machine(seed));
         fs::write(directory.join(format!("{module}.rs")), source)?;

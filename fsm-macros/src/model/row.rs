@@ -237,6 +237,15 @@ impl<'a> Row<'a> {
         self.body.can_stay || self.known_targets().any(Target::can_be_refused)
     }
 
+    /// Whether it is a timer whose body, by staying at every poll, may keep a later alternative from being tried.
+    pub fn can_starve_itself(&self, tree: &Tree) -> bool {
+        let mut levels = self.alternatives.iter().map(|it| it.level(tree));
+        let is_of_several = levels
+            .next()
+            .is_some_and(|first| levels.any(|it| it != first));
+        self.is_timer() && self.can_stay() && !self.targets.is_empty() && is_of_several
+    }
+
     /// Whether it has neither a guard nor a `#[cfg]`.
     pub fn is_unconditional(&self) -> bool {
         self.guard.is_none() && !self.attrs.has("cfg")

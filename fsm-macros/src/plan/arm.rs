@@ -46,6 +46,8 @@ pub struct Arm<'m> {
     /// The bit that its firing sets.
     pub uses_up: Option<Slot>,
     pub begins: Begins,
+    /// Its body has come before another alternative, which the next poll must not be a frame away from.
+    pub polls_again: bool,
     /// The tests of further arms with the same pattern, which tell the loop of its timer and of work that waits.
     pub listings: Vec<Vec<Test<'m>>>,
     /// For an interrupt, which of [`Polls::holds`](super::Polls::holds) it sets while it rests.
@@ -206,6 +208,7 @@ impl<'m> Arm<'m> {
             is_note: false,
             uses_up: None,
             begins: Begins::InPresent,
+            polls_again: false,
             listings: Vec::new(),
             holds: None,
             sharing: Sharing::default(),

@@ -44,7 +44,12 @@ impl<'p> Moments<'p> {
 
     /// Whether one arm can serve both.
     pub fn are_alike(&self, first: &Alternative, second: &Alternative) -> bool {
-        let key = |it: &Alternative| (it.state.is_some(), it.level(self.tree));
+        let key = |it: &Alternative| {
+            (
+                it.state.map(|it| self.slots.is_clocked[it]),
+                it.level(self.tree),
+            )
+        };
         self.is_of_choice(first) == self.is_of_choice(second)
             && (!self.slots.has_moments || key(first) == key(second))
     }
@@ -55,6 +60,7 @@ impl<'p> Moments<'p> {
             return;
         }
         arm.begins = self.begins(arm);
+        arm.polls_again = self.may_come_before_another(arm);
         arm.listings = self.timer_listings(arm);
         arm.listings.extend(work_listing(arm));
         if let Some(birth) = self.birth(arm) {
@@ -62,12 +68,34 @@ impl<'p> Moments<'p> {
         }
     }
 
+    /// Whether it fires once in a visit and stays, while a later alternative may be active too.
+    fn may_come_before_another(&self, arm: &Arm) -> bool {
+        let (row, own) = (arm.row, arm.cases[0].0);
+        let fires_once = row.targets.is_empty() && arm.uses_up.is_some();
+        let mut later = (row
+            .alternatives
+            .iter()
+            .skip_while(|it| !std::ptr::eq(*it, own)))
+        .skip(1);
+        let is_beside = |other: &Alternative| {
+            (arm.cases
+                .iter()
+                .filter_map(|(it, _)| it.state.zip(other.state)))
+            .any(|(a, b)| a != b && self.tree.can_be_active_together(a, b))
+        };
+        fires_once && self.tree.has_regions && later.any(is_beside)
+    }
+
     fn birth(&self, arm: &Arm) -> Option<Birth> {
         let (row, source) = (arm.row, arm.cases[0].0);
         let level = self.slots.level(source.level(self.tree));
         // A state that has yet to begin has no timer that is due, but it must not draw a time either.
         let is_implied = row.is_timer() && !row.keeps_its_time();
-        let birth = (level.ahead.map(Birth::Ahead)).or(level.clock.map(Birth::Clock));
+        let birth = match source.state.is_none_or(|own| self.slots.is_clocked[own]) {
+            true => level.clock.map(Birth::Clock),
+            false => None,
+        };
+        let birth = birth.or(level.ahead.map(Birth::Ahead));
         birth.filter(|_| self.slots.has_moments && waits_for_state(row, source) && !is_implied)
     }
 
@@ -115,8 +143,10 @@ impl<'p> Moments<'p> {
             return Vec::new();
         };
         let running = own.stretch.map(|(running, _)| Test::Marked(running));
-        let live: Vec<_> = running
-            .into_iter()
+        // The next poll ends a stretch whose source doesn't match, so that has no moment.
+        let conditions =
+            (arm.tests.iter()).filter(|it| running.is_some() && matches!(it, Test::Condition(_)));
+        let live: Vec<_> = (conditions.cloned().chain(running.clone()))
             .chain(own.fired.map(Test::Unfired))
             .collect();
         let Some((drawn, _)) = own.drawn else {

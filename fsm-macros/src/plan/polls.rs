@@ -54,7 +54,9 @@ impl<'m> Polls<'m> {
                     _ => arms = with_triggers(arms, slots, tree),
                 }
                 arms.iter_mut().for_each(|arm| moments.plan(arm));
+                let notes = notes_after_staying(&arms, slots, tree);
                 planned.push(arms);
+                planned.extend((!notes.is_empty()).then_some(notes));
             }
             for (lanes, rows) in runs(planned) {
                 let passes = split_after_stays(rows, tree).into_iter();
@@ -138,6 +140,23 @@ fn with_triggers<'m>(arms: Vec<Arm<'m>>, slots: &Slots, tree: &Tree) -> Vec<Arm<
         }
     }
     all
+}
+
+/// Arms that note the clocks of the alternatives that a body has come before, whose moments would never be over.
+fn notes_after_staying<'m>(arms: &[Arm<'m>], slots: &Slots, tree: &Tree) -> Vec<Arm<'m>> {
+    let later = (arms.iter().skip(1)).filter(|arm| !arm.is_note && arm.row.can_starve_itself(tree));
+    let note = |arm: &Arm<'m>| {
+        let (clock, seen) = (
+            slots.level(arm.level).clock?,
+            slots.row(arm.row.id, arm.level).seen?,
+        );
+        Some(Arm {
+            tests: vec![Test::Miss { clock, seen }],
+            is_note: true,
+            ..Arm::new(arm.row, arm.level, arm.lanes.clone(), arm.cases.clone())
+        })
+    };
+    later.filter_map(note).collect()
 }
 
 fn plan_stretch<'m>(

@@ -394,7 +394,10 @@ impl Needs {
                 .is_some_and(|length| !rust::is_constant(length));
         let seen = match row.trigger {
             Trigger::For(_) => may_shrink || machine.can_fail(),
-            _ => row.is_timer() && (may_shrink || any(&|it| it.can_miss(tree))),
+            _ => {
+                row.is_timer()
+                    && (may_shrink || any(&|it| it.can_miss(tree)) || row.can_starve_itself(tree))
+            }
         };
         // Other steps may use up the limit while its state stays active.
         let can_starve = has_queue

@@ -115,7 +115,10 @@ impl<E, A: Ageing, R: Owner, const N: usize, const BYTES: usize, const ROOM: usi
         let last = self.len();
         let (place, copies) = match offer.gap {
             Some(gap) => {
-                expiry.take_age_of(&gap.expiry);
+                // Kept, it would be a moment earlier than the step that defers it.
+                if !expiry.take_age_of(&gap.expiry) {
+                    return Outcome::Deferred;
+                }
                 let copies = gap.copies.0 as usize..gap.copies.1 as usize + offer.added;
                 (gap.place as usize + offer.added, copies)
             }

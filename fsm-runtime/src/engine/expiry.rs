@@ -30,40 +30,49 @@ impl<T: Time> Expiry<T> {
     pub(crate) fn limit(&self) -> Option<T> {
         self.limit
     }
+
+    /// A limit of zero lasts until some time has passed.
+    #[inline(always)]
+    fn running_limit(&self) -> Option<T::Clock> {
+        Some(self.limit?.widen()).filter(|limit| *limit > Clock::ZERO || self.age > Clock::ZERO)
+    }
+
+    #[inline(always)]
+    fn had_run_out(&self, lag: T::Clock) -> bool {
+        (self.running_limit())
+            .is_some_and(|limit| self.age > lag && self.age.had_reached(limit, lag))
+    }
 }
 
 /// An [`Expiry`], or `()` in a machine without `defer(t)`.
 pub trait Ageing: Copy {
-    fn take_age_of(&mut self, earlier: &Self);
+    /// For an event that is deferred again. False if it is already as old as its new limit.
+    fn take_age_of(&mut self, earlier: &Self) -> bool;
 }
 
 impl Ageing for () {
     #[inline(always)]
-    fn take_age_of(&mut self, (): &()) {}
+    fn take_age_of(&mut self, (): &()) -> bool {
+        true
+    }
 }
 
 impl<T: Time> Ageing for Expiry<T> {
     #[inline(always)]
-    fn take_age_of(&mut self, earlier: &Self) {
+    fn take_age_of(&mut self, earlier: &Self) -> bool {
         #[cfg(feature = "explore")]
         if earlier.limit.is_none() {
             crate::explore::note_limit(self.limit);
         }
-        self.age = earlier.age;
+        let lag = core::mem::replace(&mut self.age, earlier.age);
+        !self.had_run_out(lag)
     }
 }
 
 impl<E, T: Time, R> Kept<E, Expiry<T>, R> {
-    /// Its limit, if it is of the active path. One of zero lasts until some time has passed.
-    #[inline(always)]
-    fn running_limit(&self, depth: u16) -> Option<T::Clock> {
-        let limit = self.expiry.limit().filter(|_| self.depth == depth)?;
-        Some(limit.widen()).filter(|limit| *limit > Clock::ZERO || self.expiry.age > Clock::ZERO)
-    }
-
     #[inline(always)]
     pub(crate) fn had_run_out(&self, lag: T::Clock, depth: u16) -> bool {
-        (self.running_limit(depth)).is_some_and(|limit| self.expiry.age.had_reached(limit, lag))
+        self.depth == depth && self.expiry.had_run_out(lag)
     }
 }
 
@@ -88,7 +97,7 @@ impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize, const ROOM: usize
     #[inline(always)]
     pub fn list_limits(&self, timers: &mut Timers<T>, depth: u16) {
         for kept in self.kept.iter() {
-            if let Some(limit) = kept.running_limit(depth) {
+            if let Some(limit) = kept.expiry.running_limit().filter(|_| kept.depth == depth) {
                 timers.add(kept.expiry.age, limit);
             }
         }

@@ -25,7 +25,7 @@ pub struct Moment<T: Time> {
     pub(crate) is_stirred: bool,
     /// Some row of this poll has been timely. The events that it raised are too.
     pub(crate) was_poll_timely: bool,
-    /// This poll has finished a state.
+    /// This poll has finished a state, or has otherwise left something for another.
     pub(crate) has_finished: bool,
     /// A `pop` has brought back timers, whose moments may be earlier than this one.
     pub(crate) has_popped: bool,
@@ -166,6 +166,11 @@ impl<T: Time> Moment<T> {
     pub fn blame(&mut self, owner: Owner) -> bool {
         self.owner = owner;
         true
+    }
+
+    #[inline(always)]
+    pub fn poll_again(&mut self) {
+        self.has_finished = true;
     }
 
     /// Ends a row that has stayed, before the later rows are tried.

@@ -60,10 +60,12 @@ impl<T: Time> Moment<T> {
         is_due
     }
 
-    /// Notes the clock of a timer whose pattern doesn't fit.
+    /// Notes the clock of a timer whose pattern doesn't fit, or that the poll has passed over.
     #[inline(always)]
     pub fn miss(&self, clock: T::Clock, seen: &mut T::Clock) -> bool {
-        *seen = self.then(clock);
+        if self.then(clock) > *seen {
+            *seen = self.then(clock);
+        }
         false
     }
 

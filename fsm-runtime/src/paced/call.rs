@@ -10,7 +10,7 @@
 //! are called from several places are inlined only in a release.
 
 use core::marker::PhantomData;
-use core::mem::{swap, take};
+use core::mem::{forget, swap, take};
 
 use super::paced;
 use super::rules::Rules;
@@ -443,6 +443,15 @@ enum Polling {
     Never,
 }
 
+/// Keeps a call that panics, or that is dropped half-way, from leaving the machine at a moment.
+struct BackToPresent<'a, M: Rules<C, E>, C: ?Sized, E>(&'a mut M, PhantomData<fn(&mut C, E)>);
+
+impl<M: Rules<C, E>, C: ?Sized, E> Drop for BackToPresent<'_, M, C, E> {
+    fn drop(&mut self) {
+        self.0.arrive(&Moment::present());
+    }
+}
+
 /// One call into a machine.
 ///
 /// The machine and the context are not among its fields, as the optimiser would then have to allow
@@ -487,7 +496,10 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     async fn prepare(&mut self, machine: &mut M, context: &mut C) {
         self.start(machine, context).await;
         self.moment.is_behind = true;
-        self.handle_events(machine, context).await;
+        let guard = BackToPresent::<M, C, E>(machine, PhantomData);
+        self.handle_events(guard.0, context).await;
+        forget(guard);
+        self.moment.has_popped = false;
     }
 
     /// Offers the errors of the last step to the `failed` rows. An error is the world's doing, so what
@@ -512,10 +524,12 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
         dt: Option<M::Time>,
         polling: Polling,
     ) -> Report {
+        let guard = BackToPresent::<M, C, E>(machine, PhantomData);
         let mut moments = 0;
         let mut is_at_moment = false;
         let mut goes_back = !matches!(polling, Polling::OnlyPresent);
         while !matches!(polling, Polling::Never) {
+            let machine = &mut *guard.0;
             if goes_back || is_at_moment {
                 let next = timers(machine, Purpose::NextMoment, context).lag;
                 moments += u32::from(next.is_some());
@@ -556,6 +570,7 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
                 break;
             }
         }
+        forget(guard);
         self.finish(machine, context, dt).await
     }
 

@@ -264,6 +264,7 @@ impl<E, A: Ageing, R: Owner, const N: usize, const BYTES: usize, const ROOM: usi
 
     fn release(&mut self, nth: usize) {
         self.released.put(nth, true);
+        (self.kept.0[nth].iter_mut()).for_each(|kept| kept.is_retried = false);
     }
 }
 

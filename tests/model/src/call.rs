@@ -27,6 +27,22 @@ pub enum Call {
     Bump(CargoName),
 }
 
+/// The length of one.
+#[derive(Clone, Copy, Debug)]
+pub enum Frame {
+    Ticks(Ticks),
+    /// So many of these make a tick.
+    PartOfTick(u8),
+}
+
+/// The call that ticks a crowd: `tick`, `tick_all` or `tick_each`.
+#[derive(Clone, Copy, Debug)]
+pub enum Ticker {
+    Tick,
+    All,
+    Each,
+}
+
 /// A leaf, with the value for each of its fields.
 #[derive(Clone, Copy, Debug)]
 pub struct Leaf {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use fsm_runtime::{Outcome, Report};
 
-use crate::call::{Call, Leaf, Reply, View};
+use crate::call::{Call, Frame, Leaf, Reply, Ticker, View};
 use crate::spec::{Event, Ticks};
 use crate::world::{Failure, World};
 
@@ -23,7 +23,7 @@ pub trait Compiled: Clone + Debug + PartialEq {
     fn would_accept(&self, _: Event, _: &World) -> Result<bool, Failure> {
         unreachable!("only machines with `accepts` are asked");
     }
-    fn tick_as_crowd(&mut self, _: Ticks, _: &mut World) -> Report {
+    fn tick_crowd(_: &mut [Self], _: Frame, _: Ticker, _: &mut [World]) -> Report {
         unreachable!("only batched machines are ticked so");
     }
     fn only_leaf(&self) -> Option<String> {
@@ -111,7 +111,10 @@ macro_rules! impl_compiled {
                     Reply::Nothing
                 }
                 Call::Tick(dt) => report_reply(self.tick(Time::from_ticks(dt), world)$($question)?),
-                Call::TickAll(dt) => report_reply(self.tick_as_crowd(dt, world)),
+                Call::TickAll(dt) => {
+                    let (crowd, worlds) = (std::slice::from_mut(self), std::slice::from_mut(world));
+                    report_reply(Self::tick_crowd(crowd, Frame::Ticks(dt), Ticker::All, worlds))
+                }
                 Call::Settle => report_reply(self.settle(world)$($question)?),
                 Call::Send(sent) => match transition(self.send(event(sent), world)$($question)?) {
                     Ok(id) => Reply::Goto(id.to_string()),
@@ -152,7 +155,7 @@ macro_rules! impl_compiled {
             let ids = || MachineStateId::ALL.iter().copied();
             assert!(self.active().eq(ids().filter(|&id| self.is(id))));
             let leaf = |id| Some((id as usize, format!("{:?}", self.leaf_in(id)?)));
-            let clock = |id| Some((id as usize, self.elapsed_in(id)?.ticks()));
+            let clock = |id| Some((id as usize, in_ticks(self.elapsed_in(id)?)));
             let cargoes: &[Option<_>] = &[$(self.$get().map(|it| (stringify!($get), it.value()))),*];
             View {
                 active: self.active().map(|id| id as usize).collect(),
@@ -176,9 +179,19 @@ macro_rules! impl_compiled {
         }
     };
     (@tick_all $question:tt) => {
-        fn tick_as_crowd(&mut self, dt: Ticks, world: &mut World) -> fsm_runtime::Report {
-            use std::slice::from_mut;
-            Self::tick_all(from_mut(self), Time::from_ticks(dt), from_mut(world))
+        fn tick_crowd(crowd: &mut [Self], frame: Frame, ticker: Ticker, worlds: &mut [World]) -> Report {
+            let dt = match frame {
+                Frame::Ticks(ticks) => Time::from_ticks(ticks),
+                Frame::PartOfTick(frames) => Time::part_of_tick(frames),
+            };
+            match ticker {
+                Ticker::Tick => {
+                    let reports = crowd.iter_mut().zip(worlds).map(|(it, world)| it.tick(dt, world));
+                    reports.max_by_key(|report| report.hit_limit()).unwrap_or_default()
+                }
+                Ticker::All => Self::tick_all(crowd, dt, worlds),
+                Ticker::Each => Self::tick_each::<World>(crowd, dt, worlds),
+            }
         }
     };
     (@state $question:tt) => {
@@ -188,7 +201,7 @@ macro_rules! impl_compiled {
     };
     (@elapsed $question:tt) => {
         fn elapsed_ticks(&self) -> Option<Ticks> {
-            Some(self.elapsed().ticks())
+            Some(in_ticks(self.elapsed()))
         }
     };
     (@suspended $question:tt) => {
@@ -212,10 +225,11 @@ macro_rules! impl_compiled {
 pub mod prelude {
     pub use std::time::Duration;
 
+    pub use fsm_runtime::Report;
     pub use fsm_runtime::prelude::*;
 
     pub use super::{Compiled, report_reply, transition};
-    pub use crate::call::{Call, Leaf, Reply, View};
+    pub use crate::call::{Call, Frame, Leaf, Reply, Ticker, View};
     pub use crate::spec::{Event, Ticks};
     pub use crate::token::{Bare, Carried, Kit, Token};
     pub use crate::world::{Failure, InTicks, World};

@@ -6,11 +6,15 @@
 //! the number of values that are alive. Before each call the machine is also cloned, saved and
 //! loaded, which must change nothing.
 //!
+//! Each seed also gives a machine that time alone drives. Those are played with their time cut in
+//! many ways, which must change nothing either (`cuts`).
+//!
 //! To try other machines: `FSM_MODEL_SEEDS=100..300 cargo test -p fsm-model`.
 #![cfg(test)]
 
 mod call;
 mod compiled;
+mod cuts;
 mod generate;
 mod interpreter;
 mod runs;
@@ -74,5 +78,15 @@ fn random_machines_stay_usable_and_leak_nothing_after_panics() {
     assert!(
         panics > machines::CASES.len(),
         "only {panics} calls panicked"
+    );
+}
+
+#[test]
+fn what_time_alone_causes_is_the_same_however_it_is_cut() {
+    let mut entries = 0;
+    check_each_machine(|case| entries += case.cut());
+    assert!(
+        entries > 2_000 * machines::CASES.len(),
+        "the traces had only {entries} entries"
     );
 }

@@ -10,7 +10,7 @@ use crate::interpreter::{Interpreter, Reached};
 use crate::sabotage::{Sabotage, set_fuse};
 use crate::spec::Spec;
 use crate::world::World;
-use crate::{generate, token};
+use crate::{cuts, generate, token};
 
 const COMPARED_RUNS: u64 = 5;
 const SABOTAGED_RUNS: u64 = 2;
@@ -21,6 +21,7 @@ pub struct Case {
     pub seed: u64,
     compare: fn(&Spec, Rng, &mut Reached),
     sabotage: fn(&Spec, Rng) -> usize,
+    cut: fn(&Spec, Rng) -> usize,
 }
 
 impl Case {
@@ -29,6 +30,7 @@ impl Case {
             seed,
             compare: compare::<M>,
             sabotage: sabotage::<M>,
+            cut: cuts::compare::<M>,
         }
     }
 
@@ -47,6 +49,15 @@ impl Case {
             .sum()
     }
 
+    /// Returns how many entries of traces it compared.
+    pub fn cut(&self) -> usize {
+        let spec = generate::machine(self.seed);
+        match spec.by_time_alone {
+            true => (self.cut)(&spec, self.rng(0)),
+            false => 0,
+        }
+    }
+
     fn rng(&self, run: u64) -> Rng {
         Rng::with_seed(self.seed << 16 | run).fork()
     }
@@ -63,7 +74,11 @@ fn compare<M: Compiled>(spec: &Spec, mut rng: Rng, reached: &mut Reached) {
     for _ in 0..CALLS_PER_RUN {
         let call = Call::random(&mut rng, spec);
         let (actual, expected) = (run.call(call, None), interpreter.call(call));
-        assert_same_trace(&actual.1, &expected.1);
+        assert_same_trace(
+            &actual.1,
+            &expected.1,
+            "machine (left) and interpreter differ",
+        );
         assert_eq!(
             actual.0, expected.0,
             "machine (left) and interpreter differ"
@@ -80,7 +95,7 @@ fn compare<M: Compiled>(spec: &Spec, mut rng: Rng, reached: &mut Reached) {
 }
 
 /// Shows only where they part, as a trace can be long.
-fn assert_same_trace(actual: &[String], expected: &[String]) {
+pub fn assert_same_trace(actual: &[String], expected: &[String], message: &str) {
     let shared = actual
         .iter()
         .zip(expected)
@@ -88,7 +103,7 @@ fn assert_same_trace(actual: &[String], expected: &[String]) {
         .count();
     let [actual, expected] = [actual, expected]
         .map(|trace| &trace[shared.saturating_sub(4)..trace.len().min(shared + 4)]);
-    assert_eq!(actual, expected, "machine (left) and interpreter differ");
+    assert_eq!(actual, expected, "{message}");
 }
 
 /// The language leaves open where a panic stops a transition, so there is no interpreter here.

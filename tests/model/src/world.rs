@@ -115,8 +115,13 @@ pub trait InTicks: PartialEq + Sized {
     fn from_ticks(ticks: Ticks) -> Self;
     fn ticks(self) -> Ticks;
 
-    fn unless_largest(self) -> Option<Ticks> {
-        (self != Self::LARGEST).then(|| self.ticks())
+    /// As `ticks`, after frames that don't add up exactly.
+    fn nearest_tick(self) -> Ticks;
+    /// One of so many frames that make a tick. It is zero in an integer type.
+    fn part_of_tick(frames: u8) -> Self;
+
+    fn unless_largest(self) -> Option<Self> {
+        (self != Self::LARGEST).then_some(self)
     }
 }
 
@@ -134,6 +139,16 @@ macro_rules! in_ticks {
                 assert_eq!(Self::from_ticks(ticks), self, "not a whole number of ticks");
                 ticks
             }
+
+            fn nearest_tick(self) -> Ticks {
+                let ticks = self as f64 / $tick as f64;
+                assert!((ticks - ticks.round()).abs() < 1e-3, "{ticks} ticks");
+                ticks.round() as Ticks
+            }
+
+            fn part_of_tick(frames: u8) -> Self {
+                $tick / <$time>::from(frames)
+            }
         }
     )*};
 }
@@ -149,5 +164,13 @@ impl InTicks for Duration {
 
     fn ticks(self) -> Ticks {
         self.as_secs_f64().ticks()
+    }
+
+    fn nearest_tick(self) -> Ticks {
+        self.as_secs_f64().nearest_tick()
+    }
+
+    fn part_of_tick(frames: u8) -> Self {
+        Self::from_secs_f64(f64::part_of_tick(frames))
     }
 }

@@ -165,6 +165,10 @@ fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
 
 /// The body, after the statement that says when its step begins.
 fn begun(p: &Printer, arm: &Arm, body: TokenStream) -> TokenStream {
+    let body = match arm.polls_again {
+        true => quote!({ __moment.poll_again(); #body }),
+        false => body,
+    };
     let begin = match &arm.begins {
         Begins::InPresent => return body,
         Begins::WithTimer => quote!(__moment.begin_timer();),

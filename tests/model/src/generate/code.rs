@@ -28,10 +28,17 @@ impl Generator {
             self.rng.shuffle(&mut kinds);
             for &kind in &kinds {
                 if self.chance(self.features.hooks) {
+                    let is_idle = kind == Update && self.spec.by_time_alone;
                     let hook = Hook {
                         kind,
-                        takes_argument: !matches!(kind, Pause | Resume) && self.rng.bool(),
-                        actions: self.hook_actions(&scope),
+                        takes_argument: !is_idle
+                            && !matches!(kind, Pause | Resume)
+                            && self.rng.bool(),
+                        actions: if is_idle {
+                            Vec::new()
+                        } else {
+                            self.hook_actions(&scope)
+                        },
                     };
                     self.spec.states[state].hooks.push(hook);
                 }

@@ -6,10 +6,14 @@ mod rows;
 mod scripts;
 mod states;
 mod targets;
+mod timed;
 
 use fastrand::Rng;
 
 use crate::spec::*;
+
+/// The seeds from here on give machines that time alone drives.
+pub const BY_TIME_ALONE: u64 = 1_000_000;
 
 const TIME_TYPES: [Option<&str>; 6] = [
     None,
@@ -59,9 +63,15 @@ struct Generator {
 
 pub fn machine(seed: u64) -> Spec {
     let mut generator = Generator::new(seed);
+    if generator.spec.by_time_alone {
+        generator.keep_to_time(seed);
+    }
     generator.add_tree();
     generator.add_scripts();
     generator.add_rows();
+    if generator.spec.by_time_alone {
+        generator.make_rows_timed();
+    }
     repair::remove_hidden_rows(&mut generator.spec);
     repair::remove_idle_stack_rows(&mut generator.spec);
     repair::add_needed_defaults(&mut generator.spec);
@@ -117,6 +127,7 @@ impl Generator {
             fallible,
             generic: is_rich && chance(35),
             batched: !fallible && chance(50),
+            by_time_alone: seed >= BY_TIME_ALONE,
             top_regions: features.regions && chance(35),
             time: TIME_TYPES[rng.usize(..TIME_TYPES.len())],
             limit: [1, 2, 3, 5, 8, 32][rng.usize(..6)],

@@ -26,10 +26,10 @@ impl Generator {
         }
         self.add_join();
         self.rng.shuffle(&mut self.spec.rows);
-        self.add_unguarded_polled_row();
+        self.add_choice();
     }
 
-    fn row(&mut self, source: Vec<Alternative>, trigger: Trigger) -> Row {
+    pub(super) fn row(&mut self, source: Vec<Alternative>, trigger: Trigger) -> Row {
         let per_cent = match trigger {
             Trigger::None if self.has_parallel_condition(&source) && self.chance(25) => None,
             Trigger::None => Some(self.rng.u8(5..25)),
@@ -52,7 +52,7 @@ impl Generator {
     }
 
     /// Chance alone would seldom bring these together.
-    fn parallel_states(&mut self) -> Option<[StateIndex; 2]> {
+    pub(super) fn parallel_states(&mut self) -> Option<[StateIndex; 2]> {
         let first = self.any_state();
         let second = self.state_where(|spec, state| spec.parallel(first, state))?;
         Some([first, second])
@@ -95,7 +95,7 @@ impl Generator {
     }
 
     /// Such a condition counts as a guard, so the row is in no cycle.
-    fn has_parallel_condition(&self, source: &[Alternative]) -> bool {
+    pub(super) fn has_parallel_condition(&self, source: &[Alternative]) -> bool {
         source.iter().all(|alternative| {
             let is_parallel =
                 |own| (alternative.required()).any(|it| self.spec.parallel(own, it.state));
@@ -103,20 +103,27 @@ impl Generator {
         })
     }
 
-    /// At most one, which leads out of its source, so that there is no cycle.
-    fn add_unguarded_polled_row(&mut self) {
-        let (from, to) = (self.any_state(), self.any_state());
-        if self.spec.exclusive(from, to) && self.spec.is_leaf(from) {
-            let target = Target::Go(vec![self.place(to)]);
-            self.spec.rows.push(Row {
-                priority: 0,
-                cfg: None,
-                source: vec![alone(from)],
-                trigger: Trigger::None,
-                guard: None,
-                body: Body::Bare(Some(target)),
-            });
+    /// At most one, whose unguarded row leads out of it, so that there is no cycle.
+    fn add_choice(&mut self) {
+        let from = self.state_where(Spec::is_leaf).expect("there are leaves");
+        let to = self.state_where(|spec, state| spec.exclusive(from, state));
+        let Some(to) = to.filter(|_| self.chance(60)) else {
+            return;
+        };
+        for _ in 0..self.rng.usize(..3) {
+            let mut row = self.row(vec![alone(from)], Trigger::None);
+            (row.priority, row.guard) = (0, Some(self.guard(&row.source, 40)));
+            self.spec.rows.push(row);
         }
+        let target = Target::Go(vec![self.place(to)]);
+        self.spec.rows.push(Row {
+            priority: 0,
+            cfg: None,
+            source: vec![alone(from)],
+            trigger: Trigger::None,
+            guard: None,
+            body: Body::Bare(Some(target)),
+        });
     }
 
     fn source(&mut self) -> Vec<Alternative> {
@@ -255,6 +262,7 @@ impl Generator {
             actions: actions.unwrap_or_default(),
             per_cent,
             quiet,
+            unless_in: None,
         }
     }
 
@@ -286,7 +294,7 @@ impl Generator {
     }
 }
 
-fn alone(state: StateIndex) -> Alternative {
+pub fn alone(state: StateIndex) -> Alternative {
     Alternative {
         own: Some(StatePattern { state, field: None }),
         conditions: Vec::new(),

@@ -92,9 +92,10 @@ impl Author<'_> {
     }
 
     fn wait(&mut self) -> Wait {
+        let has_frames = !self.generator.spec.by_time_alone;
         match self.generator.rng.u8(..100) {
-            0..22 => Wait::Update,
-            22..44 => Wait::Until,
+            0..22 if has_frames => Wait::Update,
+            22..44 if has_frames => Wait::Until,
             _ => Wait::Time(self.generator.delay(&self.scope)),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::rows::{Attempt, Ending};
 use super::user_code::describe;
-use super::{Fallible, Interpreter, Move, Rule};
+use super::{Date, Fallible, Interpreter, Move, Rule};
 use crate::call::Reply;
 use crate::spec::*;
 
@@ -14,7 +14,8 @@ pub struct Kept {
     pub event: Event,
     /// `None` is the whole machine.
     region: Option<StateIndex>,
-    age: Ticks,
+    /// When it was first deferred.
+    pub since: Date,
     lifetime: Option<Ticks>,
     /// The copies that several regions keep of one event have the same.
     serial: usize,
@@ -22,7 +23,7 @@ pub struct Kept {
     /// It has been released without a transition.
     retried: bool,
     /// It waits while more paths than this are suspended.
-    stack_depth: usize,
+    pub stack_depth: usize,
 }
 
 /// What the rows made of an event.
@@ -64,22 +65,34 @@ struct Offer {
 }
 
 impl<'a> Interpreter<'a> {
-    pub(super) fn settle_events(&mut self) -> Fallible {
-        while self.tally.steps < self.spec.limit {
-            let depth = self.suspended.len();
-            let is_ready = |kept: &Kept| kept.released && kept.stack_depth == depth;
-            let verdict = if let Some(event) = self.raised.pop_front() {
-                self.reach(Rule::RaisedEvent);
-                self.tally.steps += 1;
-                self.offer_new(event)?
-            } else if let Some(position) = self.deferred.iter().position(is_ready) {
-                self.offer_again(position)?
-            } else {
-                break;
-            };
-            self.take(&verdict.moves, 0)?;
-        }
-        Ok(())
+    pub(super) fn has_waiting_event(&self) -> bool {
+        !self.raised.is_empty() || self.first_released().is_some()
+    }
+
+    fn first_released(&self) -> Option<usize> {
+        let is_ready = |kept: &Kept| kept.released && kept.stack_depth == self.suspended.len();
+        self.deferred.iter().position(is_ready)
+    }
+
+    pub(super) fn handle_waiting_event(&mut self) -> Fallible {
+        self.reach_if(self.tally.failure.is_some(), Rule::EventHandledAfterFailure);
+        let (verdict, is_released) = if let Some(event) = self.raised.pop_front() {
+            self.reach(Rule::RaisedEvent);
+            (self.offer_new(event), false)
+        } else {
+            let position = self.first_released().expect("an event is waiting");
+            // It isn't dropped yet, as an earlier moment may still take it.
+            if self.had_expired(&self.deferred[position], self.start()) {
+                self.deferred[position].released = false;
+                return Ok(());
+            }
+            (self.offer_again(position), true)
+        };
+        let verdict = self.survive(verdict)?.unwrap_or_default();
+        let is_free =
+            is_released && verdict.kept > 0 && verdict.moves.is_empty() && !verdict.refused;
+        self.tally.steps += usize::from(!is_free);
+        self.take(&verdict.moves)
     }
 
     pub(super) fn offer_new(&mut self, event: Event) -> Fallible<Verdict> {
@@ -101,7 +114,6 @@ impl<'a> Interpreter<'a> {
             _ => Rule::DeferredTaken,
         };
         self.reach(rule);
-        self.tally.steps += usize::from(rule != Rule::DeferredAgain);
         Ok(verdict)
     }
 
@@ -213,7 +225,7 @@ impl<'a> Interpreter<'a> {
         let copy = Kept {
             event: offer.event,
             region: (path.into_iter().flatten()).rfind(|&state| self.spec.is_region(state)),
-            age: offer.earlier.map_or(0, |it| it.age),
+            since: offer.earlier.map_or(self.start(), |it| it.since),
             lifetime,
             serial: offer.serial,
             retried: false,
@@ -228,6 +240,9 @@ impl<'a> Interpreter<'a> {
     fn keep(&mut self, mut copy: Kept, offer: &mut Offer, verdict: &mut Verdict) {
         (copy.released, copy.retried) = (false, false);
         verdict.kept += 1;
+        if offer.earlier.is_some() && self.had_expired(&copy, self.start()) {
+            return;
+        }
         let mut others = self.deferred.iter_mut();
         match others.find(|it| (it.serial, it.region) == (copy.serial, copy.region)) {
             Some(twin) => twin.lifetime = copy.lifetime,
@@ -265,18 +280,25 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub(super) fn age_deferred_events(&mut self, dt: Ticks) {
-        for mut kept in std::mem::take(&mut self.deferred) {
-            if kept.stack_depth < self.suspended.len() {
-                self.reach(Rule::DeferredWaitsForPop);
-            } else {
-                kept.age += dt;
-                if kept.lifetime.is_some_and(|lifetime| kept.age >= lifetime) {
-                    self.reach(Rule::DeferredExpires);
-                    continue;
-                }
+    /// A limit of zero lasts until some time has passed.
+    fn had_expired(&self, kept: &Kept, date: Date) -> bool {
+        let is_over = |lifetime| kept.since + Date::from(lifetime) <= date && kept.since < date;
+        kept.stack_depth == self.suspended.len() && kept.lifetime.is_some_and(is_over)
+    }
+
+    pub(super) fn deferral_deadlines(&self) -> impl Iterator<Item = Date> {
+        let active = (self.deferred.iter()).filter(|kept| kept.stack_depth == self.suspended.len());
+        active.filter_map(|kept| Some(kept.since + Date::from(kept.lifetime.filter(|&it| it > 0)?)))
+    }
+
+    pub(super) fn drop_expired_events(&mut self) {
+        for kept in std::mem::take(&mut self.deferred) {
+            if !self.reach_if(
+                self.had_expired(&kept, self.moment.date),
+                Rule::DeferredExpires,
+            ) {
+                self.deferred.push(kept);
             }
-            self.deferred.push(kept);
         }
     }
 }

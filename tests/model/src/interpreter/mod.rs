@@ -3,6 +3,7 @@
 
 mod events;
 mod interrupts;
+mod moments;
 mod polling;
 mod queries;
 mod rows;
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, VecDeque};
 pub use rule::{Reached, Rule};
 
 use self::events::Kept;
+use self::moments::{Date, Moment};
 use self::polling::Marks;
 use self::scripts::Script;
 use self::transition::Move;
@@ -28,6 +30,8 @@ pub struct Interpreter<'a> {
     world: World,
     reached: &'a mut Reached,
     started: bool,
+    now: Date,
+    moment: Moment,
     active: Frame<'a>,
     /// Oldest first.
     suspended: Vec<Frame<'a>>,
@@ -46,8 +50,12 @@ type Frame<'a> = BTreeMap<StateIndex, Visit<'a>>;
 struct Visit<'a> {
     number: u8,
     cargo: Option<u8>,
-    clock: Ticks,
+    began: Date,
+    /// It was entered in the present, while moments were still to come.
+    is_ahead: bool,
     finished: bool,
+    /// A step that began at this moment has finished it.
+    has_just_finished: bool,
     script: Option<Script<'a>>,
     /// By row.
     marks: BTreeMap<usize, Marks>,
@@ -56,7 +64,7 @@ struct Visit<'a> {
 #[derive(Default)]
 struct Departure {
     /// `None` until the `exit` hooks of its first departure have run.
-    ago: Option<Ticks>,
+    date: Option<Date>,
     /// The states that were active inside it.
     inside: Vec<StateIndex>,
 }
@@ -64,16 +72,18 @@ struct Departure {
 /// What the current call has done so far.
 #[derive(Default)]
 struct Tally {
+    /// Those of this moment.
     steps: usize,
+    hit_limit: bool,
     bodies: usize,
     transitions: u32,
     last_to: Option<StateIndex>,
     refused: bool,
-    /// The first failure of a hook. It ends the call once the other hooks have run.
+    /// The first one. It ends the polling, but not the events.
     failure: Option<Failure>,
 }
 
-/// Why a call ends early.
+/// Why some code ends early.
 enum Halt {
     Failed(Failure),
     /// Stands for the panic of `fsm.raise`.
@@ -100,6 +110,8 @@ impl<'a> Interpreter<'a> {
             world,
             reached,
             started: false,
+            now: 0,
+            moment: Moment::at(0),
             active: Frame::new(),
             suspended: Vec::new(),
             departures: BTreeMap::new(),
@@ -124,7 +136,9 @@ impl<'a> Interpreter<'a> {
             self.spec.saves && self.is_in_counted_loop(),
             Rule::SavedInCountedLoop,
         );
-        let reply = self.reply_to(call).unwrap_or_else(|halt| match halt {
+        let reply = self.reply_to(call);
+        self.moment = Moment::at(self.now);
+        let reply = reply.unwrap_or_else(|halt| match halt {
             Halt::Failed(failure) => Reply::Failed(failure),
             Halt::QueueOverflow => Reply::QueueOverflow,
         });
@@ -132,13 +146,20 @@ impl<'a> Interpreter<'a> {
     }
 
     fn reply_to(&mut self, call: Call) -> Fallible<Reply> {
-        self.tally = Tally::default();
+        (self.tally, self.moment) = (Tally::default(), Moment::at(self.now));
+        let reply = self.make(call)?;
+        self.end_if_failed().map(|()| reply)
+    }
+
+    fn make(&mut self, call: Call) -> Fallible<Reply> {
         let starts = !matches!(
             call,
             Call::Stop | Call::Accepts(_) | Call::Request(..) | Call::Bump(_)
         );
         if starts && !std::mem::replace(&mut self.started, true) {
             self.run_hooks(HookKind::Enter, self.active_states(), "None")?;
+        }
+        if matches!(call, Call::Handle(_) | Call::HandleAndApply(..)) {
             self.end_if_failed()?;
         }
         match call {
@@ -161,6 +182,7 @@ impl<'a> Interpreter<'a> {
                 if let Some(leaf) = forced {
                     self.reply_to(Call::Force(leaf))?;
                 }
+                self.moment = Moment::at(self.now);
                 self.tally = Tally {
                     refused: verdict.refused,
                     ..Tally::default()
@@ -171,11 +193,13 @@ impl<'a> Interpreter<'a> {
                 self.reach(Rule::Force);
                 return self.apply(&[leaf.into()]);
             }
-            Call::Settle => return self.settle().map(|()| self.report()),
+            Call::Settle => return self.settle(true).map(|()| self.report()),
             Call::Tick(dt) | Call::TickAll(dt) => {
                 self.reach_if(matches!(call, Call::TickAll(_)), Rule::TickedAsCrowd);
-                self.settle()?;
-                self.advance(dt)?;
+                self.settle(true)?;
+                if self.tally.failure.is_none() {
+                    self.advance(dt)?;
+                }
                 return Ok(self.report());
             }
         }
@@ -185,15 +209,17 @@ impl<'a> Interpreter<'a> {
     fn report(&self) -> Reply {
         Reply::Report {
             transitions: self.tally.transitions,
-            hit_limit: self.tally.steps == self.spec.limit,
+            hit_limit: self.tally.hit_limit,
             refused: self.tally.refused,
         }
     }
 
     fn send(&mut self, event: Event) -> Fallible<Reply> {
-        self.settle_events()?;
-        let verdict = self.offer_new(event)?;
-        self.take(&verdict.moves, 0)?;
+        self.settle(false)?;
+        self.moment = Moment::at(self.now);
+        let verdict = self.offer_new(event);
+        let verdict = self.survive(verdict)?.unwrap_or_default();
+        self.take(&verdict.moves)?;
         self.settle_events()?;
         Ok(match (verdict.reply(event), self.tally.last_to) {
             (Reply::Stay | Reply::DroppedTransition(_), Some(to)) => Reply::Goto(format!("S{to}")),
@@ -202,45 +228,25 @@ impl<'a> Interpreter<'a> {
     }
 
     fn apply(&mut self, moves: &[Move]) -> Fallible<Reply> {
-        if self.allows(moves) {
-            self.take(moves, 0)?;
+        if self.tally.failure.is_none() && self.allows(moves) {
+            self.take(moves)?;
         }
         self.settle_events()?;
         Ok(self.report())
     }
 
-    fn settle(&mut self) -> Fallible {
-        self.retry_deferred_events();
-        loop {
-            self.settle_events()?;
-            if self.tally.steps == self.spec.limit {
-                self.reach(Rule::StepLimit);
-                return Ok(());
-            }
-            if self.poll()? || self.run_a_script()? {
-                self.tally.steps += 1;
-            } else if self.raised.is_empty() {
-                return Ok(());
-            }
-        }
-    }
-
     /// The second part of a tick.
     fn advance(&mut self, dt: Ticks) -> Fallible {
-        for visit in self.active.values_mut() {
-            visit.clock += dt;
-            visit
-                .script
-                .iter_mut()
-                .for_each(|script| script.advance(dt));
-            visit.marks.values_mut().for_each(|marks| marks.advance(dt));
-        }
-        for departure in self.departures.values_mut() {
-            departure.ago = departure.ago.map(|ago| ago + dt);
-        }
-        self.age_deferred_events(dt);
-        self.run_hooks(HookKind::Update, self.active_states(), &dt.to_string())?;
-        self.end_if_failed()
+        self.now += Date::from(dt);
+        self.moment = Moment::at(self.now);
+        let scripts = self.active.values_mut().flat_map(|it| &mut it.script);
+        scripts.for_each(Script::note_update);
+        let is_waiting = |kept: &Kept| kept.stack_depth < self.suspended.len();
+        self.reach_if(
+            self.deferred.iter().any(is_waiting),
+            Rule::DeferredWaitsForPop,
+        );
+        self.run_hooks(HookKind::Update, self.active_states(), &dt.to_string())
     }
 
     fn stop(&mut self) -> Fallible {
@@ -258,7 +264,17 @@ impl<'a> Interpreter<'a> {
         self.deferred.clear();
         self.request = None;
         self.begin_in(None);
-        self.end_if_failed()
+        Ok(())
+    }
+
+    /// Keeps a failure for the end of the call, if it is the first.
+    fn survive<T>(&mut self, result: Fallible<T>) -> Fallible<Option<T>> {
+        let Err(Halt::Failed(failure)) = result else {
+            return result.map(Some);
+        };
+        self.reach_if(self.tally.failure.is_some(), Rule::SecondFailureDropped);
+        self.tally.failure.get_or_insert(failure);
+        Ok(None)
     }
 
     fn end_if_failed(&mut self) -> Fallible {

@@ -1,30 +1,22 @@
 //! The rows without an event, and requests.
 
 use super::rows::{Attempt, Ending};
-use super::{Fallible, Interpreter, Move, Rule};
+use super::{Date, Fallible, Interpreter, Move, Rule};
 use crate::spec::*;
 
 /// What a visit to a row's own state remembers of that row.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Marks {
     used_up: bool,
-    held_back: bool,
     /// The clock at the last poll that reached the row.
     last_seen: Ticks,
     /// A length that is read only once.
     drawn: Option<Ticks>,
-    /// For how long the guard of an `if .. for` has held.
-    stretch: Option<Ticks>,
+    /// Since when the guard of an `if .. for` has held.
+    pub stretch: Option<Date>,
 }
 
-impl Marks {
-    pub fn advance(&mut self, dt: Ticks) {
-        self.stretch = self.stretch.map(|stretch| stretch + dt);
-    }
-}
-
-/// A transition, and the overshoot that it hands on.
-type Firing = Option<(Move, Ticks)>;
+type Firing = Option<Move>;
 
 impl<'a> Interpreter<'a> {
     /// Returns whether it took a transition.
@@ -36,10 +28,10 @@ impl<'a> Interpreter<'a> {
             if self.request.is_some_and(|(_, it)| it >= priority) && self.take_request(&holding)? {
                 return Ok(true);
             }
-            if let Some((next, overshoot)) = self.poll_row(index, &mut holding)? {
+            if let Some(next) = self.poll_row(index, &mut holding)? {
                 let request = self.request.take();
                 self.reach_if(request.is_some(), Rule::RequestDropped);
-                self.take(&[next], overshoot)?;
+                self.take(&[next])?;
                 return Ok(true);
             }
         }
@@ -61,20 +53,20 @@ impl<'a> Interpreter<'a> {
             return Ok(false);
         }
         self.reach(Rule::RequestTaken);
-        self.take(&moves, 0).map(|()| true)
+        self.take(&moves).map(|()| true)
     }
 
     /// A row's body runs at most once in a poll.
     fn poll_row(&mut self, index: usize, holding: &mut Vec<&'a Row>) -> Fallible<Firing> {
-        let mut attempts = self.attempts(index);
-        // Without regions, only the first alternative that is active counts.
-        if !self.spec.has_regions() {
-            attempts.truncate(1);
-        }
-        for attempt in attempts {
+        for attempt in self.polled_attempts(index) {
+            let is_of_a_state =
+                attempt.alternative.own.is_some() || !matches!(attempt.row.trigger, Trigger::None);
+            if is_of_a_state && !self.has_begun(attempt.state) {
+                continue;
+            }
             let bodies = self.tally.bodies;
             let firing = match attempt.row.trigger {
-                Trigger::Event(_) => break,
+                Trigger::Event(_) => None,
                 Trigger::None => {
                     if self.untriggered_matches(attempt, holding)? {
                         return self.fire_untriggered(attempt, holding);
@@ -88,10 +80,60 @@ impl<'a> Interpreter<'a> {
                 Trigger::Done => self.poll_done(attempt)?,
             };
             if self.tally.bodies > bodies {
+                self.moment.polls_again |= self.has_come_before_another(attempt);
+                if firing.is_none() && attempt.row.targets().next().is_some() {
+                    self.pass_over_timers(index);
+                }
                 return Ok(firing);
             }
         }
         Ok(None)
+    }
+
+    /// Whether a row that fires once in each visit has a later alternative that may be active too.
+    fn has_come_before_another(
+        &self,
+        Attempt {
+            row,
+            alternative,
+            state,
+            ..
+        }: Attempt,
+    ) -> bool {
+        let later = row
+            .source
+            .iter()
+            .skip_while(|it| !std::ptr::eq(*it, alternative));
+        let mut others = later
+            .filter_map(Alternative::own_state)
+            .filter(|&it| it != state);
+        !matches!(row.trigger, Trigger::None | Trigger::For(_))
+            && row.targets().next().is_none()
+            && self.spec.has_regions()
+            && others.any(|it| !self.spec.exclusive(it, state))
+    }
+
+    /// The alternatives that a body has come before, and stayed, have had their moment.
+    fn pass_over_timers(&mut self, index: usize) {
+        for attempt in self.polled_attempts(index) {
+            if matches!(
+                attempt.row.trigger,
+                Trigger::After(_) | Trigger::AfterOnce(_)
+            ) {
+                let began = self.visit(attempt.state).began;
+                self.marks(attempt).last_seen = self.time_since(began);
+            }
+        }
+    }
+
+    fn polled_attempts(&self, index: usize) -> Vec<Attempt<'a>> {
+        let mut attempts = self.attempts(index);
+        attempts.retain(|it| !matches!(it.row.trigger, Trigger::Event(_)));
+        // Without regions, only the first alternative that is active counts.
+        if !self.spec.has_regions() {
+            attempts.truncate(1);
+        }
+        attempts
     }
 
     fn untriggered_matches(&mut self, attempt: Attempt, holding: &[&Row]) -> Fallible<bool> {
@@ -119,38 +161,94 @@ impl<'a> Interpreter<'a> {
             return Ok(None);
         }
         self.reach_if(!interrupting.is_empty(), Rule::InterruptFires);
-        self.fire(attempt, 0)
+        let is_choice = attempt.row.guard.is_some()
+            && (attempt.alternative.own_state()).is_some_and(|own| self.spec.is_choice(own));
+        let is_timely = self.moment.is_stirred && (attempt.row.guard.is_none() || is_choice);
+        self.reach_if(
+            is_timely && is_choice && self.moment.date < self.now,
+            Rule::ChoiceAtMoment,
+        );
+        self.fire(attempt, is_timely)
+    }
+
+    /// The `after` and `for` rows that have yet to be found due: each with when it began, and its length.
+    fn running_timers(&mut self) -> Vec<(Attempt<'a>, Date, Ticks)> {
+        let attempts = (0..self.spec.rows.len()).flat_map(|index| self.polled_attempts(index));
+        let attempts: Vec<_> = attempts.collect();
+        let running = |attempt: Attempt<'a>| {
+            let marks = *self.marks(attempt);
+            let (delay, began) = match attempt.row.trigger {
+                Trigger::After(delay) | Trigger::AfterOnce(delay) => {
+                    (delay, self.visit(attempt.state).began)
+                }
+                Trigger::For(delay) if self.source_matches(attempt) => (delay, marks.stretch?),
+                _ => return None,
+            };
+            if marks.used_up || !self.patterns_fit(attempt) {
+                return None;
+            }
+            let length = match is_read_once(attempt.row, delay) {
+                true => marks.drawn?,
+                false => self.read(delay).ok()?,
+            };
+            (marks.last_seen < length).then_some((attempt, began, length))
+        };
+        attempts.into_iter().filter_map(running).collect()
+    }
+
+    pub(super) fn timer_deadlines(&mut self) -> Vec<Date> {
+        let timers = self.running_timers().into_iter();
+        timers
+            .map(|(_, began, length)| began + Date::from(length))
+            .collect()
+    }
+
+    /// Those that have run out are then only overdue.
+    pub(super) fn use_up_timers(&mut self) {
+        for (attempt, began, length) in self.running_timers() {
+            if began + Date::from(length) <= self.now {
+                self.marks(attempt).last_seen = self.time_since(began);
+            }
+        }
+    }
+
+    /// If the timer is due, whether it has run out only now.
+    fn due(&mut self, attempt: Attempt, delay: Delay, began: Date) -> Fallible<Option<bool>> {
+        let drawn = self.marks(attempt).drawn;
+        self.reach_if(drawn.is_some(), Rule::DrawnLengthKept);
+        let length = match drawn {
+            _ if !self.patterns_fit(attempt) => None,
+            None => Some(self.read(delay)?),
+            drawn => drawn,
+        };
+        let (clock, date) = (self.time_since(began), self.moment.date);
+        let marks = self.marks(attempt);
+        let last_seen = std::mem::replace(&mut marks.last_seen, clock);
+        if is_read_once(attempt.row, delay) {
+            marks.drawn = drawn.or(length);
+        }
+        let length = length.filter(|&length| began + Date::from(length) <= date);
+        Ok(length.map(|length| last_seen < length))
     }
 
     fn poll_timer(&mut self, attempt: Attempt, delay: Delay) -> Fallible<Firing> {
-        let clock = self.visit(attempt.state).clock;
-        let marks = self.marks(attempt);
-        let (used_up, drawn) = (marks.used_up, marks.drawn);
+        let (used_up, began) = (self.marks(attempt).used_up, self.visit(attempt.state).began);
         if self.reach_if(used_up, Rule::OncePerVisitUsedUp) {
             return Ok(None);
         }
-        self.reach_if(drawn.is_some(), Rule::DrawnLengthKept);
-        let length = match (drawn, delay) {
-            (Some(length), _) | (_, Delay::Fixed(length)) => Some(length),
-            _ if self.patterns_fit(attempt) => Some(self.read(delay)?),
-            _ => None,
-        };
-        let marks = self.marks(attempt);
-        let last_seen = std::mem::replace(&mut marks.last_seen, clock);
-        let Some(length) = length else {
+        let Some(is_fresh) = self.due(attempt, delay, began)? else {
             return Ok(None);
         };
-        if matches!(attempt.row.trigger, Trigger::AfterOnce(_)) || matches!(delay, Delay::Drawn) {
-            marks.drawn = Some(length);
+        let (is_stirred, is_past) = (self.moment.is_stirred, self.moment.date < self.now);
+        let firing = self.fire_once(attempt, is_fresh || is_stirred)?;
+        if firing.is_some() && is_past {
+            self.reach(match (is_fresh, is_stirred) {
+                (true, _) => Rule::TimerBeginsAtMoment,
+                (false, true) => Rule::HeldTimerFreedAtMoment,
+                (false, false) => Rule::HeldTimerBeginsInPresent,
+            });
         }
-        let Some(overshoot) = clock.checked_sub(length) else {
-            return Ok(None);
-        };
-        if !marks.held_back && last_seen > 0 && last_seen >= length {
-            marks.held_back = true;
-            self.reach(Rule::TimerHeldByItsLength);
-        }
-        self.fire_once(attempt, overshoot)
+        Ok(firing)
     }
 
     fn poll_done(&mut self, attempt: Attempt) -> Fallible<Firing> {
@@ -164,72 +262,67 @@ impl<'a> Interpreter<'a> {
         if !awaited.iter().all(has_finished) || self.marks(attempt).used_up {
             return Ok(None);
         }
-        let script = self.visit(attempt.state).script.as_ref();
-        let overshoot = script.map_or(0, |script| script.overshoot());
-        let firing = self.fire_once(attempt, overshoot)?;
-        if let Some((_, handed_on)) = firing {
-            self.reach(if handed_on > 0 {
-                Rule::DoneHandsOnOvershoot
-            } else {
-                Rule::DoneFires
+        let Alternative { own, conditions } = attempt.alternative;
+        let waits_for_more = !conditions.is_empty()
+            || own.is_some_and(|it| matches!(it.field, Some(FieldPattern::AtMost(..))));
+        let is_freed = waits_for_more && attempt.row.guard.is_none() && self.moment.is_stirred;
+        let is_timely = is_freed || awaited.iter().any(|it| self.active[it].has_just_finished);
+        let firing = self.fire_once(attempt, is_timely)?;
+        if firing.is_some() {
+            self.reach(match is_timely && self.moment.date < self.now {
+                true => Rule::DoneAtMoment,
+                false => Rule::DoneFires,
             });
         }
         Ok(firing)
     }
 
     /// For an `after` or `done` row that is due.
-    fn fire_once(&mut self, attempt: Attempt, overshoot: Ticks) -> Fallible<Firing> {
-        let held_back = std::mem::replace(&mut self.marks(attempt).held_back, true);
-        let matches = self.source_matches(attempt) && self.guard_holds(attempt)?;
-        let firing = match matches {
-            true => self.fire(attempt, if held_back { 0 } else { overshoot })?,
-            false => None,
-        };
-        // If the transition leaves the state, the marks go with the visit.
-        self.marks(attempt).used_up =
-            firing.is_some() || (matches && attempt.row.targets().next().is_none());
-        if firing.is_some() && overshoot > 0 {
-            self.reach(if held_back {
-                Rule::OvershootHeldBack
-            } else {
-                Rule::OvershootHandedOn
-            });
+    fn fire_once(&mut self, attempt: Attempt, is_timely: bool) -> Fallible<Firing> {
+        if !(self.source_matches(attempt) && self.guard_holds(attempt)?) {
+            return Ok(None);
         }
+        let firing = self.fire(attempt, is_timely)?;
+        // If the transition leaves the state, the marks go with the visit.
+        self.marks(attempt).used_up = firing.is_some() || attempt.row.targets().next().is_none();
         Ok(firing)
     }
 
     fn poll_stretch(&mut self, attempt: Attempt, delay: Delay) -> Fallible<Firing> {
+        let now = self.now;
         if !(self.source_matches(attempt) && self.guard_holds(attempt)?) {
             let ended = std::mem::take(self.marks(attempt));
-            self.reach_if(ended.stretch > Some(0), Rule::StretchBroken);
+            self.reach_if(
+                ended.stretch.is_some_and(|it| it < now),
+                Rule::StretchBroken,
+            );
             return Ok(None);
         }
         let marks = self.marks(attempt);
-        let (stretch, used_up) = (*marks.stretch.get_or_insert(0), marks.used_up);
-        if self.reach_if(used_up, Rule::StretchUsedUp) {
-            return Ok(None);
-        }
-        let length = self
-            .marks(attempt)
-            .drawn
-            .map_or_else(|| self.read(delay), Ok)?;
-        self.marks(attempt).drawn = matches!(delay, Delay::Drawn).then_some(length);
-        if stretch < length {
+        let (began, used_up) = (*marks.stretch.get_or_insert(now), marks.used_up);
+        if self.reach_if(used_up, Rule::StretchUsedUp) || self.due(attempt, delay, began)?.is_none()
+        {
             return Ok(None);
         }
         self.reach(Rule::StretchFires);
         self.marks(attempt).used_up = true;
-        self.fire(attempt, 0)
+        self.fire(attempt, false)
     }
 
-    fn fire(&mut self, attempt: Attempt, overshoot: Ticks) -> Fallible<Firing> {
-        Ok(match self.run_body(attempt, None)? {
-            Ending::Go(next) => Some((next, overshoot)),
-            Ending::Stay | Ending::Refused => None,
-        })
+    fn fire(&mut self, attempt: Attempt, is_timely: bool) -> Fallible<Firing> {
+        self.begin(is_timely);
+        if let Ending::Go(next) = self.run_body(attempt, None)? {
+            return Ok(Some(next));
+        }
+        self.moment.is_timely = false;
+        Ok(None)
     }
 
     fn marks(&mut self, attempt: Attempt) -> &mut Marks {
         (self.visit(attempt.state).marks.entry(attempt.index)).or_default()
     }
+}
+
+fn is_read_once(row: &Row, delay: Delay) -> bool {
+    matches!(row.trigger, Trigger::AfterOnce(_)) || matches!(delay, Delay::Drawn)
 }

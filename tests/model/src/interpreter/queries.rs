@@ -10,13 +10,7 @@ impl Interpreter<'_> {
         let leaf = first_leaf(&self.active);
         let leaf_in =
             |state| self.describe(&self.active, self.first_leaf(self.active_within(state)));
-        let clock_users: Vec<_> = self.spec.clock_users().collect();
         let has_elapsed = self.spec.has_elapsed();
-        let has_clock = |state: StateIndex| {
-            self.spec.states[state].asks_for_clock
-                || clock_users.contains(&Some(state))
-                || (has_elapsed && self.spec.is_leaf(state))
-        };
         let cargo = |name| {
             let (depth, owner) = self.accessor_owner(name)?;
             Some((name, self.frames().nth(depth)?[&owner].cargo?))
@@ -25,12 +19,12 @@ impl Interpreter<'_> {
             active: self.active_states(),
             leaves: self.active.keys().map(|&it| (it, leaf_in(it))).collect(),
             clocks: (self.active.iter())
-                .filter(|&(&state, _)| has_clock(state))
-                .map(|(&state, visit)| (state, visit.clock))
+                .filter(|&(&state, _)| self.spec.has_clock(state))
+                .map(|(&state, visit)| (state, self.time_since(visit.began)))
                 .collect(),
             cargoes: CARGO_NAMES.into_iter().filter_map(cargo).collect(),
             state: (!self.spec.has_regions()).then(|| self.describe(&self.active, leaf)),
-            elapsed: has_elapsed.then(|| self.active[&leaf].clock),
+            elapsed: has_elapsed.then(|| self.time_since(self.active[&leaf].began)),
             suspended: (self.suspended.iter())
                 .map(|frame| self.describe(frame, first_leaf(frame)))
                 .collect(),
@@ -77,7 +71,8 @@ impl Interpreter<'_> {
         let ago = self
             .departures
             .get(&state)
-            .and_then(|departure| departure.ago);
+            .and_then(|departure| departure.date)
+            .map(|date| self.time_since(date));
         self.reach(ago.map_or(Rule::SinceNever, |_| Rule::SinceLeft));
         ago
     }

@@ -80,6 +80,9 @@ impl<'a> Interpreter<'a> {
         let Some(guard) = &attempt.row.guard else {
             return Ok(true);
         };
+        if let Some(state) = guard.unless_in {
+            return Ok(!self.is(state));
+        }
         if guard.quiet {
             let bound = attempt.alternative.bound_cargo();
             let cargo = bound.map_or(0, |name| *self.cargo(attempt.state, name));

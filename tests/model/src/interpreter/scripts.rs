@@ -2,14 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Fallible, Interpreter, Rule};
+use super::{Date, Fallible, Interpreter, Rule};
 use crate::spec::*;
 
 pub struct Script<'a> {
     /// Outermost first.
     blocks: Vec<Block<'a>>,
     status: Status,
-    timer: Ticks,
+    /// When it began, or last went on.
+    pub since: Date,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,31 +39,27 @@ struct Round<'a> {
 }
 
 impl<'a> Script<'a> {
-    pub fn new(statements: &'a [Statement], overshoot: Ticks) -> Self {
+    pub fn new(statements: &'a [Statement], since: Date) -> Self {
         let mut script = Self {
             blocks: Vec::new(),
             status: Status::NotBegun,
-            timer: overshoot,
+            since,
         };
         script.open(None, statements);
         script
     }
 
-    pub fn advance(&mut self, dt: Ticks) {
-        self.timer += dt;
-        match &mut self.status {
-            Status::WaitsForUpdate { has_come } => *has_come = true,
-            Status::Ended => self.timer = 0,
-            _ => {}
+    pub fn note_update(&mut self) {
+        if let Status::WaitsForUpdate { has_come } = &mut self.status {
+            *has_come = true;
         }
     }
 
-    /// What a `done` row hands on.
-    pub fn overshoot(&self) -> Ticks {
-        if self.status == Status::Ended {
-            self.timer
-        } else {
-            0
+    /// That of its timed wait.
+    fn deadline(&self) -> Option<Date> {
+        match self.status {
+            Status::WaitsForTime(length @ 1..) => Some(self.since + Date::from(length)),
+            _ => None,
         }
     }
 
@@ -111,22 +108,37 @@ impl<'a> Interpreter<'a> {
         scripts.any(|script| !script.counters().is_empty())
     }
 
+    pub(super) fn wait_deadlines(&self) -> impl Iterator<Item = Date> {
+        (self.active.values()).filter_map(|visit| visit.script.as_ref()?.deadline())
+    }
+
+    /// A wait that is overdue ends in the present.
+    pub(super) fn use_up_waits(&mut self) {
+        for script in self.active.values_mut().flat_map(|it| &mut it.script) {
+            script.since += script.deadline().map_or(0, |it| (self.now - it).max(0));
+        }
+    }
+
     fn try_script(&mut self, script: &mut Script<'a>, state: StateIndex) -> Fallible<bool> {
-        let (timer, rule) = match script.status {
-            Status::NotBegun if script.timer > 0 => (script.timer, Rule::ScriptBeginsLate),
-            Status::NotBegun => (0, Rule::ScriptBegins),
-            Status::WaitsForUpdate { has_come: true } => (0, Rule::WaitForUpdateEnds),
-            Status::WaitsForTime(length) if script.timer >= length => {
-                (script.timer - length, Rule::TimedWaitEnds)
+        let (since, date) = (script.since, self.moment.date);
+        let (is_timely, rule) = match script.status {
+            Status::NotBegun if since <= date && date < self.now => {
+                (true, Rule::ScriptBeginsAtMoment)
             }
-            Status::WaitsUntil if self.test()? => (0, Rule::WaitUntilEnds),
+            Status::NotBegun if since <= date => (true, Rule::ScriptBegins),
+            Status::WaitsForTime(length) if since + Date::from(length) <= date => {
+                (true, Rule::TimedWaitEnds)
+            }
+            Status::WaitsForUpdate { has_come: true } => (false, Rule::WaitForUpdateEnds),
+            Status::WaitsUntil if self.test()? => (false, Rule::WaitUntilEnds),
             _ => return Ok(false),
         };
         self.reach(rule);
-        script.timer = timer;
+        self.begin(is_timely);
+        script.since = self.start();
         script.status = self.run_to_wait(script, state)?;
         if self.reach_if(script.status == Status::Ended, Rule::ScriptEnds) {
-            self.visit(state).finished = true;
+            self.finish(state);
         }
         Ok(true)
     }
@@ -173,7 +185,7 @@ impl<'a> Interpreter<'a> {
         state: StateIndex,
     ) -> Fallible<Option<Status>> {
         match statement {
-            Statement::Wait(_, wait) => return self.reach_wait(*wait, script.timer),
+            Statement::Wait(_, wait) => return self.reach_wait(*wait, script.since),
             Statement::Do(number, actions) => {
                 self.world.log(&format!("S{state} does {number}"));
                 script
@@ -220,12 +232,15 @@ impl<'a> Interpreter<'a> {
         Ok(None)
     }
 
-    fn reach_wait(&mut self, wait: Wait, timer: Ticks) -> Fallible<Option<Status>> {
+    fn reach_wait(&mut self, wait: Wait, since: Date) -> Fallible<Option<Status>> {
         Ok(match wait {
             Wait::Update => Some(Status::WaitsForUpdate { has_come: false }),
             Wait::Time(delay) => {
                 let length = self.read(delay)?;
-                self.reach_if(length > 0 && timer >= length, Rule::TimedWaitAlreadyDue);
+                self.reach_if(
+                    length > 0 && since + Date::from(length) <= self.now,
+                    Rule::TimedWaitAlreadyDue,
+                );
                 Some(Status::WaitsForTime(length))
             }
             Wait::Until => {

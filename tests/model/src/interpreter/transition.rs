@@ -26,7 +26,7 @@ impl<'a> Interpreter<'a> {
         let moves = Vec::from_iter(first.map(Move::from));
         let states =
             (self.spec).descendants_towards(None, &Vec::from_iter(first.map(|it| it.state)));
-        self.active = self.new_visits(&states, &moves, 0);
+        self.active = self.new_visits(&states, &moves);
     }
 
     /// For targets that don't come straight from the rows. A refusal goes into the report.
@@ -99,12 +99,12 @@ impl<'a> Interpreter<'a> {
         self.active_within(old)
     }
 
-    pub(super) fn take(&mut self, moves: &[Move], overshoot: Ticks) -> Fallible {
+    pub(super) fn take(&mut self, moves: &[Move]) -> Fallible {
         let parts = match moves.first().map(|it| &it.target) {
             None => return Ok(()),
-            Some(Target::Go(_)) => self.go(moves, overshoot)?,
-            Some(Target::Push(_)) => vec![self.push(moves, overshoot)?],
-            Some(Target::Reset(_)) => vec![self.reset(moves, overshoot)?],
+            Some(Target::Go(_)) => self.go(moves)?,
+            Some(Target::Push(_)) => vec![self.push(moves)?],
+            Some(Target::Reset(_)) => vec![self.reset(moves)?],
             Some(Target::Pop) => vec![self.pop()?],
         };
         for part in &parts {
@@ -121,10 +121,10 @@ impl<'a> Interpreter<'a> {
             self.run_on_transition(part.from, part.to)?;
         }
         self.note_transition(moves, &parts);
-        self.end_if_failed()
+        Ok(())
     }
 
-    fn go(&mut self, moves: &[Move], overshoot: Ticks) -> Fallible<Vec<Part>> {
+    fn go(&mut self, moves: &[Move]) -> Fallible<Vec<Part>> {
         let roots: BTreeSet<_> = moves.iter().flat_map(|it| self.roots(&it.target)).collect();
         let mut parts = Vec::new();
         for root in roots {
@@ -136,19 +136,21 @@ impl<'a> Interpreter<'a> {
             self.exit(&part.leaving, part.to)?;
         }
         let entering: Vec<_> = parts.iter().flat_map(|it| it.entering.clone()).collect();
-        let visits = self.new_visits(&entering, moves, overshoot);
+        let visits = self.new_visits(&entering, moves);
         (self.active).retain(|state, _| !parts.iter().any(|it| it.leaving.contains(state)));
         self.reach_if(!self.active.is_empty(), Rule::ParentKept);
         self.active.extend(visits);
         Ok(parts)
     }
 
-    fn push(&mut self, moves: &[Move], overshoot: Ticks) -> Fallible<Part> {
+    fn push(&mut self, moves: &[Move]) -> Fallible<Part> {
         self.reach(Rule::Push);
         self.reach_if(self.spec.has_regions(), Rule::PushWithRegions);
         let part = self.part(self.active_states(), None, moves);
         self.run_hooks(HookKind::Pause, part.leaving.iter().rev().copied(), "")?;
-        let visits = self.new_visits(&part.entering, moves, overshoot);
+        let visits = self.new_visits(&part.entering, moves);
+        let start = self.start();
+        self.redate(|date| (date - start).min(0));
         self.suspended
             .push(std::mem::replace(&mut self.active, visits));
         Ok(part)
@@ -161,7 +163,7 @@ impl<'a> Interpreter<'a> {
         let to = self.first_leaf(below.keys().copied());
         self.remember(&leaving);
         self.exit(&leaving, to)?;
-        self.active = self.suspended.pop().expect("it is still there");
+        self.resume();
         self.run_hooks(HookKind::Resume, self.active_states(), "")?;
         Ok(Part {
             from: self.first_leaf(leaving.clone()),
@@ -171,7 +173,7 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    fn reset(&mut self, moves: &[Move], overshoot: Ticks) -> Fallible<Part> {
+    fn reset(&mut self, moves: &[Move]) -> Fallible<Part> {
         self.reach_if(!self.suspended.is_empty(), Rule::ResetWithSuspended);
         self.remember(&self.active_states());
         for depth in (0..self.suspended.len()).rev() {
@@ -179,19 +181,31 @@ impl<'a> Interpreter<'a> {
         }
         let part = self.part(self.active_states(), None, moves);
         self.exit_every_frame(part.to)?;
-        self.active = self.new_visits(&part.entering, moves, overshoot);
+        self.active = self.new_visits(&part.entering, moves);
         Ok(part)
     }
 
     /// Empties the stack, and leaves the states that were active in place.
     pub(super) fn exit_every_frame(&mut self, to: StateIndex) -> Fallible {
         self.exit(&self.active_states(), to)?;
-        while let Some(frame) = self.suspended.pop() {
-            let top = std::mem::replace(&mut self.active, frame);
+        while !self.suspended.is_empty() {
+            let top = self.resume();
             self.exit(&self.active_states(), to)?;
             self.active = top;
         }
         Ok(())
+    }
+
+    /// Brings back the states that were suspended last, and returns those that were active.
+    fn resume(&mut self) -> Frame<'a> {
+        let frame = self.suspended.pop().expect("an empty stack refuses");
+        let (top, start) = (std::mem::replace(&mut self.active, frame), self.start());
+        self.redate(|date| date + start);
+        for visit in self.active.values_mut() {
+            (visit.is_ahead, visit.has_just_finished) = (false, true);
+        }
+        (self.moment.date, self.moment.has_popped) = (start, true);
+        top
     }
 
     fn exit(&mut self, leaving: &[StateIndex], to: StateIndex) -> Fallible {
@@ -201,7 +215,7 @@ impl<'a> Interpreter<'a> {
             &format!("S{to}"),
         )?;
         for &state in leaving {
-            self.departures.entry(state).or_default().ago = Some(0);
+            self.departures.entry(state).or_default().date = Some(self.start());
         }
         Ok(())
     }
@@ -254,7 +268,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The givers must still be active.
-    fn new_visits(&self, states: &[StateIndex], moves: &[Move], clock: Ticks) -> Frame<'a> {
+    fn new_visits(&self, states: &[StateIndex], moves: &[Move]) -> Frame<'a> {
         let visit = |index: StateIndex| {
             let state = &self.spec.states[index];
             let mut places = moves.iter().flat_map(|it| it.target.places());
@@ -271,9 +285,14 @@ impl<'a> Interpreter<'a> {
             Visit {
                 number: number.or(state.number).unwrap_or_default(),
                 cargo,
-                clock,
+                began: self.start(),
+                is_ahead: self.moment.is_behind && !self.moment.is_timely,
                 finished: false,
-                script: state.script.as_ref().map(|it| Script::new(it, clock)),
+                has_just_finished: false,
+                script: state
+                    .script
+                    .as_ref()
+                    .map(|it| Script::new(it, self.start())),
                 marks: BTreeMap::new(),
             }
         };

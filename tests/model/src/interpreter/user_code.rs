@@ -17,7 +17,8 @@ impl Interpreter<'_> {
                 if hook.takes_argument {
                     self.world.log(argument);
                 }
-                self.run_hook_actions(&hook.actions, state)?;
+                let result = self.run_actions(&hook.actions, state);
+                self.survive_hook(result)?;
             }
         }
         Ok(())
@@ -25,13 +26,14 @@ impl Interpreter<'_> {
 
     pub(super) fn run_on_transition(&mut self, from: StateIndex, to: StateIndex) -> Fallible {
         let argument = format!("(S{from}, S{to})");
-        self.run_machine_hook(self.spec.on_transition.as_deref(), "transition", &argument)
+        let result =
+            self.run_machine_hook(self.spec.on_transition.as_deref(), "transition", &argument);
+        self.survive_hook(result)
     }
 
     pub(super) fn run_on_unhandled(&mut self, event: Event) -> Fallible {
         let actions = self.spec.on_unhandled.as_deref();
-        self.run_machine_hook(actions, "unhandled", &describe(event))?;
-        self.end_if_failed()
+        self.run_machine_hook(actions, "unhandled", &describe(event))
     }
 
     fn run_machine_hook(
@@ -43,20 +45,14 @@ impl Interpreter<'_> {
         let Some(actions) = hook else { return Ok(()) };
         self.world.log(name);
         self.world.log(argument);
-        self.run_hook_actions(actions, self.first_leaf(self.active_states()))
+        self.run_actions(actions, self.first_leaf(self.active_states()))
     }
 
-    /// A failure ends the hook, and is kept for later.
-    fn run_hook_actions(&mut self, actions: &[Action], state: StateIndex) -> Fallible {
-        match self.run_actions(actions, state) {
-            Err(Halt::Failed(failure)) => {
-                self.reach(Rule::HookFails);
-                self.reach_if(self.tally.failure.is_some(), Rule::SecondFailureDropped);
-                self.tally.failure.get_or_insert(failure);
-                Ok(())
-            }
-            other => other,
-        }
+    /// A failure ends only the hook.
+    fn survive_hook(&mut self, result: Fallible) -> Fallible {
+        let has_failed = self.survive(result)?.is_none();
+        self.reach_if(has_failed, Rule::HookFails);
+        Ok(())
     }
 
     /// `state` is the one that the `fsm.` calls refer to.
@@ -73,7 +69,7 @@ impl Interpreter<'_> {
                     self.world.bump(&mut value);
                     *self.cargo(state, name) = value;
                 }
-                Action::LogElapsed => self.world.show(&self.active[&state].clock),
+                Action::LogElapsed => self.world.show(&self.time_since(self.active[&state].began)),
                 Action::LogIs(asked) => {
                     self.reach(Rule::AsksIs);
                     self.world.show(&self.is(asked));
@@ -82,11 +78,11 @@ impl Interpreter<'_> {
                     let since = self.since(left);
                     self.world.show(&since);
                 }
-                Action::MaybeFinish => self.visit(state).finished |= self.world.flip(),
+                Action::MaybeFinish if self.world.flip() => self.finish(state),
                 Action::MaybeRaise(event) if self.world.flip() => self.raise(event)?,
                 Action::MaybeFail => self.risk()?,
                 Action::MaybeReturn if self.world.flip() => break,
-                Action::MaybeRaise(_) | Action::MaybeReturn => {}
+                Action::MaybeFinish | Action::MaybeRaise(_) | Action::MaybeReturn => {}
             }
         }
         Ok(())

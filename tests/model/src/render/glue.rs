@@ -33,9 +33,16 @@ pub fn glue(spec: &Spec) -> String {
 type Input = MachineEvent{arguments};
 pub type Subject = Machine{arguments};
 
+fn in_ticks(time: Time) -> Ticks {{ time.{in_ticks}() }}
+
 impl_compiled!([{leaves}] [{events}] [{accessors}] [{question}] {methods});
 ",
         time = spec.time.unwrap_or("f32"),
+        in_ticks = if spec.by_time_alone {
+            "nearest_tick"
+        } else {
+            "ticks"
+        },
         arguments = only_if(spec.generic, "<Bare>"),
         question = only_if(spec.fallible, "?"),
     )

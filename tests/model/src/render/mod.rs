@@ -165,10 +165,13 @@ fn actions(spec: &Spec, actions: &[Action]) -> String {
     join(actions, "", |action| match *action {
         Action::Bump(owner) => format!("w.bump(n{owner}); "),
         Action::BumpCargo(name) => format!("w.bump({name}.value_mut()); "),
-        Action::LogElapsed => "w.show(&fsm.elapsed().ticks()); ".into(),
+        Action::LogElapsed => "w.show(&in_ticks(fsm.elapsed())); ".into(),
         Action::LogIs(state) => format!("w.show(&fsm.is({})); ", name(state)),
         Action::LogSince(state) => {
-            format!("w.show(&fsm.since({}).unless_largest()); ", name(state))
+            format!(
+                "w.show(&fsm.since({}).unless_largest().map(in_ticks)); ",
+                name(state)
+            )
         }
         Action::MaybeFinish => "if w.flip() { fsm.finish(); } ".into(),
         Action::MaybeRaise(Event { kind, tag }) => {

@@ -70,6 +70,9 @@ fn event_pattern(pattern: &EventPattern) -> String {
 }
 
 fn guard(spec: &Spec, index: usize, guard: &Guard) -> String {
+    if let Some(state) = guard.unless_in {
+        return format!(" if !fsm.is(S{state})");
+    }
     let per_cent = guard.per_cent;
     let test = match (guard.quiet, spec.rows[index].source[0].bound_cargo()) {
         (false, _) => format!("w.guard({index}, {per_cent})"),

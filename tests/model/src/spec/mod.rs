@@ -32,6 +32,8 @@ pub struct Spec {
     pub generic: bool,
     /// Whether the runs also tick it through `tick_all`.
     pub batched: bool,
+    /// Nothing in it depends on where its frames end.
+    pub by_time_alone: bool,
     /// Whether the top level is a `regions` block.
     pub top_regions: bool,
     /// In declaration order, so a parent's initial child follows it.
@@ -160,8 +162,30 @@ impl Spec {
         is_timed && !self.has_regions()
     }
 
+    pub fn has_clock(&self, state: StateIndex) -> bool {
+        self.states[state].asks_for_clock
+            || self.clock_users().any(|user| user == Some(state))
+            || self.has_elapsed() && self.is_leaf(state)
+    }
+
+    /// Whether a row with neither trigger nor guard is sure to leave the state.
+    pub fn is_choice(&self, state: StateIndex) -> bool {
+        let covers = |it: &Alternative| {
+            it.conditions.is_empty()
+                && it
+                    .own
+                    .is_some_and(|own| own.state == state && own.field.is_none())
+        };
+        self.rows.iter().any(|row| {
+            matches!(
+                (&row.trigger, &row.guard, row.cfg),
+                (Trigger::None, None, None)
+            ) && row.source.iter().any(covers)
+        })
+    }
+
     /// For each `after` row and each `fsm.elapsed()`, whose clock it uses; `None` is the leaf's.
-    pub fn clock_users(&self) -> impl Iterator<Item = Option<StateIndex>> {
+    fn clock_users(&self) -> impl Iterator<Item = Option<StateIndex>> {
         let reads = |actions: &[Action]| actions.contains(&Action::LogElapsed);
         let states = (0..self.states.len()).filter(move |&index| {
             let state = &self.states[index];

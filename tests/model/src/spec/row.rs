@@ -47,6 +47,8 @@ pub struct Guard {
     /// It leaves no trace, and depends on the cargo that the row binds. This is for rows with
     /// alternatives that can be active together, whose guard may run once or more.
     pub quiet: bool,
+    /// In place of all that, it only asks that this state is not active.
+    pub unless_in: Option<StateIndex>,
 }
 
 pub enum Trigger {
