@@ -93,23 +93,40 @@ impl Contender for Ticked {
     }
 }
 
+/// When a crop wakes, and which. It is one number, so that the heap compares without a branch.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Alarm(Reverse<u64>);
+
+impl Alarm {
+    fn new(frame: u32, index: usize) -> Self {
+        Self(Reverse(u64::from(frame) << 32 | index as u64))
+    }
+
+    fn frame(&self) -> u32 {
+        (self.0.0 >> 32) as u32
+    }
+
+    fn index(&self) -> usize {
+        self.0.0 as u32 as usize
+    }
+}
+
 struct Sleeping {
     farm: Farm,
-    frame: u64,
-    /// The frame at which a crop wakes, its index, and how long it will have slept.
-    alarms: BinaryHeap<Reverse<(u64, u32, u32)>>,
+    frame: u32,
+    /// For each crop, the frame that it has been ticked up to.
+    ticked: Vec<u32>,
+    alarms: BinaryHeap<Alarm>,
 }
 
 impl Sleeping {
-    fn new(mut farm: Farm) -> Self {
-        let crops = (0..).zip(farm.crops.iter_mut().zip(&mut farm.plots));
-        let naps = crops.filter_map(|(index, (crop, plot))| Some((index, crop.due_in(plot)?)));
-        let alarms = naps
-            .map(|(index, nap)| Reverse((nap.into(), index, nap)))
-            .collect();
+    fn new(farm: Farm) -> Self {
+        let size = farm.crops.len();
+        let alarms = (0..size).map(|index| Alarm::new(0, index)).collect();
         Self {
             farm,
             frame: 0,
+            ticked: vec![0; size],
             alarms,
         }
     }
@@ -122,20 +139,15 @@ impl Contender for Sleeping {
 
     fn run(&mut self) {
         self.frame += 1;
-        while let Some(&Reverse((due, index, slept))) =
-            self.alarms.peek().filter(|next| next.0.0 <= self.frame)
-        {
-            self.alarms.pop();
-            let (crop, plot) = (
-                &mut self.farm.crops[index as usize],
-                &mut self.farm.plots[index as usize],
-            );
-            crop.tick(slept, plot);
+        let frame = self.frame;
+        while let Some(mut alarm) = self.alarms.peek_mut().filter(|it| it.frame() <= frame) {
+            let index = alarm.index();
+            let (crop, plot) = (&mut self.farm.crops[index], &mut self.farm.plots[index]);
+            crop.tick(frame - self.ticked[index], plot);
             crop.settle(plot);
-            let next = crop
-                .due_in(plot)
-                .map(|nap| Reverse((due + u64::from(nap), index, nap)));
-            self.alarms.extend(next);
+            self.ticked[index] = frame;
+            let nap = crop.due_in(plot).expect("each state has a timer");
+            *alarm = Alarm::new(frame + nap, index);
         }
     }
 

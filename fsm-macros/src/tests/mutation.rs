@@ -9,7 +9,7 @@ const MUTANTS_PER_MACHINE: u64 = 20;
 
 /// Most of its mutants have one mistake at most, so they reach every stage.
 const EVERY_FORM: &str = "
-    #[fsm(accepts, requests, serde)] pub machine All<'a, T: Default, const N: usize> where T: Clone;
+    #[fsm(accepts, requests, serde)] #[serde(deny_unknown_fields)] pub machine All<'a, T: Default, const N: usize> where T: Clone;
     context body: Body<'a>;
     error Fault;
     #[fsm(id(derive(Reflect), repr(u16)))]
