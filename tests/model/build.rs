@@ -29,7 +29,8 @@ fn main() -> io::Result<()> {
 
     let mut modules = String::new();
     let mut cases = String::new();
-    for seed in seeds.flat_map(|seed| [seed, generate::BY_TIME_ALONE + seed]) {
+    let timed = (seeds.clone().step_by(2)).map(|seed| generate::BY_TIME_ALONE + seed);
+    for seed in seeds.chain(timed) {
         let module = format!("machine_{seed}");
         let source = render::module(&generate::machine(seed));
         fs::write(directory.join(format!("{module}.rs")), source)?;

@@ -13,6 +13,8 @@ pub enum Call {
     Tick(Ticks),
     /// `tick_all`, on a crowd of one.
     TickAll(Ticks),
+    /// With a `dt` that counts as zero, which only floats have.
+    BadTick(f32),
     Settle,
     Send(Event),
     Accepts(Event),
@@ -33,6 +35,8 @@ pub enum Frame {
     Ticks(Ticks),
     /// So many of these make a tick.
     PartOfTick(u8),
+    /// What `due_in` gives for the first machine, or else a tick.
+    UntilDue,
 }
 
 /// The call that ticks a crowd: `tick`, `tick_all` or `tick_each`.
@@ -59,6 +63,7 @@ pub enum Reply {
         transitions: u32,
         hit_limit: bool,
         refused: bool,
+        bad_dt: bool,
     },
     Goto(String),
     /// With the states that it names, in declaration order.
@@ -106,6 +111,9 @@ impl Call {
             35..37 if spec.has_accessor(name) => Self::Bump(name),
             37..70 => Self::Send(event),
             70..85 if spec.batched => Self::TickAll(rng.u32(dt)),
+            85..88 if matches!(spec.time, None | Some("f64")) => {
+                Self::BadTick([-1.0, f32::NAN, f32::INFINITY][rng.usize(..3)])
+            }
             _ => Self::Tick(rng.u32(dt)),
         }
     }

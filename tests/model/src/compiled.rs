@@ -26,6 +26,9 @@ pub trait Compiled: Clone + Debug + PartialEq {
     fn tick_crowd(_: &mut [Self], _: Frame, _: Ticker, _: &mut [World]) -> Report {
         unreachable!("only batched machines are ticked so");
     }
+    fn ticks_until_due(&mut self, _: &mut World) -> Option<Ticks> {
+        unreachable!("only batched machines are asked");
+    }
     fn only_leaf(&self) -> Option<String> {
         None
     }
@@ -42,11 +45,11 @@ pub trait Compiled: Clone + Debug + PartialEq {
 }
 
 pub fn report_reply(report: Report) -> Reply {
-    assert!(!report.bad_dt(), "no run passes a bad dt");
     Reply::Report {
         transitions: report.transitions(),
         hit_limit: report.hit_limit(),
         refused: report.refused(),
+        bad_dt: report.bad_dt(),
     }
 }
 
@@ -63,7 +66,7 @@ pub fn transition<N, E: Debug>(outcome: Outcome<N, E>) -> Result<N, Reply> {
 }
 
 /// Implements [`Compiled`] for the `Subject` in scope, given its leaves and events by index, its
-/// accessors, a `?` if its calls can fail, and the optional methods that it has.
+/// accessors, what must follow a call that can wait or fail, and the optional methods that it has.
 macro_rules! impl_compiled {
     ([$($leaves:tt)*] $events:tt $accessors:tt $question:tt $($method:ident)*) => {
         impl_compiled!(@values [$($leaves)*] $events);
@@ -99,30 +102,31 @@ macro_rules! impl_compiled {
             }
         }
     };
-    (@call [$($get:ident $get_mut:ident),*] [$($question:tt)?]) => {
+    (@call [$($get:ident $get_mut:ident),*] [$($question:tt)*]) => {
         fn call(&mut self, call: Call, world: &mut World) -> Result<Reply, Failure> {
             Ok(match call {
                 Call::Start => {
-                    let () = self.start(world)$($question)?;
+                    let () = self.start(world)$($question)*;
                     Reply::Nothing
                 }
                 Call::Stop => {
-                    let () = self.stop(world)$($question)?;
+                    let () = self.stop(world)$($question)*;
                     Reply::Nothing
                 }
-                Call::Tick(dt) => report_reply(self.tick(Time::from_ticks(dt), world)$($question)?),
+                Call::Tick(dt) => report_reply(self.tick(Time::from_ticks(dt), world)$($question)*),
                 Call::TickAll(dt) => {
                     let (crowd, worlds) = (std::slice::from_mut(self), std::slice::from_mut(world));
                     report_reply(Self::tick_crowd(crowd, Frame::Ticks(dt), Ticker::All, worlds))
                 }
-                Call::Settle => report_reply(self.settle(world)$($question)?),
-                Call::Send(sent) => match transition(self.send(event(sent), world)$($question)?) {
+                Call::BadTick(dt) => report_reply(self.tick(Time::from_float(dt), world)$($question)*),
+                Call::Settle => report_reply(self.settle(world)$($question)*),
+                Call::Send(sent) => match transition(self.send(event(sent), world)$($question)*) {
                     Ok(id) => Reply::Goto(id.to_string()),
                     Err(reply) => reply,
                 },
                 Call::Accepts(asked) => Reply::Answer(self.would_accept(asked, world)?),
                 Call::Handle(sent) | Call::HandleAndApply(sent, _) => {
-                    let next = match transition(self.handle_event(event(sent), world)$($question)?) {
+                    let next = match transition(self.handle_event(event(sent), world)$($question)*) {
                         Ok(next) => next,
                         Err(reply) => return Ok(reply),
                     };
@@ -132,11 +136,11 @@ macro_rules! impl_compiled {
                         return Ok(Reply::DroppedTransition(named));
                     };
                     if let Some(leaf) = forced {
-                        self.force(state(leaf), world)$($question)?;
+                        self.force(state(leaf), world)$($question)*;
                     }
-                    report_reply(self.apply(next, world)$($question)?)
+                    report_reply(self.apply(next, world)$($question)*)
                 }
-                Call::Force(leaf) => report_reply(self.force(state(leaf), world)$($question)?),
+                Call::Force(leaf) => report_reply(self.force(state(leaf), world)$($question)*),
                 Call::Request(leaf, priority) => {
                     self.make_request(leaf, priority);
                     Reply::Nothing
@@ -173,15 +177,20 @@ macro_rules! impl_compiled {
             self.request(state(leaf), priority);
         }
     };
-    (@accepts [$($question:tt)?]) => {
+    (@accepts [$($question:tt)*]) => {
         fn would_accept(&self, asked: Event, world: &World) -> Result<bool, Failure> {
-            Ok(self.accepts(event(asked), world)$($question)?)
+            Ok(self.accepts(event(asked), world)$($question)*)
         }
     };
     (@tick_all $question:tt) => {
+        fn ticks_until_due(&mut self, world: &mut World) -> Option<Ticks> {
+            self.due_in(world).map(in_ticks)
+        }
+
         fn tick_crowd(crowd: &mut [Self], frame: Frame, ticker: Ticker, worlds: &mut [World]) -> Report {
             let dt = match frame {
                 Frame::Ticks(ticks) => Time::from_ticks(ticks),
+                Frame::UntilDue => crowd[0].due_in(&mut worlds[0]).unwrap_or(Time::from_ticks(1)),
                 Frame::PartOfTick(frames) => Time::part_of_tick(frames),
             };
             match ticker {
@@ -229,6 +238,7 @@ pub mod prelude {
     pub use fsm_runtime::prelude::*;
 
     pub use super::{Compiled, report_reply, transition};
+    pub use crate::awaiting::{FinishNow, pause};
     pub use crate::call::{Call, Frame, Leaf, Reply, Ticker, View};
     pub use crate::spec::{Event, Ticks};
     pub use crate::token::{Bare, Carried, Kit, Token};

@@ -1,6 +1,7 @@
 //! A machine that time alone drives does the same, however that time is cut into frames.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::slice::from_mut;
 
 use fastrand::Rng;
 
@@ -73,6 +74,9 @@ pub fn compare<M: Compiled>(spec: &Spec, mut rng: Rng) -> usize {
             expected.extend(traces);
         }
     }
+    for player in players.iter().take(FEW) {
+        sleep::<M>(spec, player, &gaps);
+    }
     let players: Vec<_> = players.iter().cycle().take(CROWD).collect();
     let mut cuts = vec![
         (Cut::Even(2), Ticker::Tick, CROWD),
@@ -81,7 +85,7 @@ pub fn compare<M: Compiled>(spec: &Spec, mut rng: Rng) -> usize {
         (Cut::Whole, Ticker::Tick, CROWD),
         (Cut::Whole, Ticker::All, CROWD),
     ];
-    if !matches!(spec.time, Some("u32" | "u64")) {
+    if spec.has_parts_of_ticks() {
         // A tick is a quarter of a second, so these are 20, 60 and 144 Hz.
         cuts.extend([5, 15, 36].map(|parts| (Cut::Finer(parts), Ticker::Tick, FEW)));
     }
@@ -129,10 +133,73 @@ fn play<M: Compiled>(
             }
         }
     }
-    let traces = worlds.iter().map(|world| {
-        let mut trace = world.take_trace();
-        trace.retain(|entry| !entry.starts_with("Update"));
-        trace
-    });
-    Some(traces.collect())
+    Some(worlds.iter().map(without_updates).collect())
+}
+
+fn without_updates(world: &World) -> Vec<String> {
+    let mut trace = world.take_trace();
+    trace.retain(|entry| !entry.starts_with("Update"));
+    trace
+}
+
+/// Nothing happens before the time that `due_in` gives, and a tick of that length gets there.
+fn sleep<M: Compiled>(spec: &Spec, player: &Player, gaps: &[Ticks]) {
+    let (mut machine, mut world) = (M::create(None), player.world.clone());
+    let tick = |machine: &mut M, frame, world: &mut World| {
+        M::tick_crowd(from_mut(machine), frame, Ticker::Tick, from_mut(world));
+    };
+    // What a `settle` does, unless that is cut short.
+    let settle = |machine: &mut M, world: &mut World| {
+        world.take_trace();
+        let reply = machine.call(Call::Settle, world);
+        let is_whole = matches!(
+            reply,
+            Ok(Reply::Report {
+                hit_limit: false,
+                ..
+            })
+        );
+        is_whole.then(|| without_updates(world))
+    };
+    let mut due = machine.ticks_until_due(&mut world);
+    for (&gap, events) in gaps.iter().zip(&player.events) {
+        for _ in 0..gap {
+            let Some(trace) = settle(&mut machine, &mut world) else {
+                return;
+            };
+            assert!(
+                trace.is_empty() || due == Some(0),
+                "{}: {trace:?} came {due:?} ticks early",
+                M::FILE
+            );
+            due = machine.ticks_until_due(&mut world);
+            assert_ne!(due, Some(0), "{}: it has just settled", M::FILE);
+
+            let (mut sleeper, mut dream) = (machine.clone(), world.clone());
+            if let (Some(nap), true) = (due, spec.has_parts_of_ticks()) {
+                tick(&mut sleeper, Frame::PartOfTick(7), &mut dream);
+                // This drops any event that was deferred for no time.
+                settle(&mut sleeper, &mut dream);
+                tick(&mut sleeper, Frame::UntilDue, &mut dream);
+                let (mut ticker, mut day) = (machine.clone(), world.clone());
+                tick(&mut ticker, Frame::Ticks(nap), &mut day);
+                let woken =
+                    |machine, world| catch_unwind(AssertUnwindSafe(|| settle(machine, world))).ok();
+                assert_eq!(
+                    woken(&mut sleeper, &mut dream),
+                    woken(&mut ticker, &mut day),
+                    "{}",
+                    M::FILE
+                );
+            }
+            tick(&mut machine, Frame::Ticks(1), &mut world);
+            due = due.map(|ticks| ticks - 1);
+        }
+        for &event in events {
+            machine
+                .call(Call::Send(event), &mut world)
+                .expect("it has no errors");
+            due = machine.ticks_until_due(&mut world);
+        }
+    }
 }

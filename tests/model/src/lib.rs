@@ -6,12 +6,13 @@
 //! the number of values that are alive. Before each call the machine is also cloned, saved and
 //! loaded, which must change nothing.
 //!
-//! Each seed also gives a machine that time alone drives. Those are played with their time cut in
+//! Every other seed also gives a machine that time alone drives. Those are played with their time cut in
 //! many ways, which must change nothing either (`cuts`).
 //!
 //! To try other machines: `FSM_MODEL_SEEDS=100..300 cargo test -p fsm-model`.
 #![cfg(test)]
 
+mod awaiting;
 mod call;
 mod compiled;
 mod cuts;
@@ -68,7 +69,11 @@ fn random_machines_agree_with_the_interpreter() {
     let missed: Vec<_> = (interpreter::Rule::ALL.iter())
         .filter(|rule| !reached.contains_key(rule))
         .collect();
-    assert!(missed.is_empty(), "no run reached {missed:?}");
+    let has_usual_seeds = option_env!("FSM_MODEL_SEEDS").is_none();
+    assert!(
+        missed.is_empty() || !has_usual_seeds,
+        "no run reached {missed:?}"
+    );
 }
 
 #[test]
@@ -86,7 +91,7 @@ fn what_time_alone_causes_is_the_same_however_it_is_cut() {
     let mut entries = 0;
     check_each_machine(|case| entries += case.cut());
     assert!(
-        entries > 2_000 * machines::CASES.len(),
+        entries > 1_500 * machines::CASES.len(),
         "the traces had only {entries} entries"
     );
 }

@@ -113,6 +113,7 @@ pub trait InTicks: PartialEq + Sized {
     const LARGEST: Self;
 
     fn from_ticks(ticks: Ticks) -> Self;
+    fn from_float(time: f32) -> Self;
     fn ticks(self) -> Ticks;
 
     /// As `ticks`, after frames that don't add up exactly.
@@ -132,6 +133,10 @@ macro_rules! in_ticks {
 
             fn from_ticks(ticks: Ticks) -> Self {
                 ticks as $time * $tick
+            }
+
+            fn from_float(time: f32) -> Self {
+                time as $time
             }
 
             fn ticks(self) -> Ticks {
@@ -160,6 +165,10 @@ impl InTicks for Duration {
 
     fn from_ticks(ticks: Ticks) -> Self {
         Duration::from_millis(250) * ticks
+    }
+
+    fn from_float(time: f32) -> Self {
+        Self::from_secs_f32(time)
     }
 
     fn ticks(self) -> Ticks {

@@ -120,13 +120,15 @@ impl Generator {
             bare_rows,
         };
         let fallible = is_rich && chance(40);
+        let is_async = seed < BY_TIME_ALONE && seed % 4 == 1;
         let spec = Spec {
+            is_async,
             requests: chance(50),
             saves: chance(85),
             accepts: is_rich && chance(40),
             fallible,
             generic: is_rich && chance(35),
-            batched: !fallible && chance(50),
+            batched: !fallible && chance(50) && !is_async,
             by_time_alone: seed >= BY_TIME_ALONE,
             top_regions: features.regions && chance(35),
             time: TIME_TYPES[rng.usize(..TIME_TYPES.len())],

@@ -29,8 +29,26 @@ impl Generator {
             }
         }
         rows.extend(self.join_of_regions());
+        rows.splice(0..0, self.join_of_scripts());
         rows.retain_mut(|row| self.make_timed(row, choice));
         self.spec.rows = rows;
+    }
+
+    /// `A & B done => history(P)`, for two regions of `P` that have scripts.
+    fn join_of_scripts(&mut self) -> Option<Row> {
+        let state = self.state_where(|spec, state| spec.states[state].has_regions)?;
+        let regions: Vec<_> = self.spec.children(Some(state)).collect();
+        let (&own, &other) = regions.first().zip(regions.get(1))?;
+        for region in [own, other] {
+            let wait = Statement::Wait(None, Wait::Time(self.delay(&Scope::default())));
+            self.spec.states[region].script.get_or_insert(vec![wait]);
+        }
+        let mut source = alone(own);
+        (source.conditions).extend(alone(other).own.map(Condition::Is));
+        let mut row = self.row(vec![source], Trigger::Done);
+        let entry = Entry::History;
+        row.body = Body::Bare(Some(Target::Go(vec![Place { state, entry }])));
+        Some(row)
     }
 
     /// `A & B => C`, which leaves `A`.
@@ -68,6 +86,15 @@ impl Generator {
         // A polled body that stays, or is refused, runs again at every poll.
         let first = row.targets().next().cloned();
         let may_be_refused = row.targets().any(Target::uses_stack);
+        // Behind one that is refused at every poll, a time is never drawn, and `due_in` stays at zero.
+        if may_be_refused
+            && matches!(
+                row.trigger,
+                Trigger::AfterOnce(_) | Trigger::After(Delay::Drawn)
+            )
+        {
+            row.source.truncate(1);
+        }
         match (&row.trigger, &mut row.body) {
             (Trigger::Event(_), _) => {}
             (_, body) if may_be_refused => *body = Body::Bare(first),

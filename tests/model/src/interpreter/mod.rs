@@ -75,6 +75,7 @@ struct Tally {
     /// Those of this moment.
     steps: usize,
     hit_limit: bool,
+    bad_dt: bool,
     bodies: usize,
     transitions: u32,
     last_to: Option<StateIndex>,
@@ -194,6 +195,10 @@ impl<'a> Interpreter<'a> {
                 return self.apply(&[leaf.into()]);
             }
             Call::Settle => return self.settle(true).map(|()| self.report()),
+            Call::BadTick(_) => {
+                self.tally.bad_dt = self.reach_if(true, Rule::BadDt);
+                return self.make(Call::Tick(0));
+            }
             Call::Tick(dt) | Call::TickAll(dt) => {
                 self.reach_if(matches!(call, Call::TickAll(_)), Rule::TickedAsCrowd);
                 self.settle(true)?;
@@ -211,6 +216,7 @@ impl<'a> Interpreter<'a> {
             transitions: self.tally.transitions,
             hit_limit: self.tally.hit_limit,
             refused: self.tally.refused,
+            bad_dt: self.tally.bad_dt,
         }
     }
 

@@ -26,6 +26,7 @@ rules! {
     SavedInCountedLoop,
     Force,
     TickedAsCrowd,
+    BadDt,
     StepLimit,
     Stop,
     StopWithSuspended,

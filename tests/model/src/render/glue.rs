@@ -44,6 +44,6 @@ impl_compiled!([{leaves}] [{events}] [{accessors}] [{question}] {methods});
             "ticks"
         },
         arguments = only_if(spec.generic, "<Bare>"),
-        question = only_if(spec.fallible, "?"),
+        question = only_if(spec.is_async, ".finish_now()").to_owned() + only_if(spec.fallible, "?"),
     )
 }

@@ -25,7 +25,7 @@ fsm! {{
     #[fsm({options})]
     #[fsm(allow(unreachable_state), allow(unused_event), allow(never_finishes, dead_end, never_fires))]
     #[fsm(allow(region_conflict, holds_back, never_due, interrupt_repeats, stack_leak))]
-    pub machine Machine{parameters};
+    pub {pace}machine Machine{parameters};
     context w: World;
 {error}{states}
     events {{ {events} }}
@@ -37,6 +37,7 @@ fsm! {{
 
 {glue}",
         options = options(spec),
+        pace = only_if(spec.is_async, "async "),
         parameters = only_if(spec.generic, "<K> where K: Kit"),
         error = only_if(spec.fallible, "    error Failure;\n"),
         states = states(spec, None, 1),
@@ -162,23 +163,25 @@ fn actions(spec: &Spec, actions: &[Action]) -> String {
     // A state's index decides whether its path is written, so that both forms are used.
     let name =
         |state: StateIndex| format!("{}S{state}", only_if(state % 3 == 0, "MachineStateId::"));
-    join(actions, "", |action| match *action {
-        Action::Bump(owner) => format!("w.bump(n{owner}); "),
-        Action::BumpCargo(name) => format!("w.bump({name}.value_mut()); "),
-        Action::LogElapsed => "w.show(&in_ticks(fsm.elapsed())); ".into(),
-        Action::LogIs(state) => format!("w.show(&fsm.is({})); ", name(state)),
-        Action::LogSince(state) => {
-            format!(
-                "w.show(&fsm.since({}).unless_largest().map(in_ticks)); ",
-                name(state)
-            )
-        }
-        Action::MaybeFinish => "if w.flip() { fsm.finish(); } ".into(),
-        Action::MaybeRaise(Event { kind, tag }) => {
-            let event = variant(kind, &format!("Token::new({tag})"));
-            format!("if w.flip() {{ fsm.raise({event}); }} ")
-        }
-        Action::MaybeFail => format!("{}; ", risky_world(spec)),
-        Action::MaybeReturn => "if w.flip() { return; } ".into(),
-    })
+    let pause = only_if(spec.is_async, "pause().await; ").to_owned();
+    pause
+        + &join(actions, "", |action| match *action {
+            Action::Bump(owner) => format!("w.bump(n{owner}); "),
+            Action::BumpCargo(name) => format!("w.bump({name}.value_mut()); "),
+            Action::LogElapsed => "w.show(&in_ticks(fsm.elapsed())); ".into(),
+            Action::LogIs(state) => format!("w.show(&fsm.is({})); ", name(state)),
+            Action::LogSince(state) => {
+                format!(
+                    "w.show(&fsm.since({}).unless_largest().map(in_ticks)); ",
+                    name(state)
+                )
+            }
+            Action::MaybeFinish => "if w.flip() { fsm.finish(); } ".into(),
+            Action::MaybeRaise(Event { kind, tag }) => {
+                let event = variant(kind, &format!("Token::new({tag})"));
+                format!("if w.flip() {{ fsm.raise({event}); }} ")
+            }
+            Action::MaybeFail => format!("{}; ", risky_world(spec)),
+            Action::MaybeReturn => "if w.flip() { return; } ".into(),
+        })
 }

@@ -30,6 +30,7 @@ pub struct Spec {
     /// Whether it has an `error` line.
     pub fallible: bool,
     pub generic: bool,
+    pub is_async: bool,
     /// Whether the runs also tick it through `tick_all`.
     pub batched: bool,
     /// Nothing in it depends on where its frames end.
@@ -125,6 +126,10 @@ impl Spec {
         let mut order: Vec<_> = (0..self.rows.len()).collect();
         order.sort_by_key(|&row| -self.rows[row].priority);
         order
+    }
+
+    pub fn has_parts_of_ticks(&self) -> bool {
+        !matches!(self.time, Some("u32" | "u64"))
     }
 
     pub fn pushes(&self) -> bool {
