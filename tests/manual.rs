@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag};
 
-const CRATES: [&str; 3] = ["fsm-inspect", "fsm-macros", "fsm-runtime"];
+const CRATES: [&str; 4] = ["fsm-explore", "fsm-inspect", "fsm-macros", "fsm-runtime"];
 
 fn read(path: impl AsRef<Path>) -> String {
     let path = path.as_ref();
@@ -59,6 +59,15 @@ fn every_page_is_in_the_rustdoc_and_the_readme() {
         let is_linked = in_readme.iter().any(|file| Path::new(file) == page);
         assert!(is_linked, "README.md lacks {name}");
     }
+}
+
+/// No doctest runs it there, as this package is built without the explorer.
+#[test]
+fn the_readmes_explorer_is_the_manuals() {
+    let readme = read("README.md");
+    let (_, rest) = readme.split_once("```rust,ignore\nlet found").unwrap();
+    let (example, _) = rest.split_once("```").unwrap();
+    assert!(read("fsm-runtime/manual/exploring.md").contains(example));
 }
 
 #[test]

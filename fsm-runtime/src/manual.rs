@@ -6,12 +6,13 @@
 //! | Deal with time | [timers], [scripts], [deferral], [sleeping] |
 //! | Shape a larger machine | [interrupts], [regions], [finishing], [reuse], [stack] |
 //! | Fit it into your program | [api], [types], [generics], [errors], [saves], [recipes] |
-//! | Find a fault | [checks], [diagrams] |
+//! | Find a fault | [exploring], [checks], [diagrams] |
 
 // The pages are also read as plain Markdown, so each ends with links to files. Of two definitions of a
 // link the first counts, so those in `manual-links.md` overrule them here.
 macro_rules! pages {
-    ($($page:ident)*) => {$(
+    ($($(#[$only:meta])? $page:ident)*) => {$(
+        $(#[$only])?
         #[cfg_attr(not(doctest), doc = include_str!("manual-links.md"))]
         #[doc = include_str!(concat!("../manual/", stringify!($page), ".md"))]
         pub mod $page {}
@@ -21,4 +22,6 @@ macro_rules! pages {
 pages! {
     guide states rows running interrupts timers scripts regions finishing reuse stack deferral data types generics
     errors api checks saves sleeping diagrams recipes
+    // `fsm-explore` runs its example, since that crate changes the runtime for all that is built with it.
+    #[cfg(not(doctest))] exploring
 }
