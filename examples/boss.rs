@@ -86,12 +86,14 @@ fsm! {
     on transition(from, to) { arena.say(&format!("{from} -> {to}")) }
 }
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Arena {
     frame: u16,
     boss_hp: u32,
     /// The frame and damage of each attack on the player.
     wounds: Vec<(u16, u32)>,
+    #[serde(skip)]
+    is_quiet: bool,
 }
 
 impl Arena {
@@ -106,7 +108,9 @@ impl Arena {
 
     fn say(&self, text: &str) {
         let now = f32::from(self.frame) * DT;
-        println!("{now:5.2}s  {:3} hp  {text}", self.boss_hp);
+        if !self.is_quiet {
+            println!("{now:5.2}s  {:3} hp  {text}", self.boss_hp);
+        }
     }
 }
 
@@ -176,6 +180,10 @@ fn main() -> serde_json::Result<()> {
     }
     Ok(())
 }
+
+#[cfg(all(test, feature = "explore"))]
+#[path = "explored/boss.rs"]
+pub mod explored;
 
 #[cfg(test)]
 mod tests {

@@ -60,7 +60,7 @@ fsm! {
             states {
                 Arriving {
                     regions {
-                        Hero { states { Walking { update(dt) { stage.hero += 3.0 * dt } }, final AtGate } },
+                        Hero { states { Walking { update(dt) { stage.hero = GATE.min(stage.hero + 3.0 * dt) } }, final AtGate } },
                         Camera {
                             update { stage.camera = TOWER * f32::min(fsm.elapsed() / 3.0, 1.0) }
                             script { 'panning: wait 3.0; }
@@ -169,6 +169,10 @@ fn main() -> serde_json::Result<()> {
     );
     Ok(())
 }
+
+#[cfg(all(test, feature = "explore"))]
+#[path = "explored/cutscene.rs"]
+mod explored;
 
 #[cfg(test)]
 mod tests {

@@ -187,6 +187,10 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
+#[cfg(all(test, feature = "explore"))]
+#[path = "explored/lobby.rs"]
+mod explored;
+
 #[cfg(test)]
 mod tests {
     use std::cell::RefCell;

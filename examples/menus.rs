@@ -45,6 +45,7 @@ fsm! {
     }
 }
 
+#[derive(Debug, Clone)]
 struct App {
     rng: fastrand::Rng,
     music: bool,
@@ -106,6 +107,10 @@ fn main() {
         press(&mut screens, &mut app, keys);
     }
 }
+
+#[cfg(all(test, feature = "explore"))]
+#[path = "explored/menus.rs"]
+mod explored;
 
 #[cfg(test)]
 mod tests {

@@ -110,7 +110,7 @@ fn animation(soldier: &Soldier) -> &'static str {
     }
 }
 
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 struct Body {
     x: f32,
     /// From -1 (back) to 1 (forward).
@@ -200,6 +200,10 @@ fn cross_the_river() -> Game {
 fn main() {
     cross_the_river();
 }
+
+#[cfg(all(test, feature = "explore"))]
+#[path = "explored/soldier.rs"]
+mod explored;
 
 #[cfg(test)]
 mod tests {
