@@ -1,7 +1,9 @@
-//! Writes one random machine and one random script for each seed, as source for the tests to compile.
+//! Writes random machines and scripts for the seeds, as source for the tests to compile.
 
 #[path = "src/generate/mod.rs"]
 mod generate;
+#[path = "tests/in_place_or_run/generate.rs"]
+mod in_place_or_run;
 #[path = "tests/plain_rust/generate.rs"]
 mod plain_rust;
 #[path = "src/render/mod.rs"]
@@ -26,6 +28,14 @@ fn main() -> io::Result<()> {
 
     let scripts: String = seeds.clone().map(plain_rust::case).collect();
     fs::write(directory.join("scripts.rs"), scripts)?;
+
+    // Each of these is several machines.
+    let runs: String = seeds
+        .clone()
+        .step_by(2)
+        .map(in_place_or_run::case)
+        .collect();
+    fs::write(directory.join("runs.rs"), runs)?;
 
     let mut modules = String::new();
     let mut cases = String::new();

@@ -82,6 +82,15 @@ impl<T: Time> Moment<T> {
         self.has_waited(T::ZERO, timer)
     }
 
+    /// Goes on after a `run`, which ends in the present unless time alone has ended it. Always true.
+    #[inline(always)]
+    pub fn end_run(&mut self, timer: &mut T::Clock) -> bool {
+        if !self.begin_script(timer) {
+            self.begin(false);
+        }
+        true
+    }
+
     /// Whether a timed wait is over. If so, the script goes on from this moment.
     #[inline(always)]
     pub fn has_waited(&mut self, length: T, timer: &mut T::Clock) -> bool {

@@ -190,7 +190,11 @@ impl Coroutine<'_> {
                 let (position, span) = (number(at + 1), near(Some(wait.word)));
                 let is_over = match wait.until {
                     Until::Holds(_) | Until::Event(..) | Until::Run(_) => return None,
-                    Until::Heard(_) | Until::Ran(_) => {
+                    Until::Ran(_) => {
+                        let timer = p.clock(self.own.timer);
+                        quote!(__moment.end_run(&mut #timer))
+                    }
+                    Until::Heard(_) => {
                         let timer = p.clock(self.own.timer);
                         quote!(__moment.begin_script(&mut #timer))
                     }
