@@ -46,7 +46,7 @@ impl<N, E> Outcome<N, E> {
     #[inline(always)]
     pub(crate) fn ending_in(self, leaf: Option<N>) -> Self {
         match (self, leaf) {
-            (Self::Stay, Some(leaf)) => Self::Goto(leaf),
+            (Self::Goto(_) | Self::Stay, Some(leaf)) => Self::Goto(leaf),
             (outcome, _) => outcome,
         }
     }

@@ -38,7 +38,7 @@ pub trait Clock: Copy + PartialOrd + Measure {
     fn had_reached(self, length: Self, lag: Self) -> bool {
         let least = length.less_slack();
         // The lag is a clock less its length, so taking it from the clock could round to too little.
-        self >= least && (lag == Self::ZERO || self.minus(least) >= lag)
+        self >= least && (lag <= Self::ZERO || self.minus(least) >= lag)
     }
 }
 

@@ -77,7 +77,8 @@ impl<T: Time> Moment<T> {
 
     #[inline(always)]
     pub fn is_present(&self) -> bool {
-        self.lag == Clock::ZERO
+        // For floats this is less work than `==`.
+        self.lag <= Clock::ZERO
     }
 
     /// How long ago the step at hand begins, and so what the clocks that it starts show.

@@ -133,7 +133,7 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
     }
     let moment = &mut Moment::present();
     let outcome = dispatch(machine, event, Source::Sent, moment, context, witness).await;
-    let (outcome, mut leaf) = match outcome.take_target() {
+    let outcome = match outcome.take_target() {
         Ok(next) => {
             #[cfg(feature = "explore")]
             explore::note_trouble(Report::NOTHING, next.has_refusal());
@@ -141,9 +141,9 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
             witness.moved(machine);
             #[cfg(feature = "explore")]
             explore::note_states(machine);
-            (Outcome::Stay, Some(moved.to))
+            Outcome::Goto(moved.to)
         }
-        Err(outcome) => (outcome, None),
+        Err(outcome) => outcome,
     };
     #[cfg(feature = "explore")]
     explore::note_trouble(
@@ -151,9 +151,9 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
         moment.has_refusal || matches!(outcome, Outcome::Refused),
     );
     if M::NEEDS_LOOP && (machine.has_waiting_event() || M::has_failure(context)) {
-        leaf = after_event(machine, context, witness).await.or(leaf);
+        return outcome.ending_in(after_event(machine, context, witness).await);
     }
-    outcome.ending_in(leaf)
+    outcome
 }
 
 #[paced]

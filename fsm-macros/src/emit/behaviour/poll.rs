@@ -13,6 +13,7 @@ use crate::emit::behaviour::runs;
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::pieces::{self, Match};
 use crate::emit::types::next;
+use crate::model::StateId;
 use crate::plan::{Arm, Begins, Hold, Pass, PollStep};
 
 pub fn is_needed(p: &Printer) -> bool {
@@ -207,12 +208,10 @@ pub fn scripts_method(p: &Printer) -> Option<TokenStream> {
             ),
             probes::script(p, state),
         );
-        let (is_active, own) = (
-            p.now().has(state),
-            context.if_true(&call, &quote!(#note return __fsm::Polled::Script;), &idle),
-        );
-        quote!(if #is_active { #nested #own })
+        let own = context.if_true(&call, &quote!(#note return __fsm::Polled::Script;), &idle);
+        (state, quote!(#nested #own))
     });
+    let each = where_active(p, each);
     let (function, moment, param, next) = (
         p.function(),
         p.moment_param(),
@@ -220,6 +219,33 @@ pub fn scripts_method(p: &Printer) -> Option<TokenStream> {
         p.next_type(),
     );
     (!p.plan.scripts.is_empty()).then(|| {
-        quote!(#[inline(always)] #function poll_scripts(&mut self, #moment, #param) -> __fsm::Polled<#next> { #(#each)* #idle })
+        quote!(#[inline(always)] #function poll_scripts(&mut self, #moment, #param) -> __fsm::Polled<#next> { #each #idle })
     })
+}
+
+/// Runs the statements of each state that is active, in order. Leaves that exclude each other share a `match`.
+pub fn where_active(
+    p: &Printer,
+    each: impl Iterator<Item = (StateId, TokenStream)>,
+) -> TokenStream {
+    let each: Vec<_> = each.collect();
+    let lane_of_leaf = |state: StateId| p.tree[state].is_leaf().then(|| p.tree[state].lane());
+    let groups = each.chunk_by(|(a, _), (b, _)| {
+        lane_of_leaf(*a).is_some() && lane_of_leaf(*a) == lane_of_leaf(*b)
+    });
+    let groups = groups.map(|group| {
+        let (first, code) = &group[0];
+        if group.len() == 1 {
+            let is_active = p.now().has(*first);
+            return quote!(if #is_active { #code });
+        }
+        let leaf = p.now().leaf(p.tree[*first].lane());
+        let arms = group.iter().map(|(state, code)| {
+            let id = p.id(*state);
+            quote!(#id => { #code })
+        });
+        let others = (group.len() < p.tree.states.len()).then(|| quote!(_ => {}));
+        quote!(match #leaf { #(#arms)* #others })
+    });
+    groups.collect()
 }

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::behaviour::arms::Heads;
+use crate::emit::behaviour::poll::where_active;
 use crate::emit::shared::attrs;
 use crate::emit::shared::pieces::Match;
 use crate::emit::{Printer, number};
@@ -18,12 +19,8 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
         return None;
     }
     let rows: TokenStream = p.plan.polls.passes().filter_map(|it| pass(p, it)).collect();
-    let scripts: TokenStream = p
-        .plan
-        .scripts
-        .iter()
-        .filter_map(|it| script(p, it))
-        .collect();
+    let scripts = p.plan.scripts.iter();
+    let scripts = where_active(p, scripts.filter_map(|it| Some((it.state, script(p, it)?))));
     let depth = p.stack_depth();
     let limits =
         (p.slots.deferrals_expire).then(|| quote!(self.deferred.list_limits(__timers, #depth);));
@@ -68,11 +65,7 @@ fn pass<'p>(p: &'p Printer<'p>, pass: &'p Pass<'p>) -> Option<TokenStream> {
 
 fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
     let own = p.slots.level(p.tree.level(script.state)).script?;
-    let (is_active, slot, timer) = (
-        p.now().has(script.state),
-        p.slot(own.at),
-        p.clock(own.timer),
-    );
+    let (slot, timer) = (p.slot(own.at), p.clock(own.timer));
     let waits = script.waits.iter().enumerate().filter_map(|(at, wait)| {
         let (position, cfgs) = (number(at + 1), attrs::cfgs(&wait.cfgs));
         let length = match wait.until {
@@ -87,9 +80,7 @@ fn script(p: &Printer, script: &Script) -> Option<TokenStream> {
     });
     let items = script.items_for_lengths().into_iter().map(token::stream);
     Some(quote! {
-        if #is_active {
-            #(#items)*
-            match self.scripts.at[#slot] { 0 => { __timers.work(); } #(#waits)* _ => {} }
-        }
+        #(#items)*
+        match self.scripts.at[#slot] { 0 => { __timers.work(); } #(#waits)* _ => {} }
     })
 }
