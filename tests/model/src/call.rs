@@ -82,6 +82,7 @@ pub enum Reply {
 #[derive(Debug, PartialEq)]
 pub struct View {
     pub active: Vec<StateIndex>,
+    pub is_finished: bool,
     /// What `leaf_in` gives, for each state where that is something.
     pub leaves: Vec<(StateIndex, String)>,
     /// The same for `elapsed_in`.

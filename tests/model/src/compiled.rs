@@ -15,6 +15,7 @@ pub trait Compiled: Clone + Debug + PartialEq {
     fn create(first: Option<Leaf>) -> Self;
     fn call(&mut self, call: Call, world: &mut World) -> Result<Reply, Failure>;
     fn view(&self) -> View;
+    fn become_like(&mut self, other: &Self, world: &mut World) -> Result<(), Failure>;
 
     // Not every machine has the methods behind these.
     fn make_request(&mut self, _: Leaf, _priority: i32) {
@@ -103,6 +104,11 @@ macro_rules! impl_compiled {
         }
     };
     (@call [$($get:ident $get_mut:ident),*] [$($question:tt)*]) => {
+        fn become_like(&mut self, other: &Self, world: &mut World) -> Result<(), Failure> {
+            let () = self.sync(other, world)$($question)*;
+            Ok(())
+        }
+
         fn call(&mut self, call: Call, world: &mut World) -> Result<Reply, Failure> {
             Ok(match call {
                 Call::Start => {
@@ -163,6 +169,7 @@ macro_rules! impl_compiled {
             let cargoes: &[Option<_>] = &[$(self.$get().map(|it| (stringify!($get), it.value()))),*];
             View {
                 active: self.active().map(|id| id as usize).collect(),
+                is_finished: self.is_finished(),
                 leaves: ids().filter_map(leaf).collect(),
                 clocks: ids().filter_map(clock).collect(),
                 cargoes: cargoes.iter().flatten().copied().collect(),

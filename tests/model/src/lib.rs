@@ -7,7 +7,8 @@
 //! loaded, which must change nothing.
 //!
 //! Every other seed also gives a machine that time alone drives. Those are played with their time cut in
-//! many ways, which must change nothing either (`cuts`).
+//! many ways, which must change nothing either (`cuts`). Those with `on` hooks for every state also go back
+//! to their past selves with `sync`.
 //!
 //! To try other machines: `FSM_MODEL_SEEDS=100..300 cargo test -p fsm-model`.
 #![cfg(test)]
@@ -23,6 +24,7 @@ mod sabotage;
 // Some of it is only for the renderer.
 #[allow(dead_code)]
 mod spec;
+mod syncs;
 mod token;
 mod world;
 
@@ -94,4 +96,11 @@ fn what_time_alone_causes_is_the_same_however_it_is_cut() {
         entries > 1_500 * machines::CASES.len(),
         "the traces had only {entries} entries"
     );
+}
+
+#[test]
+fn sync_leaves_the_hooks_told_what_the_other_machines_were() {
+    let mut hooks = 0;
+    check_each_machine(|case| hooks += case.sync());
+    assert!(hooks > 10 * machines::CASES.len(), "only {hooks} hooks ran");
 }

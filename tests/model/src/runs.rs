@@ -10,7 +10,7 @@ use crate::interpreter::{Interpreter, Reached};
 use crate::sabotage::{Sabotage, set_fuse};
 use crate::spec::Spec;
 use crate::world::World;
-use crate::{cuts, generate, token};
+use crate::{cuts, generate, syncs, token};
 
 const COMPARED_RUNS: u64 = 5;
 const SABOTAGED_RUNS: u64 = 2;
@@ -22,6 +22,7 @@ pub struct Case {
     compare: fn(&Spec, Rng, &mut Reached),
     sabotage: fn(&Spec, Rng) -> usize,
     cut: fn(&Spec, Rng) -> usize,
+    sync: fn(&Spec, Rng) -> usize,
 }
 
 impl Case {
@@ -31,6 +32,7 @@ impl Case {
             compare: compare::<M>,
             sabotage: sabotage::<M>,
             cut: cuts::compare::<M>,
+            sync: syncs::check::<M>,
         }
     }
 
@@ -56,6 +58,11 @@ impl Case {
             true => (self.cut)(&spec, self.rng(0)),
             false => 0,
         }
+    }
+
+    /// Returns how many hooks `sync` ran.
+    pub fn sync(&self) -> usize {
+        (self.sync)(&generate::machine(self.seed), self.rng(0))
     }
 
     fn rng(&self, run: u64) -> Rng {
@@ -185,7 +192,7 @@ impl<M> Drop for Run<M> {
 }
 
 /// The call's reply, and the trace of the user code that it ran.
-fn observe(
+pub fn observe(
     machine: &mut impl Compiled,
     call: Call,
     world: &mut World,

@@ -1,6 +1,6 @@
 //! The context of every generated machine, and of the interpreter.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use crate::spec::Ticks;
 pub struct World {
     trace: RefCell<Vec<String>>,
     rng: RefCell<Rng>,
+    calls: Cell<usize>,
 }
 
 /// What user code fails with: the place in the call's trace.
@@ -22,7 +23,7 @@ pub struct Fault(usize);
 
 /// The machines' error type, to which `?` has to convert.
 #[derive(Debug, PartialEq)]
-pub struct Failure(usize);
+pub struct Failure(pub usize);
 
 impl From<Fault> for Failure {
     fn from(Fault(place): Fault) -> Self {
@@ -35,11 +36,20 @@ impl World {
         Self {
             trace: RefCell::default(),
             rng: RefCell::new(Rng::with_seed(seed)),
+            calls: Cell::new(0),
         }
     }
 
+    /// Ends a call.
     pub fn take_trace(&self) -> Vec<String> {
+        self.calls.set(self.calls.get() + 1);
         self.trace.take()
+    }
+
+    /// It grows, shrinks and gets other items from call to call.
+    pub fn list(&self) -> &'static [i128] {
+        const LISTS: [&[i128]; 5] = [&[1, 2, 3], &[4, 5, 6, 7], &[8], &[9, 10], &[]];
+        LISTS[self.calls.get() / 3 % LISTS.len()]
     }
 
     pub fn log(&self, text: &str) {

@@ -50,6 +50,15 @@ impl Generator {
         };
         self.spec.on_transition = self.chance(60).then(|| self.hook_actions(&scope));
         self.spec.on_unhandled = self.chance(60).then(|| self.hook_actions(&scope));
+        let per_cent = self.pick(&[0, 0, 40, 100, 100]);
+        for kind in [Enter, Exit, Pause, Resume] {
+            if (matches!(kind, Enter | Exit) || self.spec.pushes()) && self.chance(per_cent) {
+                let actions = self
+                    .chance(40)
+                    .then(|| self.hook_actions(&Scope::default()));
+                self.spec.on_every.push((kind, actions.unwrap_or_default()));
+            }
+        }
     }
 
     /// That of the state's hooks and script.
@@ -81,6 +90,7 @@ impl Generator {
         let mut menu = vec![
             (uses.elapsed && scope.has_state, 25, Action::LogElapsed),
             (uses.is, 25, Action::LogIs(asked)),
+            (uses.is && !self.spec.has_regions(), 15, Action::LogId),
             (uses.since, 15, Action::LogSince(left)),
             (
                 uses.finish && scope.has_state && writes,

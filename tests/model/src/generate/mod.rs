@@ -46,6 +46,8 @@ struct Features {
     is: bool,
     since: bool,
     finish: bool,
+    finals: bool,
+    event_waits: bool,
     raise: bool,
     defer: bool,
     timed_defer: bool,
@@ -113,6 +115,8 @@ impl Generator {
             is: is_rich && chance(60),
             since: is_rich && chance(50),
             finish: chance(70),
+            finals: is_rich && chance(60),
+            event_waits: chance(70),
             raise: chance(70),
             defer: chance(70),
             timed_defer: chance(70),
@@ -140,6 +144,7 @@ impl Generator {
             rows: Vec::new(),
             on_transition: None,
             on_unhandled: None,
+            on_every: Vec::new(),
         };
         Self {
             rng,

@@ -58,6 +58,7 @@ fn configurations(spec: &Spec, parent: Option<StateIndex>) -> Vec<Vec<StateIndex
 enum Occasion {
     Event(usize),
     Done,
+    Failure,
     Poll,
 }
 
@@ -70,6 +71,7 @@ fn occasions(trigger: &Trigger, event_kinds: usize) -> (Vec<Occasion>, Vec<Occas
             let events: Vec<_> = kinds.map(Occasion::Event).collect();
             (events.clone(), events)
         }
+        Trigger::Failed(_) => (vec![Occasion::Failure], vec![Occasion::Failure]),
         Trigger::Done => (vec![Occasion::Done], vec![Occasion::Done]),
         Trigger::After(_) | Trigger::AfterOnce(_) | Trigger::For(_) => {
             (vec![Occasion::Poll], vec![])

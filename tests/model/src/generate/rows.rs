@@ -13,7 +13,7 @@ impl Generator {
             self.spec.rows.push(row);
         }
         for state in 0..self.spec.states.len() {
-            if self.spec.states[state].script.is_some() && self.chance(75) {
+            if self.spec.can_finish(state) && self.chance(self.eagerness_for_done(state)) {
                 let row = self.row(vec![alone(state)], Trigger::Done);
                 self.spec.rows.push(row);
             }
@@ -25,8 +25,27 @@ impl Generator {
             self.add_row_into_another_region();
         }
         self.add_join();
+        self.add_failed_rows();
         self.rng.shuffle(&mut self.spec.rows);
         self.add_choice();
+    }
+
+    fn eagerness_for_done(&self, state: StateIndex) -> u8 {
+        let has_more = self.spec.states[state].script.is_some() || !self.spec.is_leaf(state);
+        if has_more { 75 } else { 10 }
+    }
+
+    fn add_failed_rows(&mut self) {
+        if self.spec.fallible && self.chance(70) {
+            for _ in 0..self.rng.usize(2..8) {
+                let (source, before) = (
+                    self.source(),
+                    self.chance(30).then(|| self.rng.usize(2..12)),
+                );
+                let row = self.row(source, Trigger::Failed(before));
+                self.spec.rows.push(row);
+            }
+        }
     }
 
     pub(super) fn row(&mut self, source: Vec<Alternative>, trigger: Trigger) -> Row {

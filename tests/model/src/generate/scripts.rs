@@ -78,7 +78,11 @@ impl Author<'_> {
             }
             73..78 => Statement::Match(self.blocks(2, depth)),
             78..83 => self.repeat(label, Repeat::Forever, depth),
-            83..88 => self.repeat(label, Repeat::While, depth),
+            83..87 => self.repeat(label, Repeat::While, depth),
+            87..92 if !self.generator.spec.by_time_alone => {
+                let name = self.generator.pick(&["i", "j"]);
+                self.repeat(label, Repeat::List(name), depth)
+            }
             _ => {
                 let counter = self.counter();
                 self.repeat(label, Repeat::For(counter), depth)
@@ -96,6 +100,9 @@ impl Author<'_> {
         match self.generator.rng.u8(..100) {
             0..22 if has_frames => Wait::Update,
             22..44 if has_frames => Wait::Until,
+            44..58 if self.generator.features.event_waits => {
+                Wait::Event(self.generator.rng.usize(..self.generator.spec.event_kinds))
+            }
             _ => Wait::Time(self.generator.delay(&self.scope)),
         }
     }

@@ -25,6 +25,7 @@ impl Generator {
             let new = State {
                 parent,
                 has_regions,
+                is_final: self.features.finals && self.chance(if is_region { 10 } else { 35 }),
                 asks_for_clock: self.features.is && self.chance(15),
                 number: (self.features.numbers && self.chance(45)).then(|| self.rng.u8(..4)),
                 cargo: (self.features.cargo && self.chance(45)).then(|| self.cargo()),

@@ -10,8 +10,9 @@ impl Generator {
         let (uses, spec) = (&mut self.features, &mut self.spec);
         (uses.timers, uses.elapsed, uses.hooks) = (true, true, 65);
         (uses.stretches, uses.cargo) = (false, false);
-        // A deferred event that waits for a field is taken where a frame ends.
+        // A deferred event that waits for a field or a script is taken where a frame ends.
         uses.numbers &= !uses.defer;
+        uses.event_waits &= !uses.defer;
         (spec.requests, spec.fallible, spec.generic, spec.saves) = (false, false, false, false);
         (spec.batched, spec.limit, spec.queue) = (true, 100, 8);
         spec.time = TIME_TYPES[1 + seed as usize % (TIME_TYPES.len() - 1)];

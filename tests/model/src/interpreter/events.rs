@@ -38,6 +38,14 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The event is gone, so it doesn't come back.
+    pub fn of_failure() -> Self {
+        Self {
+            stayed: true,
+            ..Self::default()
+        }
+    }
+
     /// As `handle_event` gives it.
     pub fn reply(&self, event: Event) -> Reply {
         let mut named: Vec<_> = self.moves.iter().flat_map(|it| it.target.named()).collect();
@@ -138,6 +146,12 @@ impl<'a> Interpreter<'a> {
                 Ending::Refused => verdict.refused = true,
             }
         }
+        let listeners = self.listeners(&offer);
+        for &state in &listeners {
+            self.hear(state);
+            verdict.stayed = true;
+        }
+        offer.taken.extend(listeners);
         self.reach_if(verdict.moves.len() > 1, Rule::SeveralRowsMove);
         self.reach_if(verdict.kept > 1, Rule::SeveralRegionsDefer);
         let is_shared = !verdict.moves.is_empty() && verdict.kept > 0;
@@ -169,7 +183,22 @@ impl<'a> Interpreter<'a> {
                 return Ok(true);
             }
         }
-        Ok(false)
+        Ok(!self.listeners(&offer).is_empty())
+    }
+
+    /// The states whose scripts take the event, once the rows have had their turn.
+    fn listeners(&self, offer: &Offer) -> Vec<StateIndex> {
+        let region = offer.earlier.and_then(|it| it.region);
+        let takes = |&state: &StateIndex| {
+            let script = self.active[&state].script.as_ref();
+            script.is_some_and(|it| it.waits_for(offer.event))
+                && region.is_none_or(|region| self.spec.nested(state, region))
+                && !self
+                    .active_within(state)
+                    .iter()
+                    .any(|it| offer.taken.contains(it))
+        };
+        self.active.keys().copied().filter(takes).collect()
     }
 
     /// Tries the row, and says by which alternative it matched.
@@ -188,6 +217,7 @@ impl<'a> Interpreter<'a> {
             {
                 continue;
             }
+            self.blame_row(attempt);
             if self.source_matches(attempt) && self.guard_holds(attempt)? {
                 offer.taken.extend(wanted);
                 return Ok(Some(attempt));

@@ -2,6 +2,8 @@
 //! everything, used or not.
 
 mod events;
+mod failures;
+mod finishing;
 mod interrupts;
 mod moments;
 mod polling;
@@ -16,7 +18,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub use rule::{Reached, Rule};
 
-use self::events::Kept;
+use self::events::{Kept, Verdict};
+use self::failures::Owner;
 use self::moments::{Date, Moment};
 use self::polling::Marks;
 use self::scripts::Script;
@@ -82,6 +85,14 @@ struct Tally {
     refused: bool,
     /// The first one. It ends the polling, but not the events.
     failure: Option<Failure>,
+    /// Whether this call offers its errors to the `failed` rows.
+    recovers: bool,
+    /// Whose code is running.
+    owner: Owner,
+    /// Those that have yet to be offered.
+    failures: VecDeque<(Owner, Failure)>,
+    /// Those for which a `failed` row has been taken.
+    recovered: Vec<Owner>,
 }
 
 /// Why some code ends early.
@@ -148,6 +159,11 @@ impl<'a> Interpreter<'a> {
 
     fn reply_to(&mut self, call: Call) -> Fallible<Reply> {
         (self.tally, self.moment) = (Tally::default(), Moment::at(self.now));
+        let offers = !matches!(
+            call,
+            Call::Stop | Call::Accepts(_) | Call::Handle(_) | Call::HandleAndApply(..)
+        );
+        self.tally.recovers = offers && self.has_failed_rows();
         let reply = self.make(call)?;
         self.end_if_failed().map(|()| reply)
     }
@@ -159,6 +175,7 @@ impl<'a> Interpreter<'a> {
         );
         if starts && !std::mem::replace(&mut self.started, true) {
             self.run_hooks(HookKind::Enter, self.active_states(), "None")?;
+            self.recover()?;
         }
         if matches!(call, Call::Handle(_) | Call::HandleAndApply(..)) {
             self.end_if_failed()?;
@@ -186,6 +203,7 @@ impl<'a> Interpreter<'a> {
                 self.moment = Moment::at(self.now);
                 self.tally = Tally {
                     refused: verdict.refused,
+                    recovers: self.has_failed_rows(),
                     ..Tally::default()
                 };
                 return self.apply(&verdict.moves);
@@ -224,7 +242,7 @@ impl<'a> Interpreter<'a> {
         self.settle(false)?;
         self.moment = Moment::at(self.now);
         let verdict = self.offer_new(event);
-        let verdict = self.survive(verdict)?.unwrap_or_default();
+        let verdict = self.survive(verdict)?.unwrap_or_else(Verdict::of_failure);
         self.take(&verdict.moves)?;
         self.settle_events()?;
         Ok(match (verdict.reply(event), self.tally.last_to) {
@@ -252,12 +270,12 @@ impl<'a> Interpreter<'a> {
             self.deferred.iter().any(is_waiting),
             Rule::DeferredWaitsForPop,
         );
-        self.run_hooks(HookKind::Update, self.active_states(), &dt.to_string())
+        self.run_hooks(HookKind::Update, self.active_states(), &dt.to_string())?;
+        self.recover()
     }
 
     fn stop(&mut self) -> Fallible {
-        let mut hooks = self.spec.states.iter().flat_map(|state| &state.hooks);
-        if self.started || !hooks.any(|hook| hook.kind == HookKind::Enter) {
+        if self.started || !self.spec.has_enter_hook() {
             self.reach(Rule::Stop);
             self.reach_if(!self.suspended.is_empty(), Rule::StopWithSuspended);
             let initial = self.spec.descendants_towards(None, &[]);
@@ -271,20 +289,6 @@ impl<'a> Interpreter<'a> {
         self.request = None;
         self.begin_in(None);
         Ok(())
-    }
-
-    /// Keeps a failure for the end of the call, if it is the first.
-    fn survive<T>(&mut self, result: Fallible<T>) -> Fallible<Option<T>> {
-        let Err(Halt::Failed(failure)) = result else {
-            return result.map(Some);
-        };
-        self.reach_if(self.tally.failure.is_some(), Rule::SecondFailureDropped);
-        self.tally.failure.get_or_insert(failure);
-        Ok(None)
-    }
-
-    fn end_if_failed(&mut self) -> Fallible {
-        (self.tally.failure.take()).map_or(Ok(()), |failure| Err(Halt::Failed(failure)))
     }
 
     fn is(&self, state: StateIndex) -> bool {

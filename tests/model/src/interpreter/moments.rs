@@ -109,6 +109,7 @@ impl Interpreter<'_> {
 
     fn take_steps(&mut self, polls: bool) -> Fallible<Settled> {
         loop {
+            self.recover()?;
             if std::mem::take(&mut self.moment.has_popped) && polls && !self.is_cut_short() {
                 let is_earlier = self.next_moment().is_some_and(|it| it < self.moment.date);
                 if self.reach_if(is_earlier, Rule::MomentComesAtPop) {
@@ -137,7 +138,7 @@ impl Interpreter<'_> {
             return Ok(true);
         }
         self.moment.is_timely = self.moment.poll_was_timely;
-        Ok(self.has_waiting_event() || self.moment.polls_again)
+        Ok(self.has_waiting_event() || self.moment.polls_again || !self.tally.failures.is_empty())
     }
 
     /// Begins a row or a piece of a script, at this moment or else in the present.
@@ -168,14 +169,6 @@ impl Interpreter<'_> {
             false => visit.is_ahead && self.moment.date < self.now,
         };
         !self.reach_if(is_ahead, Rule::StateWaitsForPresent)
-    }
-
-    pub(super) fn finish(&mut self, state: StateIndex) {
-        let is_timely = self.moment.is_timely;
-        if !std::mem::replace(&mut self.visit(state).finished, true) {
-            self.visit(state).has_just_finished = is_timely;
-            self.moment.polls_again = true;
-        }
     }
 
     /// Changes each date that a `push` suspends. On the stack they count from that `push`.

@@ -64,9 +64,10 @@ impl<'a> Interpreter<'a> {
             if is_of_a_state && !self.has_begun(attempt.state) {
                 continue;
             }
+            self.blame_row(attempt);
             let bodies = self.tally.bodies;
             let firing = match attempt.row.trigger {
-                Trigger::Event(_) => None,
+                Trigger::Event(_) | Trigger::Failed(_) => None,
                 Trigger::None => {
                     if self.untriggered_matches(attempt, holding)? {
                         return self.fire_untriggered(attempt, holding);
@@ -128,7 +129,7 @@ impl<'a> Interpreter<'a> {
 
     fn polled_attempts(&self, index: usize) -> Vec<Attempt<'a>> {
         let mut attempts = self.attempts(index);
-        attempts.retain(|it| !matches!(it.row.trigger, Trigger::Event(_)));
+        attempts.retain(|it| !matches!(it.row.trigger, Trigger::Event(_) | Trigger::Failed(_)));
         // Without regions, only the first alternative that is active counts.
         if !self.spec.has_regions() {
             attempts.truncate(1);
@@ -258,15 +259,18 @@ impl<'a> Interpreter<'a> {
         if awaited.is_empty() || attempt.alternative.own.is_none() {
             awaited.push(attempt.state);
         }
-        let has_finished = |state| self.active.get(state).is_some_and(|it| it.finished);
-        if !awaited.iter().all(has_finished) || self.marks(attempt).used_up {
+        if !awaited.iter().all(|&it| self.has_finished(Some(it))) || self.marks(attempt).used_up {
             return Ok(None);
         }
         let Alternative { own, conditions } = attempt.alternative;
         let waits_for_more = !conditions.is_empty()
             || own.is_some_and(|it| matches!(it.field, Some(FieldPattern::AtMost(..))));
         let is_freed = waits_for_more && attempt.row.guard.is_none() && self.moment.is_stirred;
-        let is_timely = is_freed || awaited.iter().any(|it| self.active[it].has_just_finished);
+        let is_timely = is_freed || awaited.iter().any(|&it| self.has_just_finished(it));
+        let is_derived = awaited
+            .iter()
+            .any(|it| !self.active[it].finished && !self.spec.is_leaf(*it));
+        self.reach_if(is_derived, Rule::ParentFinishesByChildren);
         let firing = self.fire_once(attempt, is_timely)?;
         if firing.is_some() {
             self.reach(match is_timely && self.moment.date < self.now {

@@ -17,6 +17,9 @@ impl Interpreter<'_> {
         };
         View {
             active: self.active_states(),
+            is_finished: self.has_finished(None)
+                && self.suspended.is_empty()
+                && (self.started || !self.spec.has_enter_hook()),
             leaves: self.active.keys().map(|&it| (it, leaf_in(it))).collect(),
             clocks: (self.active.iter())
                 .filter(|&(&state, _)| self.spec.has_clock(state))

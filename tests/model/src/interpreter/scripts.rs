@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Date, Fallible, Interpreter, Rule};
+use super::{Date, Fallible, Interpreter, Owner, Rule};
 use crate::spec::*;
 
 pub struct Script<'a> {
@@ -15,8 +15,12 @@ pub struct Script<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
-    NotBegun,
-    WaitsForUpdate { has_come: bool },
+    /// It has yet to begin, or has taken the event that it waited for.
+    Ready,
+    WaitsForEvent(usize),
+    WaitsForUpdate {
+        has_come: bool,
+    },
     WaitsForTime(Ticks),
     WaitsUntil,
     Ended,
@@ -34,6 +38,8 @@ struct Round<'a> {
     repeat: Repeat,
     body: &'a [Statement],
     counter: i128,
+    /// How many rounds have begun.
+    begun: usize,
     /// The values that the counter has still to take.
     later: Option<RangeInclusive<i128>>,
 }
@@ -42,7 +48,7 @@ impl<'a> Script<'a> {
     pub fn new(statements: &'a [Statement], since: Date) -> Self {
         let mut script = Self {
             blocks: Vec::new(),
-            status: Status::NotBegun,
+            status: Status::Ready,
             since,
         };
         script.open(None, statements);
@@ -53,6 +59,28 @@ impl<'a> Script<'a> {
         if let Status::WaitsForUpdate { has_come } = &mut self.status {
             *has_come = true;
         }
+    }
+
+    pub fn waits_for(&self, event: Event) -> bool {
+        self.status == Status::WaitsForEvent(event.kind)
+    }
+
+    /// Looks up the items of its lists again, and leaves the outermost loop that has lost its item.
+    fn look_up(&mut self, list: &[i128]) -> bool {
+        for depth in 0..self.blocks.len() {
+            let round = self.blocks[depth].round.as_mut();
+            let Some(round) = round.filter(|it| matches!(it.repeat, Repeat::List(_))) else {
+                continue;
+            };
+            match list.get(round.begun - 1) {
+                Some(&item) => round.counter = item,
+                None => {
+                    self.blocks.truncate(depth);
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     /// That of its timed wait.
@@ -75,7 +103,7 @@ impl<'a> Script<'a> {
     fn counters(&self) -> Vec<(&'static str, i128)> {
         let mut counters = Vec::new();
         for round in self.blocks.iter().filter_map(|block| block.round.as_ref()) {
-            if let Repeat::For(Counter { name, .. }) = round.repeat {
+            if let Repeat::For(Counter { name, .. }) | Repeat::List(name) = round.repeat {
                 counters.retain(|&(outer, _)| outer != name);
                 counters.extend((name != "_").then_some((name, round.counter)));
             }
@@ -91,6 +119,7 @@ impl<'a> Interpreter<'a> {
             let Some(mut script) = self.visit(state).script.take() else {
                 continue;
             };
+            self.tally.owner = Owner::State(state);
             let result = self.try_script(&mut script, state);
             if self.reach_if(result.is_err(), Rule::ScriptFails) {
                 script.status = Status::Failed;
@@ -101,6 +130,13 @@ impl<'a> Interpreter<'a> {
             }
         }
         Ok(false)
+    }
+
+    pub(super) fn hear(&mut self, state: StateIndex) {
+        self.reach(Rule::ScriptTakesEvent);
+        let since = self.start();
+        let script = self.visit(state).script.as_mut().expect("it is waiting");
+        (script.status, script.since) = (Status::Ready, since);
     }
 
     pub(super) fn is_in_counted_loop(&self) -> bool {
@@ -121,21 +157,23 @@ impl<'a> Interpreter<'a> {
 
     fn try_script(&mut self, script: &mut Script<'a>, state: StateIndex) -> Fallible<bool> {
         let (since, date) = (script.since, self.moment.date);
-        let (is_timely, rule) = match script.status {
-            Status::NotBegun if since <= date && date < self.now => {
-                (true, Rule::ScriptBeginsAtMoment)
-            }
-            Status::NotBegun if since <= date => (true, Rule::ScriptBegins),
+        let status = script.status;
+        let (is_timely, rule) = match status {
+            Status::Ready if since <= date && date < self.now => (true, Rule::ScriptBeginsAtMoment),
+            Status::Ready if since <= date => (true, Rule::ScriptBegins),
             Status::WaitsForTime(length) if since + Date::from(length) <= date => {
                 (true, Rule::TimedWaitEnds)
             }
             Status::WaitsForUpdate { has_come: true } => (false, Rule::WaitForUpdateEnds),
-            Status::WaitsUntil if self.test()? => (false, Rule::WaitUntilEnds),
+            Status::WaitsUntil if !script.look_up(self.world.list()) || self.test()? => {
+                (false, Rule::WaitUntilEnds)
+            }
             _ => return Ok(false),
         };
         self.reach(rule);
         self.begin(is_timely);
         script.since = self.start();
+        self.reach_if(!script.look_up(self.world.list()), Rule::ListShrinks);
         script.status = self.run_to_wait(script, state)?;
         if self.reach_if(script.status == Status::Ended, Rule::ScriptEnds) {
             self.finish(state);
@@ -162,8 +200,13 @@ impl<'a> Interpreter<'a> {
         let Some(round) = &mut block.round else {
             return Ok(false);
         };
-        block.rest = round.body;
+        (block.rest, round.begun) = (round.body, round.begun + 1);
         Ok(match round.repeat {
+            Repeat::List(_) => {
+                let item = self.world.list().get(round.begun - 1);
+                round.counter = item.copied().unwrap_or_default();
+                self.reach_if(item.is_some(), Rule::ListRound)
+            }
             Repeat::Forever => self.reach_if(true, Rule::LoopRound),
             Repeat::While => {
                 let holds = self.test()?;
@@ -212,12 +255,13 @@ impl<'a> Interpreter<'a> {
             &Statement::Loop(label, repeat, ref body) => {
                 let later = match repeat {
                     Repeat::For(counter) => self.values(counter)?,
-                    Repeat::Forever | Repeat::While => None,
+                    Repeat::Forever | Repeat::While | Repeat::List(_) => None,
                 };
                 let round = Some(Round {
                     repeat,
                     body,
                     counter: 0,
+                    begun: 0,
                     later,
                 });
                 script.blocks.push(Block {
@@ -235,6 +279,7 @@ impl<'a> Interpreter<'a> {
     fn reach_wait(&mut self, wait: Wait, since: Date) -> Fallible<Option<Status>> {
         Ok(match wait {
             Wait::Update => Some(Status::WaitsForUpdate { has_come: false }),
+            Wait::Event(kind) => Some(Status::WaitsForEvent(kind)),
             Wait::Time(delay) => {
                 let length = self.read(delay)?;
                 self.reach_if(

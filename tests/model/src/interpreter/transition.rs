@@ -288,7 +288,7 @@ impl<'a> Interpreter<'a> {
                 began: self.start(),
                 is_ahead: self.moment.is_behind && !self.moment.is_timely,
                 finished: false,
-                has_just_finished: false,
+                has_just_finished: self.moment.is_timely && self.spec.finishes_on_entry(index),
                 script: state
                     .script
                     .as_ref()

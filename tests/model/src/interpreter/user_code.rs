@@ -1,6 +1,6 @@
 //! Does what the code that the renderer writes into hooks, rows and scripts does.
 
-use super::{Fallible, Halt, Interpreter, Rule};
+use super::{Fallible, Halt, Interpreter, Owner, Rule};
 use crate::spec::*;
 
 impl Interpreter<'_> {
@@ -11,6 +11,7 @@ impl Interpreter<'_> {
         argument: &str,
     ) -> Fallible {
         for state in states {
+            self.tally.owner = Owner::State(state);
             let hooks = &self.spec.states[state].hooks;
             if let Some(hook) = hooks.iter().find(|hook| hook.kind == kind) {
                 self.world.log(&format!("{kind:?} S{state}"));
@@ -18,6 +19,12 @@ impl Interpreter<'_> {
                     self.world.log(argument);
                 }
                 let result = self.run_actions(&hook.actions, state);
+                self.survive_hook(result)?;
+            }
+            if let Some(actions) = self.spec.on_every(kind) {
+                self.reach(Rule::HookOfEveryState);
+                self.world.log(&format!("on {kind:?} S{state}"));
+                let result = self.run_actions(actions, state);
                 self.survive_hook(result)?;
             }
         }
@@ -43,6 +50,7 @@ impl Interpreter<'_> {
         argument: &str,
     ) -> Fallible {
         let Some(actions) = hook else { return Ok(()) };
+        self.tally.owner = Owner::Nobody;
         self.world.log(name);
         self.world.log(argument);
         self.run_actions(actions, self.first_leaf(self.active_states()))
@@ -70,6 +78,11 @@ impl Interpreter<'_> {
                     *self.cargo(state, name) = value;
                 }
                 Action::LogElapsed => self.world.show(&self.time_since(self.active[&state].began)),
+                Action::LogId => {
+                    self.reach(Rule::AsksId);
+                    self.world
+                        .show(&format_args!("S{}", self.first_leaf(self.active_states())));
+                }
                 Action::LogIs(asked) => {
                     self.reach(Rule::AsksIs);
                     self.world.show(&self.is(asked));

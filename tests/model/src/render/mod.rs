@@ -18,6 +18,10 @@ pub fn module(spec: &Spec) -> String {
         let code = actions(spec, code);
         format!("on unhandled(event) {{ w.log(\"unhandled\"); w.show(event); {code}}}")
     });
+    let on_every = join(&spec.on_every, "\n    ", |(kind, code)| {
+        let (keyword, code) = (format!("{kind:?}").to_lowercase(), actions(spec, code));
+        format!("on {keyword}(state) {{ w.log(&format!(\"on {kind:?} {{state}}\")); {code}}}")
+    });
     format!(
         "use crate::compiled::prelude::*;
 
@@ -33,6 +37,7 @@ fsm! {{
 {rows}    }}
     {on_transition}
     {on_unhandled}
+    {on_every}
 }}
 
 {glue}",
@@ -114,7 +119,8 @@ fn states(spec: &Spec, parent: Option<StateIndex>, depth: usize) -> String {
             items += &states(spec, Some(index), depth + 2);
         }
         let clock = only_if(spec.states[index].asks_for_clock, "#[fsm(clock)] ");
-        format!("{indent}    {clock}S{index} {{\n{items}{indent}    }},\n")
+        let end = only_if(spec.states[index].is_final, "final ");
+        format!("{indent}    {clock}{end}S{index} {{\n{items}{indent}    }},\n")
     });
     let keyword = match spec.children_are_regions(parent) {
         true => "regions",
@@ -169,6 +175,7 @@ fn actions(spec: &Spec, actions: &[Action]) -> String {
             Action::Bump(owner) => format!("w.bump(n{owner}); "),
             Action::BumpCargo(name) => format!("w.bump({name}.value_mut()); "),
             Action::LogElapsed => "w.show(&in_ticks(fsm.elapsed())); ".into(),
+            Action::LogId => "w.show(&fsm.id()); ".into(),
             Action::LogIs(state) => format!("w.show(&fsm.is({})); ", name(state)),
             Action::LogSince(state) => {
                 format!(

@@ -20,6 +20,8 @@ pub fn row(spec: &Spec, index: usize) -> String {
     let guard = (row.guard.as_ref()).map_or(String::new(), |it| guard(spec, index, it));
     let head = match &row.trigger {
         Trigger::None => guard,
+        Trigger::Failed(None) => format!(" failed{guard}"),
+        Trigger::Failed(Some(before)) => format!(" failed(Failure(..{before})){guard}"),
         Trigger::Done => format!(" done{guard}"),
         Trigger::After(length) => format!(" after {}{guard}", delay(spec, *length)),
         Trigger::AfterOnce(length) => format!(" after once {}{guard}", delay(spec, *length)),

@@ -77,6 +77,7 @@ impl Writer<'_> {
         match wait {
             Wait::Update => "wait".into(),
             Wait::Time(length) => format!("wait {}", delay(self.spec, length)),
+            Wait::Event(kind) => format!("wait + E{kind}"),
             Wait::Until => format!("wait until {}.test()", risky_world(self.spec)),
         }
     }
@@ -86,6 +87,12 @@ impl Writer<'_> {
         let counter = match repeat {
             Repeat::Forever => return format!("loop {}", self.block(body)),
             Repeat::While => return format!("while {world}.test() {}", self.block(body)),
+            Repeat::List(name) => {
+                return format!(
+                    "for {name} in &w.list() {}",
+                    self.with_counter(name).block(body)
+                );
+            }
             Repeat::For(counter) => counter,
         };
         let Counter {
@@ -100,14 +107,18 @@ impl Writer<'_> {
             true => format!("{start}{suffix} + {world}.draw({span}) as {integer_type}"),
             false => (start + i128::from(span)).to_string(),
         };
-        let mut inner = self.clone();
-        inner.counters.retain(|&outer| outer != name);
-        inner.counters.extend((name != "_").then_some(name));
         let equals = only_if(counter.inclusive, "=");
         format!(
             "for {name} in {start}{suffix}..{equals}{end} {}",
-            inner.block(body)
+            self.with_counter(name).block(body)
         )
+    }
+
+    fn with_counter(&self, name: &'static str) -> Self {
+        let mut inner = self.clone();
+        inner.counters.retain(|&outer| outer != name);
+        inner.counters.extend((name != "_").then_some(name));
+        inner
     }
 }
 

@@ -1,5 +1,6 @@
 //! A machine as data: what the generator makes, the renderer writes and the interpreter runs.
 
+mod finishing;
 mod row;
 mod script;
 mod tree;
@@ -43,12 +44,15 @@ pub struct Spec {
     pub rows: Vec<Row>,
     pub on_transition: Option<Vec<Action>>,
     pub on_unhandled: Option<Vec<Action>>,
+    /// `on enter(state)` and its kin.
+    pub on_every: Vec<(HookKind, Vec<Action>)>,
 }
 
 pub struct State {
     pub parent: Option<StateIndex>,
     /// Whether its children are regions.
     pub has_regions: bool,
+    pub is_final: bool,
     pub asks_for_clock: bool,
     /// The default of the state's number field, if it has one.
     pub number: Option<u8>,
@@ -89,6 +93,7 @@ pub enum Action {
     BumpCargo(CargoName),
     LogElapsed,
     LogIs(StateIndex),
+    LogId,
     LogSince(StateIndex),
     MaybeFinish,
     MaybeRaise(Event),
@@ -141,24 +146,15 @@ impl Spec {
         cargoes.any(|cargo| cargo.public && cargo.name == name)
     }
 
-    /// Whether any code is written that may finish the state.
-    pub fn can_finish(&self, index: StateIndex) -> bool {
-        let finishes = |actions: &[Action]| actions.contains(&Action::MaybeFinish);
-        let state = &self.states[index];
-        let is_its_own = |source: &Alternative| match source.own_state() {
-            Some(own) if own == index => !self.is_leaf(own) || source.admits(self, index),
-            Some(_) => false,
-            None => self.is_leaf(index) && source.admits(self, index),
-        };
-        let mut rows = self.rows.iter().filter(|row| {
-            (row.guard.as_ref()).is_some_and(|guard| finishes(&guard.actions))
-                || matches!(&row.body, Body::Run(actions, _) if finishes(actions))
-        });
-        let mut machine_hooks = self.on_transition.iter().chain(&self.on_unhandled);
-        state.script.as_deref().is_some_and(may_finish)
-            || state.hooks.iter().any(|hook| finishes(&hook.actions))
-            || rows.any(|row| row.source.iter().any(is_its_own))
-            || self.is_leaf(index) && machine_hooks.any(|code| finishes(code))
+    /// Without one, a machine can't tell whether it has started.
+    pub fn has_enter_hook(&self) -> bool {
+        let mut hooks = self.states.iter().flat_map(|state| &state.hooks);
+        hooks.any(|hook| hook.kind == HookKind::Enter) || self.on_every(HookKind::Enter).is_some()
+    }
+
+    pub fn on_every(&self, kind: HookKind) -> Option<&[Action]> {
+        let hook = self.on_every.iter().find(|(own, _)| *own == kind);
+        hook.map(|(_, actions)| &actions[..])
     }
 
     /// Whether the machine has the method `elapsed()`.

@@ -58,6 +58,8 @@ pub enum Trigger {
     /// `if GUARD for DELAY`
     For(Delay),
     Done,
+    /// Takes any error, or only those from before this place in the call's trace.
+    Failed(Option<usize>),
     None,
 }
 

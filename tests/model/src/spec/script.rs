@@ -25,6 +25,8 @@ pub enum Wait {
     Update,
     Time(Delay),
     Until,
+    /// For an event of this kind.
+    Event(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -32,6 +34,8 @@ pub enum Repeat {
     Forever,
     While,
     For(Counter),
+    /// Over the world's list, which changes between calls.
+    List(&'static str),
 }
 
 #[derive(Clone, Copy)]
