@@ -239,6 +239,7 @@ mod tests {
                     "seed {seed}"
                 );
                 battle.tick(0.5, &mut hero);
+                battle.settle(&mut hero);
             }
         }
     }

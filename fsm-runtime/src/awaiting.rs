@@ -15,10 +15,14 @@ pub mod drive;
 #[cfg_attr(not(feature = "inspect"), path = "paced/entry.rs")]
 #[cfg_attr(feature = "inspect", path = "paced/inspected_entry.rs")]
 pub mod entry;
+#[path = "paced/methods.rs"]
+pub mod methods;
 #[path = "paced/nested.rs"]
 pub mod nested;
 #[path = "paced/rules.rs"]
 pub mod rules;
+#[path = "paced/step.rs"]
+pub mod step;
 #[path = "paced/sync.rs"]
 pub mod sync;
 

@@ -9,7 +9,7 @@ use core::cmp::Ordering;
 use core::time::Duration;
 use std::vec::Vec;
 
-use crate::blocking::{call::tend, rules::Rules};
+use crate::blocking::{rules::Rules, step::tend};
 use crate::engine::chart::Chart;
 use crate::engine::clock::{Clock, Seconds};
 use crate::engine::deferred::Deferred;
@@ -201,7 +201,7 @@ pub enum Awaiting {}
 
 use awaiting::rules::Rules as AsyncRules;
 take_clocks!(Blocking, Rules, tend);
-take_clocks!(Awaiting, AsyncRules, awaiting::call::tend);
+take_clocks!(Awaiting, AsyncRules, awaiting::step::tend);
 
 /// A time that the explorer can count in. Its methods follow `fsm.elapsed()` and `fsm.since(..)` in the user's code.
 pub trait Measured: Time + PartialOrd + core::fmt::Debug {

@@ -82,7 +82,7 @@ pub mod __private {
     pub use crate::Report;
     pub use crate::batch::send::{after_move, pair_up};
     pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
-    pub use crate::blocking::{apart, call::due_in, nested::Nested, rules::Rules};
+    pub use crate::blocking::{apart, methods::due_in, nested::Nested, rules::Rules};
 
     pub use crate::engine::chart::Chart;
     pub use crate::engine::clock::{Clock, Seconds};
@@ -109,7 +109,7 @@ pub mod __private {
     pub use crate::engine::script::{Counter, Rounds, Scripts, Slice};
     pub use crate::engine::stack::{Frame, Stack};
     pub use crate::engine::targets::Targets;
-    pub use crate::engine::time::{Dt, Time};
+    pub use crate::engine::time::{Dt, Time, typed::*};
     pub use crate::engine::timers::Timers;
     pub use crate::engine::tree::{
         StateId, holds, is_active, parent_at, parents_kept, path_in, path_out, recall,
@@ -117,7 +117,7 @@ pub mod __private {
     pub use crate::engine::turn::{Turn, is_offered};
     pub use crate::names::{ParseStateError, parse_state};
     pub use crate::prelude::{Stop, StopAlone};
-    pub use core::convert::{Infallible, identity};
+    pub use core::convert::Infallible;
     pub use core::mem::swap;
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result::{self, Err, Ok};
@@ -149,7 +149,7 @@ pub mod __private {
     /// All the same, for an `async` machine.
     pub mod awaiting {
         pub use super::*;
-        pub use crate::awaiting::{call::due_in, nested::Nested, rules::Rules, typed};
+        pub use crate::awaiting::{methods::due_in, nested::Nested, rules::Rules, typed};
         pub use crate::futures::{fallible, plain};
     }
 

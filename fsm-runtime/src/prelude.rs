@@ -101,7 +101,7 @@ impl<M: Chart> StateMachine for M {
     }
 }
 
-/// What `handle_event` returns in [`Outcome::Goto`].
+/// What `handle_event` returns in [`Outcome::Goto`](crate::Outcome::Goto).
 pub trait NextState {
     /// The machine's id enum.
     type Id;
@@ -153,7 +153,8 @@ where
 {
     fn sync(&mut self, other: &Self, context: &mut C) -> Result<(), X> {
         let call = &mut Fallible::new(context);
-        answer(entry::sync(self, other, call), call)
+        entry::sync(self, other, call);
+        answer((), call)
     }
 }
 
@@ -176,6 +177,7 @@ where
     fn sync(&mut self, other: &Self) -> Result<(), X> {
         let unit = &mut ();
         let call = &mut Fallible::new(unit);
-        answer(entry::sync(self, other, call), call)
+        entry::sync(self, other, call);
+        answer((), call)
     }
 }

@@ -74,8 +74,3 @@ pub fn machine<'m>(plan: &'m Plan<'m>, runtime: TokenStream, has_errors: bool) -
     let unnamed = names::clash_of_unnamed(p.machine.syntax);
     quote!(#unresolved #unnamed #enums #behaviour #next #storage #api)
 }
-
-/// A number without a suffix, as a person would write it.
-fn number(value: usize) -> proc_macro2::Literal {
-    proc_macro2::Literal::usize_unsuffixed(value)
-}

@@ -42,6 +42,12 @@ pub trait Chart: Sized + Outlined {
         false
     }
 
+    /// Whether one of the regions that it waited for finished at the moment that the call is at.
+    #[inline]
+    fn has_just_finished(&self) -> bool {
+        false
+    }
+
     /// Where the errors of a call wait for the `failed` rows.
     #[inline(always)]
     fn room_for_errors<X>() -> impl Room<X> {

@@ -26,7 +26,7 @@ impl<T: Time> Expiry<T> {
         Self { age, limit }
     }
 
-    #[inline(always)]
+    #[cfg(feature = "serde")]
     pub(crate) fn limit(&self) -> Option<T> {
         self.limit
     }

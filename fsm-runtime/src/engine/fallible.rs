@@ -34,9 +34,12 @@ impl Owner {
     }
 }
 
+/// A place for an error that has yet to be offered.
+type Waiting<X> = Option<(Owner, X)>;
+
 /// Room for the errors of one step, and a bit for each owner.
 pub struct Failures<X, const ERRORS: usize, const BYTES: usize> {
-    waiting: [Option<(Owner, X)>; ERRORS],
+    waiting: [Waiting<X>; ERRORS],
     recovered: [u8; BYTES],
 }
 
@@ -49,12 +52,12 @@ impl<X, const ERRORS: usize, const BYTES: usize> Failures<X, ERRORS, BYTES> {
 
 /// [`Failures`] of any size.
 pub trait Room<X> {
-    fn parts(&mut self) -> (&mut [Option<(Owner, X)>], &mut [u8]);
+    fn parts(&mut self) -> (&mut [Waiting<X>], &mut [u8]);
 }
 
 impl<X, const ERRORS: usize, const BYTES: usize> Room<X> for Failures<X, ERRORS, BYTES> {
     #[inline(always)]
-    fn parts(&mut self) -> (&mut [Option<(Owner, X)>], &mut [u8]) {
+    fn parts(&mut self) -> (&mut [Waiting<X>], &mut [u8]) {
         (&mut self.waiting, &mut self.recovered)
     }
 }
@@ -65,7 +68,7 @@ pub struct Fallible<'a, C: ?Sized, X> {
     /// The first that no row has taken.
     error: Option<X>,
     /// Those yet to be offered, oldest first and at the front.
-    waiting: &'a mut [Option<(Owner, X)>],
+    waiting: &'a mut [Waiting<X>],
     /// The owners for which this call has taken a `failed` row.
     recovered: &'a mut [u8],
 }

@@ -152,3 +152,16 @@ macro_rules! exact_times {
     )*};
 }
 exact_times!(u32: 0, u64: 0, Duration: Duration::ZERO);
+
+/// Each checks that the user's time has its type. A generic function would add noise to the error.
+pub mod typed {
+    macro_rules! typed {
+        ($($name:ident: $time:ty),*) => {$(
+            #[inline(always)]
+            pub const fn $name(time: $time) -> $time {
+                time
+            }
+        )*};
+    }
+    typed!(time_f32: f32, time_f64: f64, time_u32: u32, time_u64: u64, duration: super::Duration);
+}

@@ -1,10 +1,23 @@
-//! What the loop tells the inspector. Without that feature, nobody listens.
+//! What the loop tells the inspector and the explorer. Without their features, nobody listens.
 
 #[cfg(feature = "inspect")]
 pub use crate::inspect::{generated::Inspected, witness::Witness};
 
 #[cfg(not(feature = "inspect"))]
 pub use absent::{Inspected, Witness};
+
+#[cfg(feature = "explore")]
+pub(crate) use crate::explore as explorer;
+
+#[cfg(not(feature = "explore"))]
+pub(crate) mod explorer {
+    #[inline(always)]
+    pub fn note_states<M>(_: &M) {}
+    #[inline(always)]
+    pub fn note_run<M>(_: &M) {}
+    #[inline(always)]
+    pub fn note_trouble(_: crate::Report, _: bool) {}
+}
 
 /// Where the loop got an event from.
 #[derive(Clone, Copy)]

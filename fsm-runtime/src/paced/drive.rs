@@ -1,7 +1,7 @@
 //! The traits for code that drives any machine.
 
 use super::rules::Rules;
-use super::{call, entry, paced};
+use super::{entry, methods, paced};
 use crate::engine::chart::Chart;
 use crate::engine::fallible::{Fallible, answer};
 use crate::prelude::StateMachine;
@@ -51,7 +51,7 @@ impl<M: Rules<C, E>, C: ?Sized, E> Drive<C, E> for M {
 
     #[inline]
     fn due_in(&mut self, context: &mut C) -> Option<Self::Time> {
-        call::due_in(self, context)
+        methods::due_in(self, context)
     }
 }
 
@@ -108,6 +108,6 @@ where
 
     #[inline]
     fn due_in(&mut self, context: &mut C) -> Option<Self::Time> {
-        call::due_in(self, &mut Fallible::new(context))
+        methods::due_in(self, &mut Fallible::new(context))
     }
 }

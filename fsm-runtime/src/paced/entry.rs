@@ -2,8 +2,7 @@
 
 use super::rules::Rules;
 pub use super::sync::sync;
-
-use super::{call, nested, paced};
+use super::{methods, nested, paced};
 use crate::engine::moment::Moment;
 use crate::engine::order::{Order, Ran};
 use crate::engine::witness::Witness;
@@ -16,13 +15,13 @@ pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
     dt: M::Time,
     context: &mut C,
 ) -> Report {
-    call::tick(machine, dt, context, Witness::NOBODY).await
+    methods::tick(machine, dt, context, Witness::NOBODY).await
 }
 
 #[paced]
 #[inline(always)]
 pub async fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
-    call::settle(machine, context, Witness::NOBODY).await
+    methods::settle(machine, context, Witness::NOBODY).await
 }
 
 #[paced]
@@ -32,7 +31,7 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
     event: E,
     context: &mut C,
 ) -> Outcome<M::Id, E> {
-    call::send(machine, event, context, Witness::NOBODY).await
+    methods::send(machine, event, context, Witness::NOBODY).await
 }
 
 #[paced]
@@ -42,7 +41,7 @@ pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
     next: M::Next,
     context: &mut C,
 ) -> Report {
-    call::apply(machine, next, context, Witness::NOBODY).await
+    methods::apply(machine, next, context, Witness::NOBODY).await
 }
 
 #[paced]
@@ -59,5 +58,5 @@ pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
 #[paced]
 #[inline(always)]
 pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
-    call::start(machine, context, Witness::NOBODY).await;
+    methods::start(machine, context, Witness::NOBODY).await;
 }

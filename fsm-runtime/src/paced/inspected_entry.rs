@@ -4,7 +4,7 @@
 use fsm_inspect::probe::{self, Call, Cause, Incident, Order, may_be_on};
 
 use super::rules::Rules;
-use super::{call, nested, paced, with_own_notes};
+use super::{methods, nested, paced, with_own_notes};
 use crate::engine::moment::Moment;
 use crate::engine::order::{self, Ran};
 use crate::engine::witness::Witness;
@@ -22,7 +22,7 @@ pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
         unlikely();
         return with_own_notes(watched_tick(machine, dt, context)).await;
     }
-    call::tick(machine, dt, context, Witness::NOBODY).await
+    methods::tick(machine, dt, context, Witness::NOBODY).await
 }
 
 /// Marks a branch as rare. On `watched_tick` itself, that would have it optimised for size.
@@ -38,7 +38,7 @@ async fn watched_tick<M: Rules<C, E>, C: ?Sized, E>(
 ) -> Report {
     obey_page(machine, context).await;
     let (open, dt) = begin_tick(machine, dt);
-    let report = call::tick(machine, dt, context, Witness::OF_GAME).await;
+    let report = methods::tick(machine, dt, context, Witness::OF_GAME).await;
     end(open, machine, context);
     report
 }
@@ -49,14 +49,14 @@ pub async fn settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut
     if may_be_on() {
         return with_own_notes(watched_settle(machine, context)).await;
     }
-    call::settle(machine, context, Witness::NOBODY).await
+    methods::settle(machine, context, Witness::NOBODY).await
 }
 
 #[paced]
 async fn watched_settle<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) -> Report {
     obey_page(machine, context).await;
     let open = Call::begin(machine, Cause::Settle, 0.0);
-    let report = call::settle(machine, context, Witness::OF_GAME).await;
+    let report = methods::settle(machine, context, Witness::OF_GAME).await;
     end(open, machine, context);
     report
 }
@@ -72,7 +72,7 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
         with_own_notes(obey_page(machine, context)).await;
         return with_own_notes(watched_send(machine, event, context, Cause::Send)).await;
     }
-    call::send(machine, event, context, Witness::NOBODY).await
+    methods::send(machine, event, context, Witness::NOBODY).await
 }
 
 #[paced]
@@ -89,7 +89,7 @@ async fn watched_send<M: Rules<C, E>, C: ?Sized, E>(
         _ => Witness::OF_GAME,
     };
     let open = Call::begin(machine, cause, 0.0);
-    let outcome = call::send(machine, event, context, witness).await;
+    let outcome = methods::send(machine, event, context, witness).await;
     end(open, machine, context);
     outcome
 }
@@ -104,7 +104,7 @@ pub async fn apply<M: Rules<C, E>, C: ?Sized, E>(
     if may_be_on() {
         return with_own_notes(watched_apply(machine, next, context, Cause::Apply)).await;
     }
-    call::apply(machine, next, context, Witness::NOBODY).await
+    methods::apply(machine, next, context, Witness::NOBODY).await
 }
 
 #[paced]
@@ -116,7 +116,7 @@ async fn watched_apply<M: Rules<C, E>, C: ?Sized, E>(
     cause: Cause,
 ) -> Report {
     let open = Call::begin(machine, cause, 0.0);
-    let report = call::apply(machine, next, context, Witness::OF_GAME).await;
+    let report = methods::apply(machine, next, context, Witness::OF_GAME).await;
     end(open, machine, context);
     report
 }
@@ -127,14 +127,14 @@ pub async fn start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut 
     if may_be_on() {
         return with_own_notes(watched_start(machine, context)).await;
     }
-    call::start(machine, context, Witness::NOBODY).await;
+    methods::start(machine, context, Witness::NOBODY).await;
 }
 
 #[paced]
 #[cold]
 async fn watched_start<M: Rules<C, E>, C: ?Sized, E>(machine: &mut M, context: &mut C) {
     let open = Call::begin(machine, Cause::Start, 0.0);
-    call::start(machine, context, Witness::OF_GAME).await;
+    methods::start(machine, context, Witness::OF_GAME).await;
     end(open, machine, context);
 }
 

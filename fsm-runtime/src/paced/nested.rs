@@ -1,17 +1,20 @@
 //! A machine that another runs. It takes its steps in its parent's loop, at its parent's moments.
 
 use core::convert::Infallible;
+use core::mem::swap;
 
+use super::call::Call;
 use super::rules::Rules;
-use super::{call, entry, paced, sync};
+use super::{entry, paced, step, sync};
 use crate::engine::chart::Chart;
 use crate::engine::fallible::{Fallible, answer};
 use crate::engine::hook::{Hook, Sweep};
 use crate::engine::moment::Moment;
 use crate::engine::order::{Chore, Order, Ran};
+use crate::engine::poll::Polled;
 use crate::engine::time::Time;
 use crate::engine::tree::StateId;
-use crate::engine::witness::Witness;
+use crate::engine::witness::{Witness, explorer};
 
 /// A machine that can be run with the context `C`, by one with the errors `X` and the time `T`.
 ///
@@ -111,7 +114,8 @@ where
         context: &mut C,
     ) -> Result<(), X> {
         let call = &mut Fallible::new(context);
-        answer(sync::sweep(self, sweep, twin, call).await, call).map_err(X::from)
+        sync::sweep(self, sweep, twin, call).await;
+        answer((), call).map_err(X::from)
     }
 }
 
@@ -150,7 +154,7 @@ fn tend<M: Rules<C, E>, C: ?Sized, E>(
     if let Chore::Arrive(moment) = chore {
         Witness::expiring(machine, moment);
     }
-    call::tend(machine, chore, context);
+    step::tend(machine, chore, context);
     if let Chore::ListTimers(timers) = chore {
         timers.has_deferred_event |= machine.has_deferred_event();
         if machine.has_waiting_event() || machine.has_finished() || !machine.has_started() {
@@ -172,11 +176,11 @@ pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
         // One that was run before, and not assigned since, has had its `exit` hooks.
         Order::Begin if machine.has_finished() => return Ran::ToEnd,
         Order::Begin | Order::Rows | Order::Scripts => {
-            return step(machine, order, moment, context, witness).await;
+            return go_on(machine, order, moment, context, witness).await;
         }
         Order::Update(dt) => {
             machine.update(dt, context).await;
-            call::nested_recover(machine, moment, context, witness).await;
+            recover(machine, moment, context, witness).await;
         }
         Order::Pause => {
             hooks(machine, Hook::Pause, moment, context).await;
@@ -185,7 +189,7 @@ pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
         Order::Resume => {
             machine.each_clock(|clock| moment.resume(clock));
             hooks(machine, Hook::Resume, moment, context).await;
-            call::nested_recover(machine, moment, context, witness).await;
+            recover(machine, moment, context, witness).await;
         }
         Order::Exit => exit(machine, moment, context).await,
     }
@@ -194,7 +198,7 @@ pub async fn obey<M: Rules<C, E>, C: ?Sized, E>(
 
 #[paced]
 #[inline(always)]
-async fn step<M: Rules<C, E>, C: ?Sized, E>(
+async fn go_on<M: Rules<C, E>, C: ?Sized, E>(
     machine: &mut M,
     order: Order<M::Time>,
     moment: &mut Moment<M::Time>,
@@ -202,23 +206,84 @@ async fn step<M: Rules<C, E>, C: ?Sized, E>(
     witness: Witness,
 ) -> Ran {
     let has_stepped = if matches!(order, Order::Begin) || !machine.has_started() {
-        #[cfg(feature = "explore")]
-        crate::explore::note_run(machine);
+        explorer::note_run(machine);
         machine.each_clock(|clock| moment.resume(clock));
         if !machine.has_started() {
             machine.begin(moment, context).await;
-            call::nested_recover(machine, moment, context, witness).await;
+            recover(machine, moment, context, witness).await;
         }
         true
     } else {
-        !machine.has_finished() && call::nested_step(machine, order, moment, context, witness).await
+        !machine.has_finished() && take_turn(machine, order, moment, context, witness).await
     };
     if machine.has_finished() {
+        // As for a join, whichever region was the last to be tried.
+        moment.is_timely |= machine.has_just_finished();
         exit(machine, moment, context).await;
         return Ran::ToEnd;
     }
     moment.is_timely &= has_stepped;
     if has_stepped { Ran::Step } else { Ran::Nothing }
+}
+
+/// One turn of the loop, with the events that it causes. False if it took no step.
+#[paced]
+#[inline(always)]
+async fn take_turn<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    order: Order<M::Time>,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) -> bool {
+    let (breadth, steps) = (moment.breadth, moment.nested_steps / moment.breadth);
+    if steps >= M::LIMIT {
+        moment.nested_report.note_limit();
+        witness.hit_limit();
+        return false;
+    }
+    moment.breadth = breadth.saturating_mul(M::BREADTH);
+    let polled = match order {
+        _ if machine.has_waiting_event() => None,
+        Order::Rows => Some(step::poll_rows(machine, moment, context, witness).await),
+        _ => Some(machine.poll_scripts(moment, context).await),
+    };
+    moment.breadth = breadth;
+    match polled {
+        Some(Polled::Idle) if !machine.has_waiting_event() && !M::has_failure(context) => {
+            moment.is_timely = moment.was_poll_timely && machine.has_finished();
+            false
+        }
+        polled => {
+            let mut call = Call::new(witness);
+            call.steps = steps;
+            swap(&mut call.moment, moment);
+            let before = call.moment.nested_steps;
+            call.take_nested_steps(machine, context, polled).await;
+            swap(&mut call.moment, moment);
+            (moment.nested_steps, moment.breadth) = (before + (call.steps - steps), breadth);
+            moment.nested_report.add(call.report);
+            true
+        }
+    }
+}
+
+/// Offers the errors of its hooks to its own `failed` rows.
+#[paced]
+#[inline(always)]
+async fn recover<M: Rules<C, E>, C: ?Sized, E>(
+    machine: &mut M,
+    moment: &mut Moment<M::Time>,
+    context: &mut C,
+    witness: Witness,
+) {
+    if M::has_failure(context) {
+        let mut call = Call::new(witness);
+        swap(&mut call.moment, moment);
+        call.recover(machine, context).await;
+        swap(&mut call.moment, moment);
+        moment.nested_report.add(call.report);
+    }
 }
 
 /// As `stop`, but the machine stays as it ended.

@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::code::near;
 use crate::emit::behaviour::patterns::Scrutinee;
 use crate::emit::shared::attrs;
+use crate::emit::shared::printer::Printer;
 use crate::model::SharedField;
 use crate::rust::token;
 

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::emit::shared::printer::{Printer, number};
 use crate::emit::types::{defaults, derives, storage};
-use crate::emit::{Printer, number};
 use crate::plan::Table;
 use crate::threshold::MOST_COMPARED_MOVES;
 

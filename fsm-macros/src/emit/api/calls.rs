@@ -6,9 +6,9 @@ use quote::quote;
 use crate::emit::api::batch;
 use crate::emit::describe::explore;
 use crate::emit::describe::graph;
+use crate::emit::shared::printer::{Printer, number};
 use crate::emit::types::storage::{self, Field};
 use crate::emit::types::{defaults, next};
-use crate::emit::{Printer, number};
 use crate::model::Level;
 
 pub fn methods(p: &Printer) -> TokenStream {

@@ -3,12 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::behaviour::arms::Heads;
 use crate::emit::behaviour::dispatch::own_tests;
 use crate::emit::behaviour::event_patterns::event_patterns;
 use crate::emit::behaviour::listeners;
 use crate::emit::shared::active::lanes_literal;
+use crate::emit::shared::printer::Printer;
 use crate::plan::mask;
 
 pub fn method(p: &Printer) -> TokenStream {

@@ -3,13 +3,13 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, near, parenthesised};
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::patterns::{Scrutinee, by_owner};
 use crate::emit::behaviour::{blame, finishing};
 use crate::emit::describe::{explore, inspect::probes};
 use crate::emit::shared::active::{Active, lanes_literal};
+use crate::emit::shared::printer::Printer;
 use crate::emit::shared::{attrs, editor};
 use crate::model::{Condition, Leaves, Row, Target};
 use crate::plan::{Arm, Birth, Length, Pass, Slot, Test, mask};

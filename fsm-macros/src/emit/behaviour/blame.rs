@@ -3,8 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::shared::active::Active;
+use crate::emit::shared::printer::Printer;
 use crate::plan::Arm;
 
 /// Calls a method with the user's code from the machine's own, and notes an error as this owner's.

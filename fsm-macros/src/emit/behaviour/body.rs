@@ -3,11 +3,11 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::code::{Site, braced, near, parenthesised};
 use crate::emit::behaviour::moving::change;
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::editor;
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::{defaults, next};
 use crate::model::{Row, StateId};
 use crate::plan::{Arm, DestinationId};

@@ -4,11 +4,11 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use crate::calls::Calls;
-use crate::emit::Printer;
 use crate::emit::describe::explore;
+use crate::emit::shared::printer::Printer;
 use crate::model::Level;
 use crate::rust::token::{self, Token};
-use crate::syntax::{Code, Edit};
+use crate::syntax::{Code, Edit, Time};
 
 /// Where a piece of the user's code stands.
 #[derive(Clone)]
@@ -202,8 +202,13 @@ impl Printer<'_> {
         if is_plain_number {
             return code;
         }
-        let (time, argument) = (self.time_type(), parenthesised(written, code));
-        quote_spanned!(near(written.first())=> __fsm::identity::<#time> #argument)
+        let name = match self.slots.time_type() {
+            Time::Duration => "duration".to_owned(),
+            _ => format!("time_{}", self.time_type()),
+        };
+        let (span, argument) = (near(written.first()), parenthesised(written, code));
+        let check = Ident::new(&name, span);
+        quote_spanned!(span=> __fsm::#check #argument)
     }
 }
 

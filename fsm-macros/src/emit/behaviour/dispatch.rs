@@ -4,7 +4,6 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, arrow, typed_time};
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::code::near;
@@ -14,6 +13,7 @@ use crate::emit::behaviour::{blame, hooks, listeners};
 use crate::emit::describe::inspect::{self, probes};
 use crate::emit::shared::active::lanes_literal;
 use crate::emit::shared::pieces::Match;
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::derives;
 use crate::model::Row;
 use crate::plan::{Arm, Pass, Test, mask};

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::behaviour::code::near;
 use crate::emit::behaviour::patterns::joined_by_bars;
+use crate::emit::shared::printer::Printer;
 use crate::model::Row;
 use crate::rust::token::Token;
 use crate::syntax::EventPattern;

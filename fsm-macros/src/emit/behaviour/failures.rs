@@ -8,7 +8,7 @@ use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::code::parenthesised;
 use crate::emit::describe::inspect::probes;
 
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::plan::Arm;
 use crate::rust::token;
 use crate::syntax::Trigger;

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::shared::active::Active;
+use crate::emit::shared::printer::Printer;
 use crate::model::{Finish, Finishing};
 
 /// An expression that can stand beside `&&`.
@@ -30,7 +30,7 @@ pub fn test(p: &Printer, active: &Active, finish: &Finish) -> TokenStream {
     }
 }
 
-/// The method of the runtime's trait.
+/// The methods of the runtime's trait.
 pub fn method(p: &Printer) -> Option<TokenStream> {
     let finish = Finishing::new(p.machine).derived(None, p.tree)?;
     let tests = [
@@ -39,5 +39,10 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
         Some(test(p, &p.now(), &finish)),
     ];
     let tests = tests.into_iter().flatten();
-    Some(quote!(#[inline] fn has_finished(&self) -> bool { #(#tests)&&* }))
+    let levels = finish.states().into_iter().map(|it| p.tree.level(it));
+    let bits = levels.filter_map(|level| p.slots.level(level).finished_now);
+    let bits: Vec<_> = bits.map(|bit| p.is_marked(bit)).collect();
+    let just = (p.tree.has_regions && !bits.is_empty())
+        .then(|| quote!(#[inline] fn has_just_finished(&self) -> bool { #(#bits)||* }));
+    Some(quote!(#[inline] fn has_finished(&self) -> bool { #(#tests)&&* } #just))
 }

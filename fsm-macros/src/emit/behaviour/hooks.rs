@@ -3,11 +3,11 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::blame;
 use crate::emit::behaviour::code::{Site, near};
 use crate::emit::behaviour::patterns::{Fields, Scrutinee};
 use crate::emit::describe::{explore, inspect::probes};
+use crate::emit::shared::printer::Printer;
 use crate::emit::shared::{attrs, editor};
 use crate::model::{Hook, Level, StateId};
 use crate::syntax::HookKind;

@@ -8,7 +8,7 @@ use crate::emit::behaviour::patterns::joined_by_bars;
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::active::lanes_literal;
 use crate::emit::shared::attrs::cfgs;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::plan::{Script, ScriptSlots, mask};
 
 /// The patterns would repeat any error that they have.

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
+use crate::emit::shared::printer::Printer;
 use crate::plan::{LevelSlots, Slot};
 
 /// The method of the runtime's trait.

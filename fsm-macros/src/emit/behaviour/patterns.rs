@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::shared::active::Active;
+use crate::emit::shared::printer::Printer;
 use crate::model::{Lane, Leaves, StateId};
 use crate::rust::token::{self, Name};
 use crate::syntax::FieldPattern;

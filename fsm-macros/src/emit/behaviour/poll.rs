@@ -3,12 +3,12 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::arms::{Heads, arrow, hold};
 use crate::emit::behaviour::blame;
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::runs;
+use crate::emit::shared::printer::Printer;
 
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::pieces::{self, Match};

@@ -3,11 +3,11 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::behaviour::moving::{change, follow, transition};
 use crate::emit::behaviour::{dispatch, failures, finishing, moments, poll, runs, sync, timers};
 use crate::emit::describe::{graph, inspect};
+use crate::emit::shared::printer::Printer;
 use crate::plan::STEPS_PER_LEAF;
 
 pub fn rules(p: &Printer) -> TokenStream {

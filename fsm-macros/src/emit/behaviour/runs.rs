@@ -8,7 +8,7 @@ use crate::emit::behaviour::code::{Site, near};
 use crate::emit::behaviour::patterns::Scrutinee;
 use crate::emit::behaviour::{blame, hooks};
 use crate::emit::shared::attrs::cfgs;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::model::StateId;
 use crate::plan::Script;
 use crate::syntax::{HookKind, Run};

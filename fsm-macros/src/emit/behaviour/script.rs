@@ -8,7 +8,7 @@ use crate::emit::behaviour::{hooks, runs, script_checks};
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::attrs::cfgs;
 use crate::emit::shared::editor;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::plan::{Instruction, Script, ScriptSlots, Segment, Wait};
 use crate::rust::token;
 use crate::syntax::{Code, Rounds, Run, Until};

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::hooks;
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::storage;
 use crate::plan::{Action, Step, own_code};
 use crate::syntax::HookKind;

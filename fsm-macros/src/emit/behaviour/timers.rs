@@ -7,7 +7,7 @@ use crate::emit::behaviour::arms::Heads;
 use crate::emit::behaviour::poll::where_active;
 use crate::emit::shared::attrs;
 use crate::emit::shared::pieces::Match;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::plan::{Pass, Script};
 use crate::rust::token;
 use crate::syntax::Until;

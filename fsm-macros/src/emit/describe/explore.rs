@@ -9,7 +9,7 @@ use quote::{quote, quote_spanned};
 use crate::calls::Calls;
 use crate::emit::shared::active::Active;
 use crate::emit::shared::attrs;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::model::{Level, Row, StateId};
 use crate::plan::Slot;
 use crate::rust::text;

@@ -6,8 +6,8 @@ use std::iter::once;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::emit::Printer;
 use crate::emit::shared::attrs::passed;
+use crate::emit::shared::printer::Printer;
 use crate::model::{Alternative, Condition, Row};
 use crate::rust::text;
 use crate::rust::token::Name;

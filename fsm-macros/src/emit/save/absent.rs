@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::Printer;
+use crate::emit::shared::printer::Printer;
 
 pub(super) fn impls(_: &Printer) -> TokenStream {
     TokenStream::new()

@@ -5,7 +5,7 @@ use quote::quote;
 use syn::LitStr;
 
 use super::cells::Cells;
-use crate::emit::Printer;
+use crate::emit::shared::printer::Printer;
 use crate::rust::{token, types};
 
 /// The predicates for saving, and those for loading.

@@ -12,7 +12,7 @@ use super::containers::Container;
 use super::options::Options;
 use crate::diagnostics::Diagnostics;
 use crate::emit::behaviour::code::near;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::model::StateId;
 use crate::rust::token;
 use crate::syntax::Field;

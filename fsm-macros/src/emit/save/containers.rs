@@ -2,8 +2,8 @@
 
 use super::values::{by_direction, misshapen, string};
 use crate::diagnostics::Diagnostics;
-use crate::emit::Printer;
 use crate::emit::serde_attrs::serde_options;
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::derives;
 use crate::model::State;
 use crate::syntax::{Attrs, Code};

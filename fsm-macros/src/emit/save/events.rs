@@ -3,9 +3,9 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::code;
 use crate::emit::serde_attrs::serde_options;
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::derives;
 use crate::rust::Cursor;
 use crate::rust::{token, types};

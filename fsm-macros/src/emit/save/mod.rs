@@ -17,11 +17,12 @@ use quote::{format_ident, quote, quote_spanned};
 
 use self::cells::Cells;
 pub(super) use self::events::event_saving;
-use super::storage;
 use crate::diagnostics::Diagnostics;
 use crate::emit::shared::generics::{Type, Types};
 use crate::emit::shared::printer::Printer;
-use crate::emit::{behaviour::code, number, types::derives};
+use crate::emit::shared::printer::number;
+use crate::emit::types::storage;
+use crate::emit::{behaviour::code, types::derives};
 use crate::plan::SUSPENDED_FIELDS;
 
 /// The parts of a machine that lie outside its frame.

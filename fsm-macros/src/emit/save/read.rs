@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::cells::{Cells, SavedField, SavedState};
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 
 pub fn items(p: &Printer, cells: &Cells) -> TokenStream {
     let types = cells.iter().map(|(_, field, _)| field.syntax.ty);

@@ -9,7 +9,7 @@ use super::cells::{Cells, SavedField, SavedState};
 use super::keys::{old_row_keys, owners, row_key};
 use super::waits;
 use crate::emit::serde_attrs::serde_options;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::model::{Leaves, Row, Scope, StateId};
 use crate::plan::{ScriptSlots, Slot};
 use crate::rust::token::Token;

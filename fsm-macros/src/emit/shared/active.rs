@@ -6,7 +6,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::model::{Lane, Leaves, Level, StateId};
 use crate::threshold::MOST_LISTED_LEAVES;
 

@@ -4,7 +4,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use crate::emit::Printer;
+use crate::emit::shared::printer::Printer;
 use crate::model::Row;
 use crate::rust::token::Name;
 use crate::syntax::{Code, Target};

@@ -8,7 +8,6 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 use crate::calls::Calls;
-use crate::emit::number;
 
 use crate::emit::shared::attrs;
 use crate::emit::shared::context::Context;
@@ -341,4 +340,9 @@ fn mentions(code: TokenStream, name: &str) -> bool {
         TokenTree::Ident(ident) => ident == name,
         TokenTree::Punct(_) | TokenTree::Literal(_) => false,
     })
+}
+
+/// A number without a suffix, as a person would write it.
+pub fn number(value: usize) -> proc_macro2::Literal {
+    proc_macro2::Literal::usize_unsuffixed(value)
 }

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::behaviour::code;
+use crate::emit::shared::printer::Printer;
 use crate::model::StateId;
 use crate::rust::token;
 use crate::syntax::Field;

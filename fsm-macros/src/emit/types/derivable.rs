@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::shared::attrs::allows;
+use crate::emit::shared::printer::Printer;
 use crate::rust::token;
 use crate::rust::{text, types};
 use crate::syntax::Code;

@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::describe::inspect::tag;
 use crate::emit::shared::attrs;
 use crate::emit::shared::generics::Type;
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::field_derives;
 use crate::emit::types::field_derives::standard_path;
 use crate::rust::text;

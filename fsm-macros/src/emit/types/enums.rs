@@ -3,11 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+use crate::emit::save;
 use crate::emit::serde_attrs::is_for_saves;
 use crate::emit::shared::attrs::{allows, docs_or, is_allow, passed, with_allows};
 use crate::emit::shared::generics::Type;
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::derives::{self, Derives};
-use crate::emit::{Printer, save};
 use crate::model::State;
 use crate::rust::token::{self, Name};
 use crate::syntax::Event;

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::shared::active::leaf_pattern;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 
 pub fn impls(p: &Printer) -> TokenStream {
     let (id, machine, states) = (&p.names.id, p.names.machine.to_string(), &p.tree.states);

@@ -5,9 +5,9 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use crate::emit::shared::printer::{Printer, number};
 use crate::emit::shared::variants::{Carried, Variant};
 use crate::emit::types::{derives, enums};
-use crate::emit::{Printer, number};
 use crate::model::StateId;
 use crate::syntax::Op;
 

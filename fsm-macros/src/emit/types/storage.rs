@@ -8,8 +8,8 @@ use crate::emit::describe::row_table;
 use crate::emit::serde_attrs::is_for_saves;
 use crate::emit::shared::active::parent_at;
 use crate::emit::shared::attrs::{docs_or, with_allows};
+use crate::emit::shared::printer::{Printer, number};
 use crate::emit::types::derives;
-use crate::emit::{Printer, number};
 use crate::plan::SUSPENDED_FIELDS;
 
 /// A field of the machine.

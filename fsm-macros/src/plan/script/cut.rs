@@ -312,7 +312,7 @@ impl<'m> Cutter<'m> {
         let names = run
             .context
             .into_iter()
-            .flat_map(|code| mentions::all(code))
+            .flat_map(mentions::all)
             .filter_map(|it| self.variables.get(&it.text).map(|(name, _)| name));
         let mut locals = names.filter(is_own);
         let used = |name: Name| {

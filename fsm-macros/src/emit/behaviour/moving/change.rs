@@ -7,8 +7,8 @@ use quote::{format_ident, quote};
 
 use crate::emit::shared::active::lanes_literal;
 use crate::emit::shared::pieces::Match;
+use crate::emit::shared::printer::{Printer, number};
 use crate::emit::types::next;
-use crate::emit::{Printer, number};
 use crate::model::{Lane, Place, Scope, StateId, Target};
 use crate::plan::{Arm, Destination, Leaving, Part, Refusal, Shift, To, mask};
 use crate::syntax::{Entry, Op};

@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::emit::Printer;
 use crate::emit::behaviour::moving::follow::{choose, first_leaf, general, pattern, print};
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::shared::active::Active;
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::next;
 use crate::model::Lane;
 use crate::plan::{Part, Routes, Stage, Step, entering, exiting, stages};

@@ -7,7 +7,7 @@ use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::moving::store::{self, Entering};
 use crate::emit::behaviour::{blame, hooks, runs};
 use crate::emit::shared::pieces::Match;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::model::{Lane, Level};
 use crate::plan::{Action, Step, Walk};
 use crate::syntax::{HookKind, Op};

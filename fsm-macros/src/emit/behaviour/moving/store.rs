@@ -6,8 +6,8 @@ use quote::{format_ident, quote};
 use crate::emit::behaviour::moments;
 use crate::emit::behaviour::moving::change;
 use crate::emit::shared::active::parent_at;
+use crate::emit::shared::printer::{Printer, number};
 use crate::emit::types::{defaults, next, storage};
-use crate::emit::{Printer, number};
 use crate::model::{Lane, Level, StateId};
 use crate::plan::{Destination, DestinationId, Part, Reset, SUSPENDED_FIELDS, Slot, To};
 

@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::moving::steps::{Ends, Steps, op_variable};
 use crate::emit::behaviour::moving::store::Entering;
 use crate::emit::shared::active::Active;
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::next;
 use crate::plan::Step;
 use crate::syntax::Op;

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 use super::{place, probes};
 use crate::emit::describe::graph::distinct_targets;
 use crate::emit::shared::attrs;
-use crate::emit::{Printer, number};
+use crate::emit::shared::printer::{Printer, number};
 use crate::model::{Alternative, Row, RowId, StateId};
 use crate::plan::{self, Wait};
 use crate::rust::text;

@@ -12,7 +12,7 @@ pub mod tag;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::Printer;
+use crate::emit::shared::printer::Printer;
 
 #[cfg(feature = "inspect")]
 pub use impls::all as impls;

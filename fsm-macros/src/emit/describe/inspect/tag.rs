@@ -1,6 +1,6 @@
 //! The field in which a machine carries its identity.
 
-use crate::emit::Printer;
+use crate::emit::shared::printer::Printer;
 use crate::rust::token::last_word;
 
 pub const FIELD: &str = "__tag";
