@@ -107,6 +107,7 @@ pub enum Test<'m> {
     EndStretch {
         running: Slot,
         fired: Slot,
+        held: Option<Slot>,
         /// The bit and the length of a time that is read once in each stretch.
         drawn: Option<(Slot, Slot)>,
     },

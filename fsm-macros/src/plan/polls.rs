@@ -175,6 +175,7 @@ fn plan_stretch<'m>(
     Some(Test::EndStretch {
         running,
         fired,
+        held: own.held,
         drawn: own.drawn,
     })
 }

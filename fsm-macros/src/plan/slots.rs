@@ -409,7 +409,11 @@ impl Needs {
             fired: row.targets.is_empty()
                 || matches!(row.trigger, Trigger::For(_))
                 || any(&|alternative| row.can_keep(alternative, tree)),
-            held: row.is_timer() && !seen && (can_be_held || can_starve || machine.can_fail()),
+            held: !seen
+                && match row.trigger {
+                    Trigger::For(_) => can_starve,
+                    _ => row.is_timer() && (can_be_held || can_starve || machine.can_fail()),
+                },
             seen,
         }
     }

@@ -36,7 +36,7 @@ const EVERY_FORM: &str = "
         Running after once body.roll()? => Standing,
         Legs if fsm.is(Aiming) for 2.0 => pop,
         Aiming done => Lowered,
-        Aiming { hp } | Alive { hp } failed(Fault::A | _) if *hp > 0 => Dead,
+        Aiming { hp } | Alive { hp } failed(Fault::A | _) if *hp > 0 => reset(Dead),
         #[cfg(test)] _ + Cheat => Debug,
         _ if body.hp == 0 => reset(Dead),
     }

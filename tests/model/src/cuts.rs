@@ -9,7 +9,7 @@ use crate::call::{Call, Frame, Reply, Ticker};
 use crate::compiled::Compiled;
 use crate::generate;
 use crate::runs::assert_same_trace;
-use crate::spec::{Event, Spec, Ticks};
+use crate::spec::{Event, Spec, Ticks, Trigger};
 use crate::world::World;
 
 /// As many as the batch ticks need to take them state by state.
@@ -161,6 +161,9 @@ fn sleep<M: Compiled>(spec: &Spec, player: &Player, gaps: &[Ticks]) {
         );
         is_whole.then(|| without_updates(world))
     };
+    // An event may make one hold, which `due_in` doesn't ask.
+    let has_polled_guard = (spec.rows.iter())
+        .any(|row| row.guard.is_some() && !matches!(row.trigger, Trigger::Event(_)));
     let mut due = machine.ticks_until_due(&mut world);
     for (&gap, events) in gaps.iter().zip(&player.events) {
         for _ in 0..gap {
@@ -199,7 +202,11 @@ fn sleep<M: Compiled>(spec: &Spec, player: &Player, gaps: &[Ticks]) {
             machine
                 .call(Call::Send(event), &mut world)
                 .expect("it has no errors");
-            due = machine.ticks_until_due(&mut world);
+            due = if has_polled_guard {
+                Some(0)
+            } else {
+                machine.ticks_until_due(&mut world)
+            };
         }
     }
 }

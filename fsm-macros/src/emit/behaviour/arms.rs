@@ -160,6 +160,8 @@ impl<'p> Heads<'p> {
     fn test(&mut self, arm: &Arm, test: &Test, is_joined: bool) -> TokenStream {
         let p = self.p;
         let not = |test: TokenStream| quote!(!#test);
+        // The compiler points at the test before a guard, as the reason why that must be a `bool`.
+        let word_if = near(arm.row.head.iter().find(|it| it.is("if")));
         match test {
             Test::Offered(state) => {
                 let state = p.id(*state);
@@ -184,11 +186,11 @@ impl<'p> Heads<'p> {
             }
             Test::Begun(Birth::Clock(clock)) => {
                 let clock = p.clock(*clock);
-                quote!(__moment.has_begun(#clock))
+                quote_spanned!(word_if=> __moment.has_begun(#clock))
             }
             Test::Begun(Birth::Ahead(slot)) => {
                 let is_ahead = p.is_marked(*slot);
-                quote!(__moment.has_begun_unless(#is_ahead))
+                quote_spanned!(word_if=> __moment.has_begun_unless(#is_ahead))
             }
             Test::Draw { code, drawn, kept } => {
                 let (is_drawn, drawn, keep) =
@@ -259,20 +261,23 @@ impl<'p> Heads<'p> {
             Test::EndStretch {
                 running,
                 fired,
+                held,
                 drawn,
             } => {
                 let is_running = p.is_marked(*running);
                 let (running, fired) = (p.slot(*running), p.slot(*fired));
                 let end = quote!(__moment.end_stretch(&mut self.marks, #running, #fired));
-                let Some((drawn, kept)) = drawn else {
+                let marks = held.iter().chain(drawn.iter().map(|(drawn, _)| drawn));
+                let marks: Vec<_> = marks.map(|mark| p.mark(*mark)).collect();
+                if marks.is_empty() {
                     return end;
-                };
-                let (drawn, kept, zero) = (p.mark(*drawn), p.clock(*kept), p.zero_clock());
+                }
+                let (kept, zero) = (drawn.iter().map(|(_, kept)| p.clock(*kept)), p.zero_clock());
                 quote!({
                     #end;
                     if !#is_running {
-                        #drawn.clear();
-                        #kept = #zero;
+                        #(#marks.clear();)*
+                        #(#kept = #zero;)*
                     }
                     false
                 })

@@ -107,7 +107,7 @@ fn around_rows(p: &Printer) -> TokenStream {
         quote!(self.__handle_event(__event, &mut __fsm::Moment::present(), #context) #awaited);
     match (p.slots.started, p.machine.can_fail()) {
         (false, _) => rows,
-        (true, false) => quote!({ self.start(#context) #awaited; #rows }),
+        (true, false) => quote!(self.start(#context) #awaited; #rows),
         (true, true) => {
             quote!(match self.start(#context) #awaited { __fsm::Ok(()) => #rows, __fsm::Err(__error) => __fsm::Err(__error) })
         }

@@ -127,7 +127,7 @@ impl Generator {
         let is_async = seed < BY_TIME_ALONE && seed % 4 == 1;
         let spec = Spec {
             is_async,
-            requests: chance(50),
+            requests: chance(70),
             saves: chance(85),
             accepts: is_rich && chance(40),
             fallible,

@@ -159,11 +159,8 @@ impl<'a> Interpreter<'a> {
 
     fn reply_to(&mut self, call: Call) -> Fallible<Reply> {
         (self.tally, self.moment) = (Tally::default(), Moment::at(self.now));
-        let offers = !matches!(
-            call,
-            Call::Stop | Call::Accepts(_) | Call::Handle(_) | Call::HandleAndApply(..)
-        );
-        self.tally.recovers = offers && self.has_failed_rows();
+        self.tally.recovers =
+            self.has_failed_rows() && !matches!(call, Call::Stop | Call::Accepts(_));
         let reply = self.make(call)?;
         self.end_if_failed().map(|()| reply)
     }
@@ -179,6 +176,7 @@ impl<'a> Interpreter<'a> {
         }
         if matches!(call, Call::Handle(_) | Call::HandleAndApply(..)) {
             self.end_if_failed()?;
+            self.tally.recovers = false;
         }
         match call {
             Call::Start => {}

@@ -89,7 +89,7 @@ impl Writer<'_> {
             Repeat::While => return format!("while {world}.test() {}", self.block(body)),
             Repeat::List(name) => {
                 return format!(
-                    "for {name} in &w.list() {}",
+                    "for {name} in &w.list()[..] {}",
                     self.with_counter(name).block(body)
                 );
             }

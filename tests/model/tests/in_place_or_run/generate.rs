@@ -140,8 +140,8 @@ impl Author {
             });
         }
         if let (true, Some(script)) = (state.has_host(), &mut state.script) {
-            // Finished at once, it would be left before the run begins.
-            *script += "wait until false;";
+            // Its first piece would come before the run begins, and so would its end.
+            *script = format!("wait 1; {script} wait until false;");
         }
         if !state.has_regions {
             state.children[count - 1].is_final = depth > 0 && self.rng.u8(..5) > 0;

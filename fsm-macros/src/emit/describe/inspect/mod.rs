@@ -28,7 +28,7 @@ pub fn handle_event(p: &Printer, body: TokenStream) -> TokenStream {
         true => with_own_notes(
             p,
             quote! { let __watched = __fsm::inspect::begin_event(self, &__event);
-            let __answer = #body;
+            let __answer = { #body };
             __fsm::inspect::end_event(self, __watched, __answer) },
         ),
         false => body,
