@@ -65,7 +65,7 @@ fn a_choice_costs_no_time_whichever_row_it_takes() {
         states { Wait, Pick }
         transitions {
             Wait after 0.21 => Pick,
-            Pick if *laps % 2 == 0 => { *laps += 1; Wait }
+            Pick if laps.is_multiple_of(2) => { *laps += 1; Wait }
             Pick => { *laps += 1; Wait }
         }
     }
