@@ -22,6 +22,9 @@ pub const MOST_LISTED_OTHERS: usize = or_low(8, 1);
 /// Up to this many leaves are listed in a test for their parent.
 pub const MOST_LISTED_LEAVES: usize = or_low(4, 1);
 
+/// Up to this many states, an optimised `tick` has a copy for each leaf. The runtime has room for no more.
+pub const MOST_COPIED_STATES: usize = or_low(if cfg!(debug_assertions) { 0 } else { 40 }, 8);
+
 /// Up to this many moves, comparing with them all in vector registers beats a table.
 pub const MOST_COMPARED_MOVES: usize = or_low(16, 2);
 

@@ -33,6 +33,7 @@ mod awaiting;
 mod batch;
 #[doc(hidden)]
 mod blocking;
+mod by_leaf;
 #[doc(hidden)]
 mod engine;
 #[cfg(feature = "explore")]
@@ -83,7 +84,7 @@ pub mod __private {
     pub use crate::batch::send::{after_move, pair_up};
     pub use crate::batch::tick::{tick_all, tick_alone, tick_each};
     pub use crate::blocking::{apart, methods::due_in, nested::Nested, rules::Rules};
-
+    pub use crate::by_leaf::tick_by_leaf;
     pub use crate::engine::chart::Chart;
     pub use crate::engine::clock::{Clock, Seconds};
     pub use crate::engine::deferred::Deferred as DeferredEvents;

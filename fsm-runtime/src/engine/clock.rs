@@ -43,7 +43,7 @@ pub trait Clock: Copy + PartialOrd + Measure {
 }
 
 /// The clock of `f32` time. An `f32` itself would lose part of each `dt` within minutes.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq)]
 #[repr(C, packed(4))] // So that it adds no padding to a machine.
 pub struct Seconds(pub(crate) f64);
 
@@ -53,6 +53,25 @@ impl Seconds {
         let time = self.0 as f32;
         if time < f32::MAX { time } else { f32::MAX }
     }
+}
+
+macro_rules! comparisons {
+    ($($name:ident $operator:tt)*) => {$(
+        #[inline(always)]
+        fn $name(&self, other: &Self) -> bool {
+            self.0 $operator other.0
+        }
+    )*};
+}
+
+// Derived, each comparison would go through `partial_cmp`, and test for NaN apart.
+impl PartialOrd for Seconds {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {
+        { self.0 }.partial_cmp(&{ other.0 })
+    }
+
+    comparisons!(lt < le <= gt > ge >=);
 }
 
 impl fmt::Debug for Seconds {

@@ -96,27 +96,34 @@ impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize, const ROOM: usize
 
     #[inline(always)]
     pub fn list_limits(&self, timers: &mut Timers<T>, depth: u16) {
-        for kept in self.kept.iter() {
+        for kept in self.kept.items() {
             if let Some(limit) = kept.expiry.running_limit().filter(|_| kept.depth == depth) {
                 timers.add(kept.expiry.age, limit);
             }
         }
     }
 
+    #[inline(always)]
     pub fn drop_expired(&mut self, moment: &Moment<T>, depth: u16) {
-        for place in (0..N).rev() {
-            let kept = self.kept.0[place].as_ref();
-            if kept.is_some_and(|kept| kept.had_run_out(moment.lag, depth)) {
-                self.remove(place);
+        let mut place = 0;
+        while let Some(Some(kept)) = self.kept.0.get(place) {
+            match kept.had_run_out(moment.lag, depth) {
+                true => self.drop_at(place),
+                false => place += 1,
             }
         }
+    }
+
+    #[cold]
+    fn drop_at(&mut self, place: usize) {
+        self.remove(place);
     }
 
     /// Keeps a step from being offered an event that ran out before the step begins. It isn't
     /// dropped yet, since an earlier moment may still take it.
     #[inline]
     pub fn withhold_expired(&mut self, moment: &Moment<T>, depth: u16) {
-        for (place, kept) in self.kept.iter().enumerate() {
+        for (place, kept) in self.kept.items().enumerate() {
             if kept.had_run_out(moment.start(), depth) {
                 self.released.put(place, false);
             }

@@ -17,19 +17,19 @@ pub struct Owner(u16);
 
 impl Owner {
     /// For `on transition` and `on unhandled`, whose errors no row is offered.
-    pub const NOBODY: Self = Self(u16::MAX);
+    pub const NOBODY: Self = Self(0);
     /// For a row from `_` in a machine with regions.
-    pub const TOP_LEVEL: Self = Self(0);
+    pub const TOP_LEVEL: Self = Self(1);
 
     #[inline(always)]
     pub fn state(id: impl StateId) -> Self {
-        Self(id.index() as u16 + 1)
+        Self(id.index() as u16 + 2)
     }
 
     /// Whether it is this state, or one inside it.
     #[inline]
     pub fn is_within<Id: StateId>(self, outer: Id) -> bool {
-        let own = usize::from(self.0).checked_sub(1);
+        let own = usize::from(self.0).checked_sub(2);
         (own.and_then(|at| Id::IDS.get(at))).is_some_and(|own| holds(outer, *own))
     }
 }
@@ -50,15 +50,26 @@ impl<X, const ERRORS: usize, const BYTES: usize> Failures<X, ERRORS, BYTES> {
     };
 }
 
+/// The inside of [`Failures`].
+pub struct Parts<'a, X> {
+    /// The errors that have yet to be offered, oldest first and at the front.
+    waiting: &'a mut [Waiting<X>],
+    /// The owners for which this call has taken a `failed` row.
+    recovered: &'a mut [u8],
+}
+
 /// [`Failures`] of any size.
 pub trait Room<X> {
-    fn parts(&mut self) -> (&mut [Waiting<X>], &mut [u8]);
+    fn parts(&mut self) -> Parts<'_, X>;
 }
 
 impl<X, const ERRORS: usize, const BYTES: usize> Room<X> for Failures<X, ERRORS, BYTES> {
     #[inline(always)]
-    fn parts(&mut self) -> (&mut [Waiting<X>], &mut [u8]) {
-        (&mut self.waiting, &mut self.recovered)
+    fn parts(&mut self) -> Parts<'_, X> {
+        Parts {
+            waiting: &mut self.waiting,
+            recovered: &mut self.recovered,
+        }
     }
 }
 
@@ -67,10 +78,7 @@ pub struct Fallible<'a, C: ?Sized, X> {
     pub context: &'a mut C,
     /// The first that no row has taken.
     error: Option<X>,
-    /// Those yet to be offered, oldest first and at the front.
-    waiting: &'a mut [Waiting<X>],
-    /// The owners for which this call has taken a `failed` row.
-    recovered: &'a mut [u8],
+    room: Option<Parts<'a, X>>,
 }
 
 impl<'a, C: ?Sized, X> Fallible<'a, C, X> {
@@ -80,20 +88,22 @@ impl<'a, C: ?Sized, X> Fallible<'a, C, X> {
         Self {
             context,
             error: None,
-            waiting: &mut [],
-            recovered: &mut [],
+            room: None,
         }
     }
 
     #[inline]
     pub fn with_room(context: &'a mut C, room: &'a mut impl Room<X>) -> Self {
-        let (waiting, recovered) = room.parts();
         Self {
             context,
             error: None,
-            waiting,
-            recovered,
+            room: Some(room.parts()),
         }
+    }
+
+    #[inline]
+    fn waiting(&mut self) -> &mut [Waiting<X>] {
+        self.room.as_mut().map_or(&mut [], |room| room.waiting)
     }
 
     #[inline]
@@ -103,14 +113,21 @@ impl<'a, C: ?Sized, X> Fallible<'a, C, X> {
 
     #[inline]
     pub fn has_failure(&self) -> bool {
-        matches!(self.waiting, [Some(_), ..])
+        matches!(
+            self.room,
+            Some(Parts {
+                waiting: [Some(_), ..],
+                ..
+            })
+        )
     }
 
     /// Takes the oldest waiting error. If no row may take it, it becomes the call's instead.
     pub fn offer(&mut self) -> Option<(Owner, X)> {
-        let (owner, error) = self.waiting.first_mut()?.take()?;
-        self.waiting.rotate_left(1);
-        if owner != Owner::NOBODY && !marks::at(self.recovered, owner.0.into()).is_set() {
+        let room = self.room.as_mut()?;
+        let (owner, error) = room.waiting.first_mut()?.take()?;
+        room.waiting.rotate_left(1);
+        if owner != Owner::NOBODY && !marks::at(room.recovered, owner.0.into()).is_set() {
             return Some((owner, error));
         }
         self.error.get_or_insert(error);
@@ -124,8 +141,9 @@ impl<'a, C: ?Sized, X> Fallible<'a, C, X> {
         owner: Owner,
         moment: &mut Moment<T>,
     ) -> Polled<N> {
-        if !matches!(outcome, Ok(Outcome::Unhandled(_))) {
-            marks::at(self.recovered, owner.0.into()).set();
+        if let (Some(room), false) = (&mut self.room, matches!(outcome, Ok(Outcome::Unhandled(_))))
+        {
+            marks::at(room.recovered, owner.0.into()).set();
         }
         match outcome {
             Ok(Outcome::Goto(next)) => return Polled::Row(next),
@@ -151,7 +169,7 @@ pub fn noted_for<C: ?Sized, X, T>(
     owner: Owner,
     call: &mut Fallible<'_, C, X>,
 ) -> Option<T> {
-    let keep = |error| match call.waiting.iter_mut().find(|it| it.is_none()) {
+    let keep = |error| match call.waiting().iter_mut().find(|it| it.is_none()) {
         Some(free) => *free = Some((owner, error)),
         None => _ = call.error.get_or_insert(error),
     };
@@ -162,7 +180,7 @@ pub fn noted_for<C: ?Sized, X, T>(
 #[inline]
 pub fn answer<C: ?Sized, X, T>(answer: T, call: &mut Fallible<'_, C, X>) -> Result<T, X> {
     // `stop` and `sync` offer nothing, so their first error is still waiting.
-    let unoffered = call.waiting.first_mut().and_then(Option::take);
+    let unoffered = call.waiting().first_mut().and_then(Option::take);
     let error = unoffered.map(|(_, error)| error).or(call.error.take());
     error.map_or(Ok(answer), Err)
 }

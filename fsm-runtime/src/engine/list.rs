@@ -48,6 +48,12 @@ impl<T, const N: usize> List<T, N> {
             .map(|slot| slot.as_ref().expect("the items sit at the front"))
     }
 
+    /// As `iter`, without counting them first.
+    #[inline(always)]
+    pub(crate) fn items(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().map_while(Option::as_ref)
+    }
+
     #[inline]
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut().map_while(Option::as_mut)

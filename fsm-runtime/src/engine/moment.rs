@@ -57,7 +57,7 @@ impl<T: Time> Moment<T> {
             has_finished: false,
             has_popped: false,
             has_refusal: false,
-            breadth: 1,
+            breadth: 0,
             nested_steps: 0,
             nested_report: Report::NOTHING,
             is_timer_fresh: false,
@@ -72,7 +72,6 @@ impl<T: Time> Moment<T> {
     pub(crate) fn go_to(&mut self, lag: T::Clock) {
         (self.lag, self.is_behind) = (lag, lag > Clock::ZERO);
         (self.is_timely, self.is_stirred) = (false, false);
-        self.nested_steps = 0;
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use crate::engine::clock::Clock;
 use crate::engine::moment::Moment;
 use crate::engine::next::{Moved, Next};
 use crate::engine::order::Chore;
-use crate::engine::poll::Polled;
+use crate::engine::poll::{Polled, seldom};
 use crate::engine::time::{Dt, Time};
 use crate::engine::timers::Purpose;
 use crate::engine::witness::{Source, Witness, explorer};
@@ -42,6 +42,10 @@ pub struct Call<M: Rules<C, E>, C: ?Sized, E> {
 
 #[paced]
 impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
+    // These keep a machine from paying for what it lacks.
+    const RUNS_OTHERS: bool = M::BREADTH > 0;
+    const MAY_POP: bool = M::HAS_STACK || Self::RUNS_OTHERS;
+
     #[inline(always)]
     pub fn new(witness: Witness) -> Self {
         Self {
@@ -107,7 +111,11 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     pub async fn take_steps(&mut self, machine: &mut M, context: &mut C, polls: bool) -> bool {
         loop {
             self.recover(machine, context).await;
-            if polls && self.moment.has_popped && self.must_go_back(machine, context) {
+            if Self::MAY_POP
+                && polls
+                && self.moment.has_popped
+                && self.must_go_back(machine, context)
+            {
                 return true;
             }
             if self.steps >= M::LIMIT {
@@ -130,8 +138,11 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
 
     #[inline(always)]
     async fn update(&mut self, machine: &mut M, context: &mut C, mut dt: M::Time) {
-        if !dt.is_valid() {
-            self.report.note_bad_dt();
+        if !dt.is_usual() {
+            seldom();
+            if !dt.is_valid() {
+                self.report.note_bad_dt();
+            }
             dt = Time::ZERO;
         }
         if !M::has_failed(context) {
@@ -150,13 +161,15 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
         polling: Polling,
     ) -> Stop {
         let next = timers(machine, Purpose::NextMoment, context).lag;
-        self.moments += u32::from(next.is_some());
-        if self.moments > MOST_MOMENTS {
-            self.report.note_limit();
-        }
-        if let (Some(lag), false) = (next, self.is_cut_short(context)) {
-            self.go_to(machine, context, lag, true);
-            return Stop::Moment;
+        if let Some(lag) = next {
+            self.moments += 1;
+            if self.moments > MOST_MOMENTS {
+                self.report.note_limit();
+            }
+            if !self.is_cut_short(context) {
+                self.go_to(machine, context, lag, true);
+                return Stop::Moment;
+            }
         }
         // The last moment may have been the present too.
         let has_settled =
@@ -183,10 +196,11 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
         has_own_steps: bool,
     ) {
         // Rows that push and pop in turn must not get new steps each time that they go back.
-        if has_own_steps && !take(&mut self.moment.has_popped) {
+        if has_own_steps && !(Self::MAY_POP && take(&mut self.moment.has_popped)) {
             self.steps = 0;
         }
         self.moment.go_to(lag);
+        self.renew_nested_steps();
         self.witness.moment(machine, &self.moment);
         tend(machine, &mut Chore::Arrive(&self.moment), context);
     }
@@ -325,7 +339,7 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
             }
             Polled::Request(_) | Polled::Script => {}
         }
-        self.moment.nested_steps = 0;
+        self.renew_nested_steps();
         self.steps += 1;
         true
     }
@@ -353,8 +367,17 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     }
 
     #[inline(always)]
+    fn renew_nested_steps(&mut self) {
+        if Self::RUNS_OTHERS {
+            self.moment.nested_steps = 0;
+        }
+    }
+
+    #[inline(always)]
     fn is_cut_short(&self, context: &C) -> bool {
-        self.report.hit_limit() || self.moment.nested_report.hit_limit() || M::has_failed(context)
+        self.report.hit_limit()
+            || Self::RUNS_OTHERS && self.moment.nested_report.hit_limit()
+            || M::has_failed(context)
     }
 
     #[inline(always)]
@@ -368,7 +391,9 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
         self.note_trouble();
         let mut report = self.report;
         report.note_refusal(self.moment.has_refusal);
-        report.add(self.moment.nested_report);
+        if Self::RUNS_OTHERS {
+            report.add(self.moment.nested_report);
+        }
         report
     }
 }

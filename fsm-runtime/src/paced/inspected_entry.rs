@@ -1,7 +1,10 @@
 //! The ways into the loop, for a runtime with the inspector. While that is off, each only tests a
 //! flag. While it is on, each opens a call, and runs the same loop before a [`Witness`].
 
-#![allow(clippy::unit_arg, reason = "in the `async` copy, the argument is a future")]
+#![allow(
+    clippy::unit_arg,
+    reason = "in the `async` copy, the argument is a future"
+)]
 
 use fsm_inspect::probe::{self, Call, Cause, Incident, Order, may_be_on};
 

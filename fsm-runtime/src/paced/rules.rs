@@ -26,12 +26,13 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     /// The most steps that one moment may take.
     const LIMIT: u32 = 32;
     /// The most machines that it may be running at once.
-    const BREADTH: u32 = 1;
+    const BREADTH: u32 = 0;
 
-    // These three only leave code that can't be reached out of the build.
+    // These only leave code that can't be reached out of the build.
     /// Whether it has polled rows, requests, scripts, queues or `failed` rows.
     const NEEDS_LOOP: bool = false;
     const HAS_REQUESTS: bool = false;
+    const HAS_STACK: bool = false;
     /// Whether it has `failed` rows.
     const RECOVERS: bool = false;
 

@@ -10,6 +10,7 @@ use crate::emit::shared::printer::{Printer, number};
 use crate::emit::types::storage::{self, Field};
 use crate::emit::types::{defaults, next};
 use crate::model::Level;
+use crate::threshold::MOST_COPIED_STATES;
 
 pub fn methods(p: &Printer) -> TokenStream {
     let methods = p.inherent_impl([
@@ -78,6 +79,11 @@ fn drivers(p: &Printer) -> TokenStream {
     let (context, param, arg) = (&p.context, &p.context.public.param, &p.context.rules.arg);
     let (outcome, report) = (quote!(__fsm::Outcome<#id, #event>), quote!(__fsm::Report));
     let forced = next::forced(p, &quote!(state));
+    let is_small = p.tree.states.len() <= MOST_COPIED_STATES && !p.tree.has_regions;
+    let tick = match is_small && p.slots.has_moments && !p.machine.syntax.is_async {
+        true => "tick_by_leaf",
+        false => "tick",
+    };
     let [start, send, tick, settle, apply, force] = [
         (quote!(start(&mut self, #param)), None, "start", None),
         (
@@ -89,7 +95,7 @@ fn drivers(p: &Printer) -> TokenStream {
         (
             quote!(tick(&mut self, dt: #time, #param)),
             Some(&report),
-            "tick",
+            tick,
             Some(quote!(dt)),
         ),
         (

@@ -88,7 +88,7 @@ pub fn rules_methods(p: &Printer) -> Option<TokenStream> {
 /// That of the runtime's `Chart`.
 pub fn room_method(p: &Printer) -> Option<TokenStream> {
     let errors = number(p.plan.failures.as_ref()?.most_errors);
-    let bytes = number((p.tree.states.len() + 1).div_ceil(8));
+    let bytes = number((p.tree.states.len() + 2).div_ceil(8));
     Some(quote! {
         #[inline(always)]
         fn room_for_errors<__Error>() -> impl __fsm::Room<__Error> {

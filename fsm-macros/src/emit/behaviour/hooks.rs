@@ -155,7 +155,7 @@ fn method(
     if let Some(ok) = returned {
         let block = hook.block.around(code);
         code = quote_spanned!(near(hook.word)=> let () = #block; #ok);
-        lints = Some(quote!(#lints #[allow(unreachable_code)]));
+        lints = Some(quote!(#lints #[allow(unreachable_code, clippy::diverging_sub_expression)]));
     } else if hook.code().last().is_some_and(|last| !last.is_punct(';')) {
         // Without it, the compiler would answer a stray value by suggesting a return type.
         result = Some(quote_spanned!(near(hook.word)=> -> ()));

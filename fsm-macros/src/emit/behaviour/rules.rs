@@ -27,6 +27,7 @@ pub fn rules(p: &Printer) -> TokenStream {
     let parts = [
         (polls || recovers || p.slots.queues_events()).then(|| quote!(NEEDS_LOOP)),
         p.slots.requests.then(|| quote!(HAS_REQUESTS)),
+        p.slots.stack.map(|_| quote!(HAS_STACK)),
         recovers.then(|| quote!(RECOVERS)),
     ];
     let parts = parts.iter().flatten();

@@ -259,11 +259,13 @@ pub fn rules_methods(p: &Printer) -> Option<TokenStream> {
         quote!(#id => { #call; })
     });
     let (count, id) = (scripts(p).count(), &p.names.id);
-    let breadth = (count > 1 && (p.tree.has_regions || p.tree.is_nested()))
-        .then(|| number(count))
-        .into_iter();
+    let breadth = number(if p.tree.has_regions || p.tree.is_nested() {
+        count
+    } else {
+        1
+    });
     Some(quote! {
-        #(const BREADTH: u32 = #breadth;)*
+        const BREADTH: u32 = #breadth;
 
         #[inline(always)]
         fn tend_runs(&mut self, __chore: &mut __fsm::Chore<'_, #time>, #param) { #context #(#chores)* }
