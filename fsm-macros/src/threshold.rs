@@ -23,7 +23,7 @@ pub const MOST_LISTED_OTHERS: usize = or_low(8, 1);
 pub const MOST_LISTED_LEAVES: usize = or_low(4, 1);
 
 /// Up to this many states, an optimised `tick` has a copy for each leaf. The runtime has room for no more.
-pub const MOST_COPIED_STATES: usize = or_low(if cfg!(debug_assertions) { 0 } else { 40 }, 8);
+pub const MOST_COPIED_STATES: usize = or_low(if cfg!(debug_assertions) { 0 } else { 24 }, 12);
 
 /// Up to this many moves, comparing with them all in vector registers beats a table.
 pub const MOST_COMPARED_MOVES: usize = or_low(16, 2);

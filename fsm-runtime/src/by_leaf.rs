@@ -1,7 +1,8 @@
 //! `tick`, with a copy of the shortcut for each leaf of a small machine.
 //!
 //! The timers, the rows, the scripts and the update each branch on the leaf. In a copy the optimiser
-//! knows it, and so leaves only that leaf's code, with one branch in place of four.
+//! knows it, and so leaves only that leaf's code, with one branch in place of four. Its work grows
+//! with the square of the states, hence the limit.
 
 use crate::Report;
 use crate::blocking::entry::tick;
@@ -31,5 +32,5 @@ pub fn tick_by_leaf<M: Rules<C, E>, C: ?Sized, E>(
             }
         }};
     }
-    copies!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39)
+    copies!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23)
 }

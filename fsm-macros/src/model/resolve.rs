@@ -55,6 +55,7 @@ impl<'a> Resolver<'a, '_> {
             id: 0,
             attrs: &syntax.attrs,
             head: syntax.head,
+            word_if: syntax.tokens.iter().find(|it| it.is("if")),
             source: syntax.source.tokens,
             leaves: alternatives.iter().map(|it| &it.leaves).collect(),
             alternatives,

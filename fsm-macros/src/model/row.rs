@@ -23,6 +23,7 @@ pub struct Row<'a> {
     /// The leaves that can be active while the source matches, within its own states.
     pub leaves: Leaves,
     pub trigger: &'a Trigger<'a>,
+    pub word_if: Option<&'a Token>,
     pub guard: Option<Code<'a>>,
     /// Empty in a row that breaks off before it.
     pub arrow: Code<'a>,

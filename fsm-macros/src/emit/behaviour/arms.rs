@@ -161,7 +161,7 @@ impl<'p> Heads<'p> {
         let p = self.p;
         let not = |test: TokenStream| quote!(!#test);
         // The compiler points at the test before a guard, as the reason why that must be a `bool`.
-        let word_if = near(arm.row.head.iter().find(|it| it.is("if")));
+        let word_if = near(arm.row.word_if);
         match test {
             Test::Offered(state) => {
                 let state = p.id(*state);
