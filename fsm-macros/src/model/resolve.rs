@@ -7,7 +7,6 @@ use super::bindings::{Bindings, bind_alike};
 use super::hook::Hook;
 use super::row::Row;
 use super::tree::{StateId, Tree};
-
 use crate::calls::{self, Calls};
 use crate::diagnostics::{Diagnostics, Place};
 use crate::rust::patterns::{bindings, sure_bindings, sure_field_bindings};

@@ -2,7 +2,6 @@
 
 use super::attrs::{RawAttrs, Site};
 use super::checked_type;
-
 use crate::diagnostics::Diagnostics;
 use crate::rust::Cursor;
 use crate::rust::extent::Setting;

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use super::destination::{DestinationId, Destinations};
-
 use super::slots::Slot;
 use crate::model::{
     Alternative, Condition, Finish, Lane, Leaves, Level, Row, RowId, Scope, StateId, Tree,

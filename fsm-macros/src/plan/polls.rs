@@ -6,7 +6,6 @@ use super::holds::Hold;
 use super::moments::Moments;
 use super::slots::{RowSlots, Slot, Slots};
 use crate::model::{Leaves, Machine, Row, Tree};
-
 use crate::syntax::{Code, Trigger};
 
 pub struct Polls<'m> {

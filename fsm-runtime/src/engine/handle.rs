@@ -1,7 +1,6 @@
 //! The `fsm` variable of the user's code.
 
 use super::list::List;
-
 use super::time::Time;
 use super::tree::{StateId, is_active};
 

@@ -13,7 +13,6 @@ use crate::engine::poll::Polled;
 use crate::engine::time::{Dt, Time};
 use crate::engine::timers::{Purpose, Timers};
 use crate::engine::witness::{Source, Witness, explorer};
-
 use crate::{Outcome, Report};
 
 /// Settles, then gives all of `dt` to the states that are active by then.

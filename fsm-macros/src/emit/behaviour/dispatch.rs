@@ -147,7 +147,8 @@ fn unhandled_method(p: &Printer) -> Option<TokenStream> {
         p.context.ok(quote!(__outcome)),
     );
     let function = p.function();
-    Some(quote! { #[inline(always)]
+    Some(quote! {
+        #[inline(always)]
         #function __conclude<__Next>(&mut self, __outcome: __fsm::Outcome<__Next, #event>, #(#moment,)* #param) -> #result {
             if let __fsm::Unhandled(__event) = &__outcome { #call; }
             #outcome

@@ -7,7 +7,6 @@ use crate::emit::behaviour::arms::{Heads, arrow};
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::code::parenthesised;
 use crate::emit::describe::inspect::probes;
-
 use crate::emit::shared::printer::{Printer, number};
 use crate::plan::Arm;
 use crate::rust::token;

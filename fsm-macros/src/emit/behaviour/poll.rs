@@ -8,10 +8,9 @@ use crate::emit::behaviour::blame;
 use crate::emit::behaviour::body::Body;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::runs;
-use crate::emit::shared::printer::Printer;
-
 use crate::emit::describe::inspect::probes;
 use crate::emit::shared::pieces::{self, Match};
+use crate::emit::shared::printer::Printer;
 use crate::emit::types::next;
 use crate::model::StateId;
 use crate::plan::{Arm, Begins, Hold, Pass, PollStep};
@@ -39,7 +38,8 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
         ),
     );
     let function = p.function();
-    Some(quote! { #[inline(always)]
+    Some(quote! {
+        #[inline(always)]
         #function poll(&mut self, #moment, #param) -> __fsm::Polled<#next> {
             #call.unwrap_or(__fsm::Polled::Idle)
         }

@@ -72,7 +72,8 @@ fn begin(p: &Printer) -> Option<TokenStream> {
     );
     let (function, moment) = (p.function(), p.moment_param());
     p.slots.started.then(|| {
-        quote! { #[inline(always)]
+        quote! {
+            #[inline(always)]
             fn has_started(&self) -> bool {
                 self.started
             }

@@ -8,7 +8,6 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 use crate::calls::Calls;
-
 use crate::emit::shared::attrs;
 use crate::emit::shared::context::Context;
 use crate::emit::shared::generics::Types;

@@ -3,13 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::shared::printer::Printer;
-
 use crate::emit::behaviour::moving::steps::{Ends, Steps};
 use crate::emit::behaviour::moving::store::Entering;
 use crate::emit::behaviour::moving::transition::{declare_from, signature};
 use crate::emit::shared::active::Active;
 use crate::emit::shared::pieces::Match;
+use crate::emit::shared::printer::Printer;
 use crate::emit::shared::variants::Variant;
 use crate::emit::types::next;
 use crate::plan::{Branch, DestinationId, Part, Routes, Step, To};

@@ -27,9 +27,11 @@ pub fn handle_event(p: &Printer, body: TokenStream) -> TokenStream {
     match p.machine.is_inspected {
         true => with_own_notes(
             p,
-            quote! { let __watched = __fsm::inspect::begin_event(self, &__event);
-            let __answer = { #body };
-            __fsm::inspect::end_event(self, __watched, __answer) },
+            quote! {
+                let __watched = __fsm::inspect::begin_event(self, &__event);
+                let __answer = { #body };
+                __fsm::inspect::end_event(self, __watched, __answer)
+            },
         ),
         false => body,
     }
