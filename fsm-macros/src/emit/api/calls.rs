@@ -79,6 +79,10 @@ fn drivers(p: &Printer) -> TokenStream {
     let (context, param, arg) = (&p.context, &p.context.public.param, &p.context.rules.arg);
     let (outcome, report) = (quote!(__fsm::Outcome<#id, #event>), quote!(__fsm::Report));
     let forced = next::forced(p, &quote!(state));
+    #[allow(
+        clippy::absurd_extreme_comparisons,
+        reason = "the limit is zero only in a debug build"
+    )]
     let is_small = p.tree.states.len() <= MOST_COPIED_STATES && !p.tree.has_regions;
     let tick = match is_small && p.slots.has_moments && !p.machine.syntax.is_async {
         true => "tick_by_leaf",
