@@ -1,5 +1,5 @@
 // The example game, the command and a browser. `cargo build -p fsm-inspect --bins --examples` comes first,
-// and `cargo build -p fsm-examples --examples --features fsm-runtime/inspect`.
+// and `cargo build -p fsm-examples -p fsm-tests --examples --features fsm-runtime/inspect`.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";

@@ -1,8 +1,8 @@
 // The page can be read and worked with at 1280 by 800.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import {
   EXAMPLES,
@@ -43,11 +43,11 @@ const drawn = (page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 50))));
 
 test("every example shows its lit states in text of 11 px", options, async (t) => {
-  const manifest = readFileSync(join(import.meta.dirname, "../../../examples/Cargo.toml"), "utf8");
-  const examples = [...manifest.matchAll(/^path = "(\w+)\.rs"/gm)].map(([, name]) => [
-    join(EXAMPLES, name),
-  ]);
-  assert(examples.length >= 10);
+  const examples = readdirSync(join(import.meta.dirname, "../../../examples"))
+    // The crowd is a benchmark, which would record millions of calls.
+    .filter((file) => file.endsWith(".rs") && file !== "crowd.rs")
+    .map((file) => [join(EXAMPLES, basename(file, ".rs"))]);
+  assert(examples.length >= 13);
   const { page } = await openPage(t, "file:///");
   for (const command of [...examples, [GAME, "5", "60"], [ODDITIES, "1"]]) {
     await page.goto(exportOf(t, ...command));
