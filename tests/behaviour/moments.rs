@@ -216,6 +216,27 @@ fn a_buffered_press_is_taken_only_if_its_state_ends_in_time() {
 }
 
 #[test]
+fn an_event_ages_from_the_moment_when_it_was_deferred_without_a_limit() {
+    fsm! {
+        #[fsm(time = u32)]
+        machine Rig<const BUFFER: u32>;
+        context t: Trace;
+        states { Idle, Busy { enter { fsm.raise(Press) } }, Swing, Stand }
+        events { Press }
+        transitions {
+            Idle after 1 => Busy,
+            Busy + Press => defer,
+            Busy after 1 => Swing,
+            Swing + Press => defer(BUFFER),
+            Swing after 2 => Stand,
+            Stand + Press => t.log("jump"),
+        }
+    }
+    expect::<Rig<3>, _>(12, "");
+    expect::<Rig<4>, _>(12, "jump");
+}
+
+#[test]
 fn a_stretch_sees_a_break_shorter_than_a_frame() {
     fsm! {
         #[fsm(time = u32)]

@@ -14,7 +14,11 @@ pub struct Expiry<T: Time> {
 }
 
 impl<T: Time> Expiry<T> {
-    pub const NEVER: Self = Self::new(Clock::ZERO, None);
+    /// Its age counts all the same, as a later row may give it a limit.
+    #[inline]
+    pub fn never(moment: &Moment<T>) -> Self {
+        Self::new(moment.start(), None)
+    }
 
     #[inline]
     pub fn after(limit: T, moment: &Moment<T>) -> Self {

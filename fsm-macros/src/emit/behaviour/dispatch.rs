@@ -371,7 +371,7 @@ impl<'p> Dispatch<'p> {
 fn expiry(heads: &Heads, arm: &Arm, defer: Defer) -> TokenStream {
     let Some(limit) = defer.time else {
         return if heads.p.slots.deferrals_expire {
-            quote!(__fsm::Expiry::NEVER)
+            quote!(__fsm::Expiry::never(__moment))
         } else {
             quote!(())
         };
