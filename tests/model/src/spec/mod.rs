@@ -159,7 +159,9 @@ impl Spec {
 
     /// Whether the machine has the method `elapsed()`.
     pub fn has_elapsed(&self) -> bool {
-        let is_timed = self.time.is_some() || self.clock_users().next().is_some();
+        let is_timed = self.time.is_some()
+            || self.clock_users().next().is_some()
+            || self.states.iter().any(|it| it.asks_for_clock);
         is_timed && !self.has_regions()
     }
 
