@@ -155,3 +155,21 @@ fn a_row_keeps_the_event_only_from_the_scripts_of_its_own_leaves() {
     assert_eq!(send(StageEvent::Later, "right"), Deferred);
     send(StageEvent::Rest, "play left");
 }
+
+#[test]
+fn accepts_leaves_the_event_to_the_second_source_of_a_row_that_defers() {
+    fsm! {
+        #[fsm(accepts)]
+        machine Stage;
+        context t: Trace;
+        regions { Left, Right { script { wait + Nod; t.log("right"); } } }
+        events { Nod }
+        transitions { Left | Right + Nod => defer }
+    }
+    let (mut m, t) = (Stage::new(), &mut Trace::default());
+    m.settle(t);
+    assert!(m.accepts(StageEvent::Nod, t));
+    m.send(StageEvent::Nod, t);
+    m.settle(t);
+    t.expect("right");
+}

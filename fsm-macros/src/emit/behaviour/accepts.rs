@@ -22,7 +22,7 @@ pub fn method(p: &Printer) -> TokenStream {
     // The guards would repeat any error that they have.
     for pass in p.plan.events.iter().filter(|_| !p.has_errors) {
         let mut heads = Heads::new(p, pass, true);
-        let mut arms = TokenStream::new();
+        let (mut arms, mut has_notes) = (TokenStream::new(), false);
         for arm in &pass.arms {
             let ((sources, first), event) = (heads.sources(arm), event_patterns(p, arm.row));
             let attrs = heads.attrs(arm);
@@ -34,15 +34,20 @@ pub fn method(p: &Printer) -> TokenStream {
             let defers = arm.row.body.defer.is_some();
             let note =
                 (defers && arm.sharing.passes_on()).then(|| quote!({ __taken |= #lanes; false }));
-            has_deferred |= note.is_some();
+            // The arm that matches ends its `match`, so the row's other sources keep their leaves.
+            let end =
+                (note.is_some()).then(|| quote!((_, __event) if __taken != __earlier => __event,));
+            has_notes |= note.is_some();
+            has_deferred |= has_notes;
             let (guard, answer) = (
                 heads.guard(arm, first, own_tests(arm), note),
                 if defers { &no } else { &yes },
             );
-            arms.extend(quote!(#attrs (#(#sources)|*, #event) #guard => return #answer,));
+            arms.extend(quote!(#attrs (#(#sources)|*, #event) #guard => return #answer, #end));
         }
         let (before, states) = heads.finish();
-        passes.extend(quote!(#before let __event = match (#states, __event) { #arms (_, __event) => __event };));
+        let earlier = has_notes.then(|| quote!(let __earlier = __taken;));
+        passes.extend(quote!(#before #earlier let __event = match (#states, __event) { #arms (_, __event) => __event };));
     }
     passes.extend(
         listeners::would_take(p, has_deferred).map(|test| quote!(if #test { return #yes; })),
