@@ -12,6 +12,7 @@ use super::rules::Rules;
 use super::{methods, nested, paced, with_own_notes};
 use crate::engine::moment::Moment;
 use crate::engine::order::{self, Ran};
+use crate::engine::poll::seldom;
 use crate::engine::witness::Witness;
 use crate::inspect::generated::begin_tick;
 use crate::{Outcome, Report};
@@ -24,15 +25,12 @@ pub async fn tick<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
 ) -> Report {
     if may_be_on() {
-        unlikely();
+        // With `#[cold]`, `watched_tick` itself would be optimised for size.
+        seldom();
         return with_own_notes(watched_tick(machine, dt, context)).await;
     }
     methods::tick(machine, dt, context, Witness::NOBODY).await
 }
-
-/// Marks a branch as rare. On `watched_tick` itself, that would have it optimised for size.
-#[cold]
-fn unlikely() {}
 
 #[paced]
 #[inline(never)]
