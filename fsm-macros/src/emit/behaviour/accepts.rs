@@ -9,7 +9,7 @@ use crate::emit::behaviour::event_patterns::event_patterns;
 use crate::emit::behaviour::listeners;
 use crate::emit::shared::active::lanes_literal;
 use crate::emit::shared::printer::Printer;
-use crate::plan::mask;
+use crate::plan::{Arm, mask};
 
 pub fn method(p: &Printer) -> TokenStream {
     if p.machine.options().accepts.is_none() {
@@ -22,7 +22,7 @@ pub fn method(p: &Printer) -> TokenStream {
     // The guards would repeat any error that they have.
     for pass in p.plan.events.iter().filter(|_| !p.has_errors) {
         let mut heads = Heads::new(p, pass, true);
-        let (mut arms, mut has_notes) = (TokenStream::new(), false);
+        let mut arms = TokenStream::new();
         for arm in &pass.arms {
             let ((sources, first), event) = (heads.sources(arm), event_patterns(p, arm.row));
             let attrs = heads.attrs(arm);
@@ -32,13 +32,11 @@ pub fn method(p: &Printer) -> TokenStream {
                 .chain(has_deferred.then(|| quote!(__taken & #lanes == 0)));
             let first = first.reduce(|first, second| quote!(#first && #second));
             let defers = arm.row.body.defer.is_some();
-            let note =
-                (defers && arm.sharing.passes_on()).then(|| quote!({ __taken |= #lanes; false }));
+            let is_shared = defers_beside_others(arm);
+            has_deferred |= is_shared;
+            let note = is_shared.then(|| quote!({ __taken |= #lanes; false }));
             // The arm that matches ends its `match`, so the row's other sources keep their leaves.
-            let end =
-                (note.is_some()).then(|| quote!((_, __event) if __taken != __earlier => __event,));
-            has_notes |= note.is_some();
-            has_deferred |= has_notes;
+            let end = is_shared.then(|| quote!((_, __event) if __taken != __earlier => __event,));
             let (guard, answer) = (
                 heads.guard(arm, first, own_tests(arm), note),
                 if defers { &no } else { &yes },
@@ -46,7 +44,11 @@ pub fn method(p: &Printer) -> TokenStream {
             arms.extend(quote!(#attrs (#(#sources)|*, #event) #guard => return #answer, #end));
         }
         let (before, states) = heads.finish();
-        let earlier = has_notes.then(|| quote!(let __earlier = __taken;));
+        let earlier = pass
+            .arms
+            .iter()
+            .any(defers_beside_others)
+            .then(|| quote!(let __earlier = __taken;));
         passes.extend(quote!(#before #earlier let __event = match (#states, __event) { #arms (_, __event) => __event };));
     }
     passes.extend(
@@ -69,4 +71,9 @@ pub fn method(p: &Printer) -> TokenStream {
             #snapshot #taken #passes #no
         }
     }
+}
+
+/// Whether it defers a copy, and leaves the event to other regions.
+fn defers_beside_others(arm: &Arm) -> bool {
+    arm.row.body.defer.is_some() && arm.sharing.passes_on()
 }
