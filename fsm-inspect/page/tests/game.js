@@ -90,7 +90,16 @@ export async function openPage(test, address) {
   return { page, sees, press };
 }
 
-/** @param {import("playwright-core").Page} page */
+/**
+ * The call on show. The one before stays until a chosen call has been loaded, so this waits for that.
+ * @param {import("playwright-core").Page} page
+ * @returns {Promise<number>}
+ */
 export async function callShown(page) {
-  return Number(await page.locator("#bands").getAttribute("aria-valuenow"));
+  const settled = await page.waitForFunction(() => {
+    const chosen = new URLSearchParams(location.hash.slice(1)).get("call");
+    const shown = document.querySelector("#bands").ariaValueNow;
+    return (chosen ?? shown) === shown && Number(shown);
+  });
+  return settled.jsonValue();
 }

@@ -92,25 +92,28 @@ test("the page halts, steps and orders the game, and closing it lets go", option
 });
 
 test("10,000 agents are counted and can be inspected", options, async (t) => {
-  const { address, game } = await startGame(t, 10_000);
+  const { address, nextSecond, game } = await startGame(t, 10_000);
   const { page, sees, press } = await openPage(t, address);
   await sees("#machines", "Soldier10,000");
   await sees("#members", "and 9,900 more");
   await page.getByLabel("Find an instance").fill("#9000");
   await press(/^#9000/);
   await sees("#why .row", "_ if body.hp == 0");
-  // Those that were on their way when it was opened are not all kept.
-  const opened = await callShown(page);
-  page.setDefaultTimeout(options.timeout);
-  await page.waitForFunction(
-    (call) => document.querySelector("#bands").ariaValueNow > call,
-    opened + 300,
-  );
+  const hears = (call) =>
+    page.waitForFunction((call) => document.querySelector("#bands").ariaValueMax > call, call, {
+      timeout: options.timeout / 2,
+    });
+  // Every call is kept from now on. The page may lag far behind, so the game says when that is.
+  const [second] = await nextSecond();
+  await hears(60 * Number(second.split(" ").at(-1)) + 250);
   await page.locator("h3").click();
   await page.keyboard.press("ArrowLeft");
-  await sees("#status", /back \(/);
   const last = await callShown(page);
+  // The newest calls come from several threads, and may have gaps at first.
+  await hears(last + 20);
+  await sees("#status", /back \(/);
   for (let step = 0; step < 200; step++) await page.keyboard.press("ArrowLeft");
+  assert.equal(await callShown(page), last - 200);
   await sees("#why", `call ${last - 200}`);
   game.kill();
   await sees("#status", "No answer");
