@@ -500,6 +500,101 @@ fn an_event_deferred_for_no_time_lasts_through_its_moment() {
 }
 
 #[test]
+fn an_event_deferred_for_no_time_lasts_however_the_frames_round() {
+    fsm! {
+        machine Door;
+        context knocks: u32;
+        states { Shut, Ajar { enter { fsm.raise(Knock) } }, Open }
+        events { Knock, Push }
+        transitions {
+            Shut after 1.0 => Ajar,
+            Ajar + Knock => defer(0.0),
+            Ajar + Push => Open,
+            Open + Knock => *knocks += 1,
+        }
+    }
+    for rate in RATES.into_iter().chain([1000]) {
+        for (extra_frames, expected) in [(0, 1), (1, 0)] {
+            let mut knocks = 0;
+            let mut m = play(Door::new(), &mut knocks, 1, rate);
+            for _ in 0..extra_frames {
+                m.tick(1.0 / rate as f32, &mut knocks);
+            }
+            m.send(DoorEvent::Push, &mut knocks);
+            assert_eq!(knocks, expected, "{rate} Hz, {extra_frames} frames late");
+        }
+    }
+}
+
+#[test]
+fn done_begins_in_the_present_if_only_a_state_that_it_does_not_await_finished_at_the_moment() {
+    fsm! {
+        #[fsm(time = u32)]
+        machine Hero;
+        context gives_up: bool;
+        states {
+            Quest {
+                states { Task { states { Walk, final Arrive } }, final Reward }
+            },
+            Rest,
+        }
+        events { Claim }
+        transitions {
+            Walk after 1 => Arrive,
+            Arrive + Claim => Reward,
+            Quest & Arrive if *gives_up => { fsm.finish(); if fsm.elapsed() > 9 { return Walk; } },
+            Quest done => Rest,
+            Rest after 3 => Quest,
+        }
+    }
+    let mut m = Hero::new();
+    m.tick(3, &mut true);
+    m.settle(&mut true);
+    assert_eq!((m.id(), m.elapsed()), (HeroStateId::Rest, 0));
+}
+
+#[test]
+fn a_timer_that_a_cut_call_never_polled_hands_on_nothing_when_it_changes_later() {
+    #[derive(Default)]
+    struct World {
+        is_broken: bool,
+        patience: u32,
+    }
+    fn probe(world: &World) -> Result<bool, ()> {
+        if world.is_broken { Err(()) } else { Ok(false) }
+    }
+    fsm! {
+        #[fsm(time = u32)]
+        machine Guard;
+        context world: World;
+        error ();
+        states { Watch { is_bored: bool = false }, Stroll, Fight }
+        events { Yawn }
+        transitions {
+            Watch if probe(world)? => Fight,
+            Watch after world.patience => Stroll,
+            Watch { is_bored: true } after 2 => Stroll,
+            Watch { is_bored } + Yawn => *is_bored = true,
+            Stroll after 50 => Watch,
+        }
+    }
+    for is_by_pattern in [false, true] {
+        let (mut m, world) = (Guard::new(), &mut World::default());
+        world.patience = 100;
+        m.tick(10, world).unwrap();
+        world.is_broken = true;
+        assert_eq!(m.settle(world), Err(()));
+        world.is_broken = false;
+        match is_by_pattern {
+            true => _ = m.send(GuardEvent::Yawn, world).unwrap(),
+            false => world.patience = 2,
+        }
+        m.settle(world).unwrap();
+        assert_eq!((m.id(), m.elapsed()), (GuardStateId::Stroll, 0));
+    }
+}
+
+#[test]
 fn a_row_fires_for_each_region_that_one_step_has_finished() {
     fsm! {
         context cheers: u32;

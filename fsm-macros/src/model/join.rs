@@ -45,10 +45,9 @@ pub struct Join {
 }
 
 impl Join {
-    /// The states that may finish those that it waits for, and the others that it names.
-    pub fn causes(&self) -> impl Iterator<Item = StateId> + '_ {
-        let inner = self.derived.iter().flat_map(|(_, finish)| finish.states());
-        self.others.iter().copied().chain(inner)
+    /// The states that may finish those that it waits for.
+    pub fn inner_causes(&self) -> impl Iterator<Item = StateId> + '_ {
+        self.derived.iter().flat_map(|(_, finish)| finish.states())
     }
 
     pub fn derived(&self, state: Scope) -> Option<&Finish> {

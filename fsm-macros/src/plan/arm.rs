@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::destination::{DestinationId, Destinations};
-use super::slots::Slot;
+use super::slots::{JustFinished, Slot};
 use crate::model::{
     Alternative, Condition, Finish, Lane, Leaves, Level, Row, RowId, Scope, StateId, Tree,
 };
@@ -119,6 +119,11 @@ pub enum Test<'m> {
         length: Length<'m>,
         held: Option<Slot>,
         seen: Option<Slot>,
+    },
+    /// Never holds, and lists a timer whose pattern may not fit.
+    ListMiss {
+        clock: Slot,
+        seen: Slot,
     },
     /// The loop has asked for work too.
     WantsWork,
@@ -340,9 +345,12 @@ pub enum Begins {
     InPresent,
     /// At the moment, if its timer ran out there or something there has freed it.
     WithTimer,
-    /// At the moment if one of these bits says that a state `finished` there, or if it
-    /// `follows` whatever else began there.
-    After { finished: Vec<Slot>, follows: bool },
+    /// At the moment if one of these states `finished` there, or if it `follows` whatever else
+    /// began there.
+    After {
+        finished: Vec<JustFinished>,
+        follows: bool,
+    },
 }
 
 /// What tells whether a state had been entered by a moment.

@@ -34,7 +34,7 @@ pub use refusals::Refusal;
 pub use rivals::rivals;
 pub use routes::{Branch, Routes};
 pub use script::{Check, Instruction, Mistake, Script, Segment, Wait};
-pub use slots::{LevelSlots, ScriptSlots, Slot, Slots};
+pub use slots::{JustFinished, LevelSlots, ScriptSlots, Slot, Slots};
 pub use step::{Action, Step};
 pub use steps::{Stage, entering, exiting, stages};
 pub use store::{Reset, SUSPENDED_FIELDS};

@@ -57,6 +57,7 @@ impl<'p> Moments<'p> {
     /// Completes an arm that has its other tests.
     pub fn plan(&self, arm: &mut Arm) {
         if arm.is_note {
+            arm.listings.extend(self.miss_listing(arm));
             return;
         }
         arm.begins = self.begins(arm);
@@ -108,9 +109,16 @@ impl<'p> Moments<'p> {
                 follows: true,
             },
             Trigger::Done(_) => {
-                let others = source.join.causes().map(|it| tree.level(it));
-                let levels = others.chain((!source.join.skips_own).then_some(arm.level));
-                let finished = levels.filter_map(|level| self.slots.level(level).finished_now);
+                let named = source.join.others.iter().map(|it| tree.level(*it));
+                let named: Vec<_> = named
+                    .chain((!source.join.skips_own).then_some(arm.level))
+                    .collect();
+                let inner = (source.join.inner_causes())
+                    .filter(|it| !named.contains(&tree.level(*it)))
+                    .map(|it| (tree.level(it), Some(it)));
+                let causes = named.iter().map(|level| (*level, None)).chain(inner);
+                let finished =
+                    causes.filter_map(|(level, state)| self.slots.just_finished(level, state));
                 let waits_for_more =
                     |(it, _): &(&Alternative, _)| !it.conditions.is_empty() || it.can_miss(tree);
                 Begins::After {
@@ -122,6 +130,16 @@ impl<'p> Moments<'p> {
             }
             _ => Begins::InPresent,
         }
+    }
+
+    fn miss_listing<'m>(&self, arm: &Arm<'m>) -> Option<Vec<Test<'m>>> {
+        let [Test::Miss { clock, seen }] = arm.tests[..] else {
+            return None;
+        };
+        let drawn = self.slots.row(arm.row.id, arm.level).drawn;
+        let is_drawn = drawn.map(|(drawn, _)| Test::Marked(drawn));
+        let list = Test::ListMiss { clock, seen };
+        Some(is_drawn.into_iter().chain([list]).collect())
     }
 
     fn timer_listings<'m>(&self, arm: &Arm<'m>) -> Vec<Vec<Test<'m>>> {

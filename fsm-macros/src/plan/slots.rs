@@ -18,6 +18,15 @@ pub struct Slot {
     pub name: usize,
 }
 
+/// Whether a state finished at the moment at hand.
+#[derive(Clone, Copy, PartialEq)]
+pub struct JustFinished {
+    /// All the states of its level share it.
+    pub bit: Slot,
+    /// The state, unless it is known to be active.
+    pub if_active: Option<StateId>,
+}
+
 #[derive(Default)]
 pub struct Slots {
     /// Every slot, with what the expansion calls it.
@@ -351,6 +360,11 @@ impl Slots {
         &self.levels[&level]
     }
 
+    pub fn just_finished(&self, level: Level, if_active: Option<StateId>) -> Option<JustFinished> {
+        let bit = self.level(level).finished_now?;
+        Some(JustFinished { bit, if_active })
+    }
+
     /// For the alternatives of a row whose own states are on this level.
     pub fn row(&self, row: RowId, level: Level) -> RowSlots {
         self.rows.get(&(row, level)).copied().unwrap_or_default()
@@ -500,7 +514,8 @@ fn tenants<'m>(machine: &'m Machine<'m>) -> BTreeMap<Level, Tenants<'m>> {
             if has_trigger && tenants.rows.last().is_none_or(|last| last.id != row.id) {
                 tenants.rows.push(row);
             }
-            for other in alternative.join.causes() {
+            let join = &alternative.join;
+            for other in join.others.iter().copied().chain(join.inner_causes()) {
                 all.entry(tree.level(other)).or_default().finishes = true;
             }
         }

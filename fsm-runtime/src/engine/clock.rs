@@ -21,6 +21,8 @@ pub trait Clock: Copy + PartialOrd + Measure {
     const ZERO: Self;
     /// Where clocks stop.
     const MAX: Self;
+    /// So short a time may be only the rounding in a sum of `dt`s. It is the slack of one second.
+    const ROUNDING: Self = Self::ZERO;
 
     fn plus(self, other: Self) -> Self;
 
@@ -83,6 +85,7 @@ impl fmt::Debug for Seconds {
 impl Clock for Seconds {
     const ZERO: Self = Self(0.0);
     const MAX: Self = Self(f64::MAX);
+    const ROUNDING: Self = Self(f64::ROUNDING);
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
@@ -104,6 +107,7 @@ impl Clock for Seconds {
 impl Clock for f64 {
     const ZERO: Self = 0.0;
     const MAX: Self = f64::MAX;
+    const ROUNDING: Self = 1.0 / SLACK_DIVISOR as f64;
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
@@ -152,6 +156,7 @@ impl Clock for u64 {
 
 impl Clock for Duration {
     exact_clock_items!(Duration::ZERO);
+    const ROUNDING: Self = Duration::from_nanos(1_000_000_000 / SLACK_DIVISOR as u64);
 
     #[inline]
     fn less_slack(self) -> Self {

@@ -35,15 +35,17 @@ impl<T: Time> Expiry<T> {
         self.limit
     }
 
-    /// A limit of zero lasts until some time has passed.
+    /// Its limit, if that counted `lag` ago. A limit of zero lasts until some time has passed, and
+    /// a moment that only rounding puts before the end of a frame is no earlier than that end.
     #[inline(always)]
-    fn running_limit(&self) -> Option<T::Clock> {
-        Some(self.limit?.widen()).filter(|limit| *limit > Clock::ZERO || self.age > Clock::ZERO)
+    fn running_limit(&self, lag: T::Clock) -> Option<T::Clock> {
+        Some(self.limit?.widen())
+            .filter(|limit| *limit > Clock::ZERO || self.age.minus(lag) > Clock::ROUNDING)
     }
 
     #[inline(always)]
     fn had_run_out(&self, lag: T::Clock) -> bool {
-        (self.running_limit())
+        (self.running_limit(lag))
             .is_some_and(|limit| self.age > lag && self.age.had_reached(limit, lag))
     }
 }
@@ -101,7 +103,8 @@ impl<E, T: Time, R: Owner, const N: usize, const BYTES: usize, const ROOM: usize
     #[inline(always)]
     pub fn list_limits(&self, timers: &mut Timers<T>, depth: u16) {
         for kept in self.kept.items() {
-            if let Some(limit) = kept.expiry.running_limit().filter(|_| kept.depth == depth) {
+            let limit = kept.expiry.running_limit(Clock::ZERO);
+            if let Some(limit) = limit.filter(|_| kept.depth == depth) {
                 timers.add(kept.expiry.age, limit);
             }
         }

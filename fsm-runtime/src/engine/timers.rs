@@ -93,7 +93,17 @@ impl<T: Time> Timers<T> {
     #[inline(always)]
     pub fn seen_row(&mut self, clock: T::Clock, length: T, seen: &mut T::Clock) -> bool {
         let length = length.as_length().widen();
-        if !seen.had_reached(length, Clock::ZERO) && self.add(clock, length) {
+        if !seen.had_reached(length, Clock::ZERO) {
+            self.add(clock, length);
+        }
+        self.pass_over(clock, seen)
+    }
+
+    /// For such a row, even if its pattern doesn't fit. A call that was cut short may not have polled
+    /// it, and a later change must not give it a moment from before that call.
+    #[inline(always)]
+    pub fn pass_over(&mut self, clock: T::Clock, seen: &mut T::Clock) -> bool {
+        if matches!(self.purpose, Purpose::UseUp) {
             *seen = clock;
         }
         self.has_answer()

@@ -214,6 +214,10 @@ impl<'p> Heads<'p> {
                     (None, None) => quote!(__timers.row(#clock, #length)),
                 }
             }
+            Test::ListMiss { clock, seen } => {
+                let (clock, seen) = (p.clock(*clock), p.clock(*seen));
+                quote!(__timers.pass_over(#clock, &mut #seen))
+            }
             Test::HasRunOut { clock, length } => {
                 let (clock, length) = (p.clock(*clock), self.length(arm, *clock, *length));
                 quote!(__timers.due(#clock, #length))
@@ -285,7 +289,7 @@ impl<'p> Heads<'p> {
         }
     }
 
-    fn active(&self) -> Active<'p> {
+    pub fn active(&self) -> Active<'p> {
         match self.scrutinee.borrows_leaf() {
             true => self.p.snapshot(),
             false => self.p.now(),

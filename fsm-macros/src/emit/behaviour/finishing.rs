@@ -6,6 +6,7 @@ use quote::quote;
 use crate::emit::shared::active::Active;
 use crate::emit::shared::printer::Printer;
 use crate::model::{Finish, Finishing};
+use crate::plan::JustFinished;
 
 /// An expression that can stand beside `&&`.
 pub fn test(p: &Printer, active: &Active, finish: &Finish) -> TokenStream {
@@ -30,6 +31,13 @@ pub fn test(p: &Printer, active: &Active, finish: &Finish) -> TokenStream {
     }
 }
 
+/// An expression that can stand beside `||`.
+pub fn just_finished(p: &Printer, active: &Active, cause: JustFinished) -> TokenStream {
+    let is_active = cause.if_active.map(|state| active.has(state));
+    let tests = is_active.into_iter().chain([p.is_marked(cause.bit)]);
+    quote!(#(#tests)&&*)
+}
+
 /// The methods of the runtime's trait.
 pub fn method(p: &Printer) -> Option<TokenStream> {
     let finish = Finishing::new(p.machine).derived(None, p.tree)?;
@@ -39,9 +47,9 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
         Some(test(p, &p.now(), &finish)),
     ];
     let tests = tests.into_iter().flatten();
-    let levels = finish.states().into_iter().map(|it| p.tree.level(it));
-    let bits = levels.filter_map(|level| p.slots.level(level).finished_now);
-    let bits: Vec<_> = bits.map(|bit| p.is_marked(bit)).collect();
+    let causes = (finish.states().into_iter())
+        .filter_map(|it| p.slots.just_finished(p.tree.level(it), Some(it)));
+    let bits: Vec<_> = causes.map(|it| just_finished(p, &p.now(), it)).collect();
     let just = (p.tree.has_regions && !bits.is_empty())
         .then(|| quote!(#[inline] fn has_just_finished(&self) -> bool { #(#bits)||* }));
     Some(quote!(#[inline] fn has_finished(&self) -> bool { #(#tests)&&* } #just))

@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use crate::emit::behaviour::arms::{Heads, arrow, hold};
 use crate::emit::behaviour::blame;
 use crate::emit::behaviour::body::Body;
+use crate::emit::behaviour::finishing;
 use crate::emit::behaviour::moving::change;
 use crate::emit::behaviour::runs;
 use crate::emit::describe::inspect::probes;
@@ -153,7 +154,7 @@ fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
             p,
             arm.row,
             "Taken",
-            begun(p, arm, Body::new(p, arm).attempt()),
+            begun(heads, arm, Body::new(p, arm).attempt()),
         )
     };
     if let Some(is_holding) = arm.holds.map(hold) {
@@ -165,7 +166,7 @@ fn arm<'p>(heads: &mut Heads<'p>, arm: &'p Arm<'p>) -> TokenStream {
 }
 
 /// The body, after the statement that says when its step begins.
-fn begun(p: &Printer, arm: &Arm, body: TokenStream) -> TokenStream {
+fn begun(heads: &Heads, arm: &Arm, body: TokenStream) -> TokenStream {
     let body = match arm.polls_again {
         true => quote!({ __moment.poll_again(); #body }),
         false => body,
@@ -174,7 +175,9 @@ fn begun(p: &Printer, arm: &Arm, body: TokenStream) -> TokenStream {
         Begins::InPresent => return body,
         Begins::WithTimer => quote!(__moment.begin_timer();),
         Begins::After { finished, follows } => {
-            let finished = finished.iter().map(|slot| p.is_marked(*slot));
+            let finished = finished
+                .iter()
+                .map(|it| finishing::just_finished(heads.p, &heads.active(), *it));
             let causes: Vec<_> = finished
                 .chain(follows.then(|| quote!(__moment.is_stirred())))
                 .collect();

@@ -172,7 +172,7 @@ impl<'a> Interpreter<'a> {
         self.fire(attempt, is_timely)
     }
 
-    /// The `after` and `for` rows that have yet to be found due: each with when it began, and its length.
+    /// The `after` and `for` rows that are counting: each with when it began, and its length.
     fn running_timers(&mut self) -> Vec<(Attempt<'a>, Date, Ticks)> {
         let attempts = (0..self.spec.rows.len()).flat_map(|index| self.polled_attempts(index));
         let attempts: Vec<_> = attempts.collect();
@@ -185,31 +185,33 @@ impl<'a> Interpreter<'a> {
                 Trigger::For(delay) if self.source_matches(attempt) => (delay, marks.stretch?),
                 _ => return None,
             };
-            if marks.used_up || !self.patterns_fit(attempt) {
+            if marks.used_up {
                 return None;
             }
             let length = match is_read_once(attempt.row, delay) {
                 true => marks.drawn?,
                 false => self.read(delay).ok()?,
             };
-            (marks.last_seen < length).then_some((attempt, began, length))
+            Some((attempt, began, length))
         };
         attempts.into_iter().filter_map(running).collect()
     }
 
+    /// Of those that have yet to be found due.
     pub(super) fn timer_deadlines(&mut self) -> Vec<Date> {
-        let timers = self.running_timers().into_iter();
-        timers
+        let mut timers = self.running_timers();
+        timers.retain(|&(attempt, _, length)| {
+            self.patterns_fit(attempt) && self.marks(attempt).last_seen < length
+        });
+        (timers.into_iter())
             .map(|(_, began, length)| began + Date::from(length))
             .collect()
     }
 
-    /// Those that have run out are then only overdue.
+    /// Whatever has run out by now, or is later found to have, is then only overdue.
     pub(super) fn use_up_timers(&mut self) {
-        for (attempt, began, length) in self.running_timers() {
-            if began + Date::from(length) <= self.now {
-                self.marks(attempt).last_seen = self.time_since(began);
-            }
+        for (attempt, began, _) in self.running_timers() {
+            self.marks(attempt).last_seen = self.time_since(began);
         }
     }
 
