@@ -8,7 +8,7 @@ use core::mem::{forget, take};
 
 use super::paced;
 use super::rules::Rules;
-use super::step::{dispatch, is_settled, poll, rare_timers, tend, timers};
+use super::step::{dispatch, has_backlog, is_settled, poll, rare_timers, tend, timers};
 use crate::engine::clock::Clock;
 use crate::engine::moment::Moment;
 use crate::engine::next::{Moved, Next};
@@ -137,7 +137,7 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     }
 
     #[inline(always)]
-    async fn update(&mut self, machine: &mut M, context: &mut C, mut dt: M::Time) {
+    pub async fn update(&mut self, machine: &mut M, context: &mut C, mut dt: M::Time) {
         if !dt.is_usual() {
             seldom();
             if !dt.is_valid() {
@@ -239,7 +239,7 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
 
     #[inline(always)]
     pub async fn handle_events(&mut self, machine: &mut M, context: &mut C) {
-        if machine.has_waiting_event() || M::has_failure(context) {
+        if has_backlog(machine, context) {
             self.take_steps(machine, context, false).await;
         }
     }
@@ -285,9 +285,23 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
         self.steps += u32::from(!is_free);
     }
 
-    /// Dispatches an event, and takes its row's target.
+    /// The loop's one copy of `dispatch_and_move`.
     #[inline(never)]
     pub async fn handle(
+        &mut self,
+        machine: &mut M,
+        context: &mut C,
+        event: E,
+        source: Source,
+    ) -> Outcome<M::Id, E> {
+        self.dispatch_and_move::<false>(machine, context, event, source)
+            .await
+    }
+
+    /// Dispatches an event, and takes its row's target. The shortcut has its routes inline, so that
+    /// the optimiser can join each row to its own.
+    #[inline(always)]
+    pub async fn dispatch_and_move<const IS_SHORTCUT: bool>(
         &mut self,
         machine: &mut M,
         context: &mut C,
@@ -307,8 +321,12 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
         match outcome.take_target() {
             Ok(next) => {
                 self.moment.has_refusal |= next.has_refusal();
-                self.follow(machine, context, next).await;
-                Outcome::Stay
+                if IS_SHORTCUT {
+                    self.follow_inline(machine, context, next).await;
+                } else {
+                    self.follow(machine, context, next).await;
+                }
+                Outcome::Stay.ending_in(self.leaf)
             }
             Err(outcome) => outcome,
         }
@@ -347,6 +365,11 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     /// Takes a row's target by its route. It is out of line, so that the hooks are copied once.
     #[inline(never)]
     async fn follow(&mut self, machine: &mut M, context: &mut C, next: M::Next) {
+        self.follow_inline(machine, context, next).await;
+    }
+
+    #[inline(always)]
+    async fn follow_inline(&mut self, machine: &mut M, context: &mut C, next: M::Next) {
         let moved = machine.follow(next, &mut self.moment, context).await;
         self.count(machine, moved);
     }
@@ -374,7 +397,7 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     }
 
     #[inline(always)]
-    fn is_cut_short(&self, context: &C) -> bool {
+    pub fn is_cut_short(&self, context: &C) -> bool {
         self.report.hit_limit()
             || Self::RUNS_OTHERS && self.moment.nested_report.hit_limit()
             || M::has_failed(context)

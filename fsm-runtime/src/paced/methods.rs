@@ -6,13 +6,13 @@
 use super::call::{Call, Polling};
 use super::paced;
 use super::rules::Rules;
-use super::step::{dispatch, is_settled, poll, timers};
+use super::step::{has_backlog, is_settled, poll, timers};
 use crate::engine::moment::Moment;
 use crate::engine::next::Next;
 use crate::engine::poll::Polled;
-use crate::engine::time::{Dt, Time};
+use crate::engine::time::Time;
 use crate::engine::timers::{Purpose, Timers};
-use crate::engine::witness::{Source, Witness, explorer};
+use crate::engine::witness::{Source, Witness};
 use crate::{Outcome, Report};
 
 /// Settles, then gives all of `dt` to the states that are active by then.
@@ -49,24 +49,15 @@ async fn settle_and_update<M: Rules<C, E>, C: ?Sized, E>(
     if matches!(dt, Some(dt) if !dt.is_usual()) || !is_up_to_date(machine, context) {
         return without_shortcut(machine, context, dt, witness).await;
     }
-    let mut moment = Moment::present();
-    let polled = poll(machine, &mut moment, context, witness).await;
-    if !is_settled(&polled, machine, &moment, context)
-        || moment.has_refusal
-        || moment.nested_report.hit_limit()
-        || M::has_failed(context)
-    {
-        return after_first_poll(machine, context, dt, polled, moment, witness).await;
+    let mut call = Call::<M, C, E>::new(witness);
+    let polled = poll(machine, &mut call.moment, context, witness).await;
+    if !is_settled(&polled, machine, &call.moment, context) || call.is_cut_short(context) {
+        return after_first_poll(machine, context, dt, polled, call.moment, witness).await;
     }
     if let Some(dt) = dt {
-        machine.update(Dt(dt), context).await;
-        if M::has_failure(context) {
-            let mut call = Call::new(witness);
-            call.recover(machine, context).await;
-            return call.report();
-        }
+        call.update(machine, context, dt).await;
     }
-    Report::NOTHING
+    call.report()
 }
 
 #[paced]
@@ -117,23 +108,12 @@ pub async fn send<M: Rules<C, E>, C: ?Sized, E>(
     } else if !is_up_to_date(machine, context) {
         return send_late(machine, event, context, witness).await;
     }
-    let moment = &mut Moment::present();
-    let outcome = dispatch(machine, event, Source::Sent, moment, context, witness).await;
-    let outcome = match outcome.take_target() {
-        Ok(next) => {
-            explorer::note_trouble(Report::NOTHING, next.has_refusal());
-            let moved = machine.follow(next, moment, context).await;
-            witness.moved(machine);
-            explorer::note_states(machine);
-            Outcome::Goto(moved.to)
-        }
-        Err(outcome) => outcome,
-    };
-    explorer::note_trouble(
-        moment.nested_report,
-        moment.has_refusal || matches!(outcome, Outcome::Refused),
-    );
-    if M::NEEDS_LOOP && (machine.has_waiting_event() || M::has_failure(context)) {
+    let mut call = Call::new(witness);
+    let outcome = call
+        .dispatch_and_move::<true>(machine, context, event, Source::Sent)
+        .await;
+    call.note_trouble();
+    if M::NEEDS_LOOP && has_backlog(machine, context) {
         return outcome.ending_in(after_event(machine, context, witness).await);
     }
     outcome

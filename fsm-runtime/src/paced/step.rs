@@ -110,10 +110,13 @@ pub fn is_settled<M: Rules<C, E>, C: ?Sized, E>(
     moment: &Moment<M::Time>,
     context: &C,
 ) -> bool {
-    matches!(polled, Polled::Idle)
-        && !moment.has_finished
-        && !machine.has_waiting_event()
-        && !M::has_failure(context)
+    matches!(polled, Polled::Idle) && !moment.has_finished && !has_backlog(machine, context)
+}
+
+/// Whether an event or an error has yet to be offered to the rows.
+#[inline(always)]
+pub fn has_backlog<M: Rules<C, E>, C: ?Sized, E>(machine: &M, context: &C) -> bool {
+    machine.has_waiting_event() || M::has_failure(context)
 }
 
 #[paced]
