@@ -455,6 +455,17 @@ mod in_regions {
     }
 
     #[test]
+    fn a_row_around_the_regions_does_not_hand_a_copy_to_one_that_took_the_event() {
+        let (mut m, mut t) = (Machine::starting_in(State::Free), Trace::default());
+        m.send(Event::Order(1), &mut t);
+        t.expect("cook-1");
+        for event in [Event::Toggle, Event::Toggle, Event::Cooked, Event::Return] {
+            m.send(event, &mut t);
+        }
+        t.expect("note-1");
+    }
+
+    #[test]
     fn copies_do_not_multiply_outside_their_regions() {
         let (mut m, mut t) = with_four_orders();
         for _ in 0..6 {

@@ -4,6 +4,7 @@ use super::expiry::{Ageing, Expiry};
 use super::list::List;
 use super::marks::Marks;
 use super::time::Time;
+use super::tree::{StateId, holds};
 use crate::Outcome;
 
 /// Up to `ROOM` kept events, oldest first. Each region that defers one has its own copy, so there
@@ -73,14 +74,28 @@ impl<T: Time, R: Owner> Offer<Expiry<T>, R> {
 /// The region that a kept event belongs to.
 pub trait Owner: Copy + PartialEq {
     const WHOLE_MACHINE: Self;
+
+    /// The inner of two, one of which holds the other.
+    fn narrower(self, other: Self) -> Self;
 }
 
 impl Owner for () {
     const WHOLE_MACHINE: Self = ();
+
+    #[inline(always)]
+    fn narrower(self, (): Self) {}
 }
 
-impl<Id: Copy + PartialEq> Owner for Option<Id> {
+impl<Id: StateId> Owner for Option<Id> {
     const WHOLE_MACHINE: Self = None;
+
+    #[inline(always)]
+    fn narrower(self, other: Self) -> Self {
+        match (self, other) {
+            (Some(outer), Some(inner)) if holds(outer, inner) => other,
+            _ => self.or(other),
+        }
+    }
 }
 
 impl<E, A: Ageing, R: Owner, const N: usize, const BYTES: usize, const ROOM: usize>
@@ -125,14 +140,6 @@ impl<E, A: Ageing, R: Owner, const N: usize, const BYTES: usize, const ROOM: usi
             None => (last, last - offer.added..last),
         };
         let has_copies = Self::HAS_COPIES && !copies.is_empty();
-        if has_copies {
-            // Or copies would multiply each time that they pass through a row around their regions.
-            let mut others = self.kept.0[copies.clone()].iter_mut().flatten();
-            if let Some(twin) = others.find(|other| other.region == region) {
-                twin.expiry = expiry;
-                return Outcome::Deferred;
-            }
-        }
         let is_new = offer.gap.is_none() && !has_copies;
         if last >= N || is_new && Self::HAS_COPIES && self.events() >= ROOM {
             return Outcome::Unhandled(event);
@@ -140,7 +147,8 @@ impl<E, A: Ageing, R: Owner, const N: usize, const BYTES: usize, const ROOM: usi
         let kept = Kept {
             event,
             expiry,
-            region,
+            // A row around its region must not hand it to the others, which have had it.
+            region: offer.owner().narrower(region),
             depth,
             is_retried: false,
             is_copy: has_copies && place > copies.start,

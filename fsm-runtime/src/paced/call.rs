@@ -322,7 +322,8 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
             Ok(next) => {
                 self.moment.has_refusal |= next.has_refusal();
                 if IS_SHORTCUT {
-                    self.follow_inline(machine, context, next).await;
+                    let moved = machine.follow(next, &mut self.moment, context).await;
+                    self.count(machine, moved);
                 } else {
                     self.follow(machine, context, next).await;
                 }
@@ -365,11 +366,6 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     /// Takes a row's target by its route. It is out of line, so that the hooks are copied once.
     #[inline(never)]
     async fn follow(&mut self, machine: &mut M, context: &mut C, next: M::Next) {
-        self.follow_inline(machine, context, next).await;
-    }
-
-    #[inline(always)]
-    async fn follow_inline(&mut self, machine: &mut M, context: &mut C, next: M::Next) {
         let moved = machine.follow(next, &mut self.moment, context).await;
         self.count(machine, moved);
     }

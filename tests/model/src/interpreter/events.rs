@@ -125,7 +125,13 @@ impl<'a> Interpreter<'a> {
         Ok(verdict)
     }
 
-    fn dispatch(&mut self, mut offer: Offer) -> Fallible<Verdict> {
+    /// A failure drops the targets of all the rows, so none of them counts as refused.
+    fn dispatch(&mut self, offer: Offer) -> Fallible<Verdict> {
+        let had_refusal = self.tally.refused;
+        (self.try_rows(offer)).inspect_err(|_| self.tally.refused = had_refusal)
+    }
+
+    fn try_rows(&mut self, mut offer: Offer) -> Fallible<Verdict> {
         let (event, mut verdict) = (offer.event, Verdict::default());
         for index in self.spec.row_order() {
             let Some(attempt) = self.take_leaves(index, &mut offer)? else {
@@ -252,9 +258,13 @@ impl<'a> Interpreter<'a> {
             .alternative
             .own_state()
             .map(|own| self.spec.path(own));
+        let of_row = (path.into_iter().flatten()).rfind(|&state| self.spec.is_region(state));
+        let regions = of_row
+            .into_iter()
+            .chain(offer.earlier.and_then(|it| it.region));
         let copy = Kept {
             event: offer.event,
-            region: (path.into_iter().flatten()).rfind(|&state| self.spec.is_region(state)),
+            region: regions.max_by_key(|&region| self.spec.path(region).len()),
             since: offer.earlier.map_or(self.start(), |it| it.since),
             lifetime,
             serial: offer.serial,
@@ -266,21 +276,14 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    /// A region has one copy of an event at most.
     fn keep(&mut self, mut copy: Kept, offer: &mut Offer, verdict: &mut Verdict) {
         (copy.released, copy.retried) = (false, false);
         verdict.kept += 1;
         if offer.earlier.is_some() && self.had_expired(&copy, self.start()) {
             return;
         }
-        let mut others = self.deferred.iter_mut();
-        match others.find(|it| (it.serial, it.region) == (copy.serial, copy.region)) {
-            Some(twin) => twin.lifetime = copy.lifetime,
-            None => {
-                self.deferred.insert(offer.position, copy);
-                offer.position += 1;
-            }
-        }
+        self.deferred.insert(offer.position, copy);
+        offer.position += 1;
     }
 
     fn new_offer(&self, event: Event) -> Offer {
