@@ -595,6 +595,37 @@ fn a_timer_that_a_cut_call_never_polled_hands_on_nothing_when_it_changes_later()
 }
 
 #[test]
+fn a_stretch_whose_time_failed_still_ends_with_its_condition() {
+    struct World {
+        is_near: bool,
+        patience: Result<u32, ()>,
+    }
+    fn patience(world: &World) -> Result<u32, ()> {
+        world.patience
+    }
+    fsm! {
+        #[fsm(time = u32)]
+        machine Dog;
+        context world: World;
+        error ();
+        states { Doze, Bark }
+        transitions {
+            Doze if world.is_near for patience(world)? => Bark,
+            Doze failed => world.is_near = false,
+        }
+    }
+    let (is_near, patience) = (true, Err(()));
+    let (mut m, world) = (Dog::new(), &mut World { is_near, patience });
+    m.tick(10, world).unwrap();
+    (world.is_near, world.patience) = (true, Ok(3));
+    m.tick(2, world).unwrap();
+    m.tick(1, world).unwrap();
+    assert_eq!(m.id(), DogState::Doze);
+    m.settle(world).unwrap();
+    assert_eq!(m.id(), DogState::Bark);
+}
+
+#[test]
 fn a_row_fires_for_each_region_that_one_step_has_finished() {
     fsm! {
         context cheers: u32;

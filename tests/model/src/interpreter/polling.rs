@@ -88,7 +88,19 @@ impl<'a> Interpreter<'a> {
                 return Ok(firing);
             }
         }
+        self.end_hidden_stretches(index);
         Ok(None)
+    }
+
+    /// A guard isn't known to hold for an alternative that an earlier one hides.
+    fn end_hidden_stretches(&mut self, index: usize) {
+        let tried = self.polled_attempts(index);
+        for attempt in self.attempts(index) {
+            let is_hidden = tried.iter().all(|it| it.state != attempt.state);
+            if is_hidden && matches!(attempt.row.trigger, Trigger::For(_)) {
+                *self.marks(attempt) = Marks::default();
+            }
+        }
     }
 
     /// Whether a row that fires once in each visit has a later alternative that may be active too.
@@ -173,7 +185,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The `after` and `for` rows that are counting: each with when it began, and its length.
-    fn running_timers(&mut self) -> Vec<(Attempt<'a>, Date, Ticks)> {
+    fn running_timers(&mut self) -> Vec<(Attempt<'a>, Date, Delay)> {
         let attempts = (0..self.spec.rows.len()).flat_map(|index| self.polled_attempts(index));
         let attempts: Vec<_> = attempts.collect();
         let running = |attempt: Attempt<'a>| {
@@ -185,27 +197,24 @@ impl<'a> Interpreter<'a> {
                 Trigger::For(delay) if self.source_matches(attempt) => (delay, marks.stretch?),
                 _ => return None,
             };
-            if marks.used_up {
-                return None;
-            }
-            let length = match is_read_once(attempt.row, delay) {
-                true => marks.drawn?,
-                false => self.read(delay).ok()?,
-            };
-            Some((attempt, began, length))
+            let lacks_length = is_read_once(attempt.row, delay) && marks.drawn.is_none();
+            (!marks.used_up && !lacks_length).then_some((attempt, began, delay))
         };
         attempts.into_iter().filter_map(running).collect()
     }
 
     /// Of those that have yet to be found due.
     pub(super) fn timer_deadlines(&mut self) -> Vec<Date> {
-        let mut timers = self.running_timers();
-        timers.retain(|&(attempt, _, length)| {
-            self.patterns_fit(attempt) && self.marks(attempt).last_seen < length
-        });
-        (timers.into_iter())
-            .map(|(_, began, length)| began + Date::from(length))
-            .collect()
+        let timers = self.running_timers().into_iter();
+        let deadline = |(attempt, began, delay): (Attempt<'a>, Date, Delay)| {
+            if !self.patterns_fit(attempt) {
+                return None;
+            }
+            let marks = *self.marks(attempt);
+            let length = marks.drawn.or_else(|| self.read(delay).ok())?;
+            (marks.last_seen < length).then_some(began + Date::from(length))
+        };
+        timers.filter_map(deadline).collect()
     }
 
     /// Whatever has run out by now, or is later found to have, is then only overdue.
