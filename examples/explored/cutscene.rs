@@ -27,6 +27,11 @@ fn cutscene() -> Explorer<'static, Cutscene, Stage, CutsceneEvent> {
 #[test]
 fn it_can_always_be_skipped() {
     let found = cutscene()
+        .always("a skip ends it at once", |it, stage| {
+            let mut it = it.clone();
+            it.send(CutsceneEvent::Skip, &mut stage.clone());
+            it.is(Over)
+        })
         .can_reach("the end", |it, _| it.is_finished())
         .run();
     assert!(found.is_ok() && found.is_exhaustive(), "{found}");
