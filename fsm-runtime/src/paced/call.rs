@@ -230,6 +230,8 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
     pub async fn recover(&mut self, machine: &mut M, context: &mut C) {
         while M::has_failure(context) {
             (self.moment.is_timely, self.has_recovered) = (false, true);
+            // The error may have ended a poll in the middle of a `for` row.
+            self.moment.is_in_stretch = false;
             self.witness.recovering();
             if let Polled::Row(next) = machine.recover(&mut self.moment, context).await {
                 self.follow(machine, context, next).await;

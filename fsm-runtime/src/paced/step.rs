@@ -84,8 +84,6 @@ pub async fn poll_rows<M: Rules<C, E>, C: ?Sized, E>(
     context: &mut C,
     witness: Witness,
 ) -> Polled<M::Next> {
-    // An error may have ended the last poll in the middle of a `for` row.
-    moment.is_in_stretch = false;
     let before = witness.polling(machine, moment);
     let polled = machine.poll(moment, context).await;
     witness.polled(machine, moment, before, &polled);
