@@ -6,6 +6,7 @@ mod accessors;
 mod api;
 mod attributes;
 mod bodies;
+mod causes;
 mod compatibility;
 mod conditions;
 mod context;

@@ -40,7 +40,8 @@ fn main() -> io::Result<()> {
     let mut modules = String::new();
     let mut cases = String::new();
     let timed = (seeds.clone().step_by(2)).map(|seed| generate::BY_TIME_ALONE + seed);
-    for seed in seeds.chain(timed) {
+    let joining = (seeds.clone().step_by(10)).map(|seed| generate::WITH_JOINS + seed);
+    for seed in seeds.chain(timed).chain(joining) {
         let module = format!("machine_{seed}");
         let source = render::module(&generate::machine(seed));
         fs::write(directory.join(format!("{module}.rs")), source)?;

@@ -122,6 +122,23 @@ impl<'a> Alternative<'a> {
         self.conditions.iter().filter(is_outside).collect()
     }
 
+    /// The levels whose finishing may set off a `done` row, each with the state that must be
+    /// active on it, unless that is known.
+    pub fn causes_of_done(&self, tree: &Tree) -> Vec<(Level, Scope)> {
+        let own = (!self.join.skips_own).then(|| self.level(tree));
+        let others = self.join.others.iter().map(|it| tree.level(*it));
+        let named: Vec<_> = others.chain(own).collect();
+        let inner = (self.join.inner_causes())
+            .filter(|it| !named.contains(&tree.level(*it)))
+            .map(|it| (tree.level(it), Some(it)));
+        named.iter().map(|it| (*it, None)).chain(inner).collect()
+    }
+
+    /// Whether a condition or a pattern may hold it back.
+    pub fn waits_for_more(&self, tree: &Tree) -> bool {
+        !self.conditions.is_empty() || self.can_miss(tree)
+    }
+
     /// Whether it matches in all of its `leaves`, whatever else is so.
     pub fn is_certain(&self, tree: &Tree) -> bool {
         self.is_irrefutable() && self.has_settled_conditions(tree)

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::destination::{DestinationId, Destinations};
-use super::slots::{JustFinished, Slot};
+use super::slots::{Flag, Slot};
 use crate::model::{
     Alternative, Condition, Finish, Lane, Leaves, Level, Row, RowId, Scope, StateId, Tree,
 };
@@ -339,17 +339,19 @@ impl Sharing {
     }
 }
 
-/// When a row that fires at a moment begins.
+/// When a row that fires at a moment begins. It is in the present if a flag in `unless` says that
+/// something which it waited for came about only there.
 pub enum Begins {
     /// The world has set it off.
     InPresent,
     /// At the moment, if its timer ran out there or something there has freed it.
-    WithTimer,
+    WithTimer { unless: Vec<Flag> },
     /// At the moment if one of these states `finished` there, or if it `follows` whatever else
     /// began there.
     After {
-        finished: Vec<JustFinished>,
+        finished: Vec<Flag>,
         follows: bool,
+        unless: Vec<Flag>,
     },
 }
 

@@ -3,6 +3,7 @@
 //! The rules of the language are decided here. The emitter only prints them, and the checks read them.
 
 mod arm;
+mod choices;
 mod destination;
 
 mod events;
@@ -34,7 +35,7 @@ pub use refusals::Refusal;
 pub use rivals::rivals;
 pub use routes::{Branch, Routes};
 pub use script::{Check, Instruction, Mistake, Script, Segment, Wait};
-pub use slots::{JustFinished, LevelSlots, ScriptSlots, Slot, Slots};
+pub use slots::{Flag, LevelSlots, ScriptSlots, Slot, Slots};
 pub use step::{Action, Step};
 pub use steps::{Stage, entering, exiting, stages};
 pub use store::{Reset, SUSPENDED_FIELDS};

@@ -1,45 +1,19 @@
 //! What each polled row has to do with moments: whether it makes one, waits one out, or begins at one.
 
 use super::arm::{Arm, Begins, Birth, Test};
-use super::slots::{Slots, waits_for_state};
-use crate::model::{Alternative, Machine, Row, StateId, Tree};
+use super::slots::{Flag, Slots, waits_for_state};
+use crate::model::{Alternative, Machine, Tree};
 use crate::syntax::Trigger;
 
 pub(super) struct Moments<'p> {
     tree: &'p Tree<'p>,
     slots: &'p Slots,
-    /// For each state, whether a row with neither trigger nor guard leaves it.
-    is_choice: Vec<bool>,
 }
 
 impl<'p> Moments<'p> {
     pub fn new(machine: &'p Machine<'p>, slots: &'p Slots) -> Self {
         let tree = &machine.tree;
-        let mut is_choice = vec![false; tree.states.len()];
-        let is_sure = |row: &&Row| {
-            matches!(row.trigger, Trigger::None) && row.is_unconditional() && !row.body.can_stay
-        };
-        for row in machine.rows.iter().filter(is_sure) {
-            for source in row.alternatives.iter().filter(|it| it.is_certain(tree)) {
-                let Some(own) = source.state else { continue };
-                let is_left = |state: StateId| {
-                    tree[state].leaves.without(&source.leaves).is_empty()
-                        && row.known_targets().all(|target| target.exits(state, tree))
-                };
-                for state in (own..=tree.last_inside(own)).filter(|state| is_left(*state)) {
-                    is_choice[state] = true;
-                }
-            }
-        }
-        Self {
-            tree,
-            slots,
-            is_choice,
-        }
-    }
-
-    fn is_of_choice(&self, source: &Alternative) -> bool {
-        source.state.is_some_and(|state| self.is_choice[state])
+        Self { tree, slots }
     }
 
     /// Whether one arm can serve both.
@@ -50,7 +24,8 @@ impl<'p> Moments<'p> {
                 it.level(self.tree),
             )
         };
-        self.is_of_choice(first) == self.is_of_choice(second)
+        self.slots.choices.include(first) == self.slots.choices.include(second)
+            && self.changes(first) == self.changes(second)
             && (!self.slots.has_moments || key(first) == key(second))
     }
 
@@ -101,35 +76,37 @@ impl<'p> Moments<'p> {
     }
 
     fn begins(&self, arm: &Arm) -> Begins {
-        let (row, source, tree) = (arm.row, arm.cases[0].0, self.tree);
-        match row.trigger {
-            Trigger::After(_) | Trigger::AfterOnce(_) => Begins::WithTimer,
-            Trigger::None if row.guard.is_none() || self.is_of_choice(source) => Begins::After {
-                finished: Vec::new(),
-                follows: true,
-            },
-            Trigger::Done(_) => {
-                let named = source.join.others.iter().map(|it| tree.level(*it));
-                let named: Vec<_> = named
-                    .chain((!source.join.skips_own).then_some(arm.level))
-                    .collect();
-                let inner = (source.join.inner_causes())
-                    .filter(|it| !named.contains(&tree.level(*it)))
-                    .map(|it| (tree.level(it), Some(it)));
-                let causes = named.iter().map(|level| (*level, None)).chain(inner);
-                let finished =
-                    causes.filter_map(|(level, state)| self.slots.just_finished(level, state));
-                let waits_for_more =
-                    |(it, _): &(&Alternative, _)| !it.conditions.is_empty() || it.can_miss(tree);
-                Begins::After {
-                    finished: finished.collect(),
-                    // Without moments of its own, a machine has only those of the one that runs it.
-                    follows: row.guard.is_none()
-                        && (!self.slots.has_moments || arm.cases.iter().any(waits_for_more)),
-                }
-            }
-            _ => Begins::InPresent,
+        let (row, source) = (arm.row, arm.cases[0].0);
+        if !self.slots.choices.may_begin_at_moment(row, source) {
+            return Begins::InPresent;
         }
+        let mut unless = self.changes(source);
+        let (finished, follows) = match row.trigger {
+            Trigger::None => (Vec::new(), true),
+            Trigger::Done(_) => {
+                let causes = source.causes_of_done(self.tree);
+                unless.extend(self.slots.flags(&causes, |it| it.finished_ahead));
+                let waits_for_more = (arm.cases.iter()).any(|(it, _)| it.waits_for_more(self.tree));
+                (
+                    self.slots.flags(&causes, |it| it.finished_now),
+                    // Without moments of its own, a machine has only those of the one that runs it.
+                    row.guard.is_none() && (!self.slots.has_moments || waits_for_more),
+                )
+            }
+            _ => return Begins::WithTimer { unless },
+        };
+        Begins::After {
+            finished,
+            follows,
+            unless,
+        }
+    }
+
+    /// What tells whether the states of its conditions were entered or left after the moment.
+    fn changes(&self, source: &Alternative) -> Vec<Flag> {
+        let bits = (source.conditions.iter()).filter_map(|it| self.slots.changed.get(&it.state));
+        let if_active = None;
+        bits.map(|&bit| Flag { bit, if_active }).collect()
     }
 
     fn miss_listing<'m>(&self, arm: &Arm<'m>) -> Option<Vec<Test<'m>>> {

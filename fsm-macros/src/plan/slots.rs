@@ -1,12 +1,15 @@
 //! What a machine stores, and where. It stores only what its declaration uses.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
+use super::choices::Choices;
 use super::room;
 use super::script::Script;
 use crate::calls::Calls;
-use crate::model::{Alternative, Lane, Leaves, Level, Machine, Row, RowId, StateId, Tree};
+use crate::model::{
+    Alternative, Finishing, Lane, Leaves, Level, Machine, Row, RowId, Scope, StateId, Tree,
+};
 use crate::rust;
 use crate::syntax::{Entry, HookKind, Op, Time, Trigger};
 
@@ -18,10 +21,10 @@ pub struct Slot {
     pub name: usize,
 }
 
-/// Whether a state finished at the moment at hand.
+/// A bit that says something of a state.
 #[derive(Clone, Copy, PartialEq)]
-pub struct JustFinished {
-    /// All the states of its level share it.
+pub struct Flag {
+    /// All the states of its level may share it.
     pub bit: Slot,
     /// The state, unless it is known to be active.
     pub if_active: Option<StateId>,
@@ -39,6 +42,10 @@ pub struct Slots {
     /// The remembered parents, each with the first of its slots: it has one for each of its lanes.
     pub history: BTreeMap<StateId, Slot>,
     pub since: BTreeMap<StateId, Slot>,
+    /// For the states of `&` conditions: it was entered or left after the moment that the call is at.
+    /// No call ends with one set.
+    pub changed: BTreeMap<StateId, Slot>,
+    pub choices: Choices,
     pub counts: Counts,
     pub time: Option<Time>,
     /// It has something that can run out.
@@ -88,6 +95,9 @@ pub struct LevelSlots {
     pub finished: Option<Slot>,
     /// The state finished at the moment that the call is at. No call ends with it set.
     pub finished_now: Option<Slot>,
+    /// The state of a join finished in the present, and the call has yet to get there. One that
+    /// `update` finishes keeps it until the next call.
+    pub finished_ahead: Option<Slot>,
     /// A state with polled rows and no clock was entered after the moment that the call is at.
     /// No call ends with it set.
     pub ahead: Option<Slot>,
@@ -134,6 +144,8 @@ struct Tenants<'m> {
     states: Vec<StateId>,
     rows: Vec<&'m Row<'m>>,
     finishes: bool,
+    /// Something waits for one of them to finish, and for more besides.
+    is_joined: bool,
     /// The own states of the polled rows that must know whether those have begun.
     polled: Vec<StateId>,
 }
@@ -156,6 +168,7 @@ impl Slots {
             deferred_copies: room::copies_of_an_event(machine),
             requests: options.requests,
             is_clocked: clocked_states(machine),
+            choices: Choices::new(machine),
             ..Self::default()
         };
         slots.has_moments = slots.deferrals_expire
@@ -166,6 +179,9 @@ impl Slots {
             slots.add_level(level, &tenants, machine, scripts);
         }
         slots.add_targets(machine);
+        if slots.has_moments {
+            slots.add_conditions(machine);
+        }
         for state in &machine.timed_since {
             let name = format!("since_{}", tree[*state].name);
             let slot = slots.take(name, |counts| &mut counts.since);
@@ -244,6 +260,8 @@ impl Slots {
         let lacks_clock = tenants.polled.iter().any(|state| !self.is_clocked[*state]);
         slots.finished_now = (self.has_moments && tenants.finishes)
             .then(|| self.take(format!("{stem}_finished_now"), |counts| &mut counts.marks));
+        slots.finished_ahead = (self.has_moments && tenants.is_joined)
+            .then(|| self.take(format!("{stem}_finished_ahead"), |counts| &mut counts.marks));
         slots.ahead = (self.has_moments && lacks_clock)
             .then(|| self.take(format!("{stem}_ahead"), |counts| &mut counts.marks));
         let scripts: Vec<_> = (scripts.iter())
@@ -330,6 +348,18 @@ impl Slots {
         }
     }
 
+    fn add_conditions(&mut self, machine: &Machine) {
+        let sources = machine.rows.iter().flat_map(|row| {
+            (row.alternatives.iter()).filter(|it| self.choices.may_begin_at_moment(row, it))
+        });
+        let conditions = sources.flat_map(|source| &source.conditions);
+        for state in BTreeSet::from_iter(conditions.map(|it| it.state)) {
+            let name = format!("{}_changed", machine.tree[state].name);
+            let slot = self.take(name, |counts| &mut counts.marks);
+            self.changed.insert(state, slot);
+        }
+    }
+
     fn add_targets(&mut self, machine: &Machine) {
         let room = room::in_stack(machine);
         let mut remembered = Vec::new();
@@ -360,9 +390,22 @@ impl Slots {
         &self.levels[&level]
     }
 
-    pub fn just_finished(&self, level: Level, if_active: Option<StateId>) -> Option<JustFinished> {
-        let bit = self.level(level).finished_now?;
-        Some(JustFinished { bit, if_active })
+    /// One kind of bit of these levels, for those that have it.
+    pub fn flags(
+        &self,
+        levels: &[(Level, Scope)],
+        bit: fn(&LevelSlots) -> Option<Slot>,
+    ) -> Vec<Flag> {
+        let flag = |&(level, if_active): &(Level, Scope)| {
+            let bit = bit(self.level(level))?;
+            Some(Flag { bit, if_active })
+        };
+        levels.iter().filter_map(flag).collect()
+    }
+
+    /// Whether a timer of its own can become due long after its time.
+    pub fn has_seen_timers(&self) -> bool {
+        self.rows.values().any(|row| row.seen.is_some())
     }
 
     /// For the alternatives of a row whose own states are on this level.
@@ -520,5 +563,28 @@ fn tenants<'m>(machine: &'m Machine<'m>) -> BTreeMap<Level, Tenants<'m>> {
             }
         }
     }
+    for level in joined_levels(machine) {
+        all.entry(level).or_default().is_joined = true;
+    }
     all
+}
+
+fn joined_levels(machine: &Machine) -> Vec<Level> {
+    let tree = &machine.tree;
+    let mut levels = Vec::new();
+    let rows = (machine.rows.iter()).filter(|row| matches!(row.trigger, Trigger::Done(_)));
+    for source in rows.flat_map(|row| &row.alternatives) {
+        let causes = source.causes_of_done(tree);
+        if causes.len() > 1 || source.waits_for_more(tree) {
+            levels.extend(causes.into_iter().map(|(level, _)| level));
+        }
+    }
+    // A machine that runs this one waits for its top level.
+    let top = Finishing::new(machine).derived(None, tree);
+    let top = top
+        .iter()
+        .filter(|_| tree.has_regions)
+        .flat_map(|it| it.states());
+    levels.extend(top.map(|state| tree.level(state)));
+    levels
 }

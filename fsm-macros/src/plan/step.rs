@@ -54,6 +54,12 @@ pub enum Action {
     Start(Slot),
     /// Sets the bit that says that a `final` leaf has finished at this moment.
     NoteFinal(Slot),
+    /// Sets the bit that says that it has finished in the present.
+    NoteFinalAhead(Slot),
+    /// Sets this bit if the state is entered or left ahead of moments that are still to come.
+    NoteChange(Slot),
+    /// Clears a bit that held only until time passed.
+    Clear(Slot),
     Advance(Slot),
     AdvanceScript(ScriptSlots),
     /// Ends a `wait;`.

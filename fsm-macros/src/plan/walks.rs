@@ -112,14 +112,19 @@ impl<'p> Walker<'p> {
                 let clocks = clock.into_iter().chain(script.map(|script| script.timer));
                 let is_final = self.finishing.is_on_entry(state, tree);
                 let finished = level.finished_now.filter(|_| is_final);
+                let ahead = level.finished_ahead.filter(|_| is_final);
                 (clocks
                     .map(Action::Start)
-                    .chain(finished.map(Action::NoteFinal)))
+                    .chain(finished.map(Action::NoteFinal))
+                    .chain(ahead.map(Action::NoteFinalAhead)))
                 .collect()
             }
             HookKind::Update => self.advances[state].clone(),
             _ => Vec::new(),
         };
+        if matches!(kind, HookKind::Enter | HookKind::Exit) {
+            actions.extend(slots.changed.get(&state).copied().map(Action::NoteChange));
+        }
         actions.extend(own_code(kind, state, tree));
         let parent = Some(state).filter(|_| !tree[state].is_leaf());
         actions.extend((self.machine.on_every(kind)).map(|_| Action::OnEvery(kind, parent)));
@@ -273,6 +278,14 @@ fn advances(machine: &Machine, slots: &Slots, scripts: &[Script]) -> Vec<Vec<Act
     let mut advances = vec![Vec::new(); tree.states.len()];
     for state in (0..tree.states.len()).filter(|id| slots.is_clocked[*id]) {
         advances[state].extend(slots.level(tree.level(state)).clock.map(Action::Advance));
+    }
+    for (state, actions) in advances.iter_mut().enumerate() {
+        actions.extend(
+            slots
+                .level(tree.level(state))
+                .finished_ahead
+                .map(Action::Clear),
+        );
     }
     for script in scripts {
         let own = slots.level(tree.level(script.state)).script;

@@ -48,6 +48,12 @@ pub trait Chart: Sized + Outlined {
         false
     }
 
+    /// Whether one of them finished in the present, ahead of that moment.
+    #[inline]
+    fn has_finished_ahead(&self) -> bool {
+        false
+    }
+
     /// Where the errors of a call wait for the `failed` rows.
     #[inline(always)]
     fn room_for_errors<X>() -> impl Room<X> {

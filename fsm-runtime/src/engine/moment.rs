@@ -133,9 +133,9 @@ impl<T: Time> Moment<T> {
         self.is_present() || !is_ahead
     }
 
-    /// Notes that a state without a clock is entered, if that is after moments still to come.
+    /// Notes that a state is entered or left, if that is after moments still to come.
     #[inline(always)]
-    pub fn note_entry(&self, mut is_ahead: Mark<'_>) {
+    pub fn note_ahead(&self, mut is_ahead: Mark<'_>) {
         if self.is_behind && !self.is_timely {
             is_ahead.set();
         }
@@ -149,10 +149,22 @@ impl<T: Time> Moment<T> {
         self.was_poll_timely |= is_timely;
     }
 
-    /// Begins the row of a timer that is due. One that was held back goes with whatever freed it.
+    /// As `begin`, for a row that waited for several things. It goes with the last of them, which is
+    /// in the present if one `is_ahead` of this moment.
     #[inline(always)]
-    pub fn begin_timer(&mut self) {
-        self.begin(self.is_timer_fresh || self.is_stirred);
+    pub fn begin_unless(&mut self, is_timely: bool, is_ahead: bool) {
+        self.begin(is_timely && !is_ahead);
+    }
+
+    #[inline(always)]
+    pub fn is_timely(&self) -> bool {
+        self.is_timely
+    }
+
+    /// For a timer that is due. One that was held back goes with whatever freed it.
+    #[inline(always)]
+    pub fn is_timer_timely(&self) -> bool {
+        self.is_timer_fresh || self.is_stirred
     }
 
     /// Whether a row that waits for nothing of its own is timely.
@@ -211,6 +223,7 @@ impl<T: Time> Moment<T> {
             marks,
             finished,
             finished_now,
+            finished_ahead: None,
         }
     }
 }
@@ -221,9 +234,17 @@ pub struct Finisher<'a, T: Time, const BYTES: usize> {
     marks: &'a mut Marks<BYTES>,
     finished: usize,
     finished_now: Option<usize>,
+    finished_ahead: Option<usize>,
 }
 
 impl<T: Time, const BYTES: usize> Finisher<'_, T, BYTES> {
+    /// For a state that a join waits for, which sets this bit too if it finishes in the present.
+    #[inline(always)]
+    pub fn joined(mut self, finished_ahead: usize) -> Self {
+        self.finished_ahead = Some(finished_ahead);
+        self
+    }
+
     #[inline(always)]
     pub fn finish(&mut self) {
         if self.marks.at(self.finished).set() {
@@ -232,6 +253,9 @@ impl<T: Time, const BYTES: usize> Finisher<'_, T, BYTES> {
         self.moment.has_finished = true;
         if let Some(bit) = self.finished_now {
             self.marks.put(bit, self.moment.start() > Clock::ZERO);
+        }
+        if let Some(bit) = self.finished_ahead {
+            self.marks.put(bit, !self.moment.is_timely);
         }
     }
 }

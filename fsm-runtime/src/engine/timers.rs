@@ -25,6 +25,8 @@ pub(crate) enum Purpose {
     AnyMoment,
     /// The timers that have run out are no longer moments, but only overdue.
     UseUp,
+    /// The machine has caught up, so no later change gives a timer a moment before now.
+    CaughtUp,
     /// Whatever a poll would do without asking a guard counts as due now.
     NextWork,
 }
@@ -99,11 +101,11 @@ impl<T: Time> Timers<T> {
         self.pass_over(clock, seen)
     }
 
-    /// For such a row, even if its pattern doesn't fit. A call that was cut short may not have polled
-    /// it, and a later change must not give it a moment from before that call.
+    /// For such a row, even if its pattern doesn't fit. A `send`, or a call that was cut short, may
+    /// not have polled it, and a later change must not give it a moment from before that call.
     #[inline(always)]
     pub fn pass_over(&mut self, clock: T::Clock, seen: &mut T::Clock) -> bool {
-        if matches!(self.purpose, Purpose::UseUp) {
+        if matches!(self.purpose, Purpose::UseUp | Purpose::CaughtUp) {
             *seen = clock;
         }
         self.has_answer()

@@ -310,6 +310,9 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
         event: E,
         source: Source,
     ) -> Outcome<M::Id, E> {
+        if (M::HAS_CHANGING_TIMERS || Self::RUNS_OTHERS) && matches!(source, Source::Sent) {
+            timers(machine, Purpose::CaughtUp, context);
+        }
         let outcome = dispatch(
             machine,
             event,

@@ -219,6 +219,7 @@ async fn go_on<M: Rules<C, E>, C: ?Sized, E>(
     if machine.has_finished() {
         // As for a join, whichever region was the last to be tried.
         moment.is_timely |= machine.has_just_finished();
+        moment.is_timely &= !machine.has_finished_ahead();
         exit(machine, moment, context).await;
         return Ran::ToEnd;
     }

@@ -35,6 +35,8 @@ pub trait Rules<C: ?Sized, E>: Chart + Inspected<E> {
     const HAS_STACK: bool = false;
     /// Whether it has `failed` rows.
     const RECOVERS: bool = false;
+    /// Whether a timer's length may shrink, or its pattern come to fit.
+    const HAS_CHANGING_TIMERS: bool = false;
 
     /// Runs the rows that take `event`.
     async fn dispatch(

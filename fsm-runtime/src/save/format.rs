@@ -44,7 +44,7 @@ pub static VISIT: Record = Record {
     expected: "a state's fields, clock and marks",
     keys: &[
         "fields", "packed", "own", "skipped", "none", "in", "children", "clock", "finished",
-        "rows", "script",
+        "rows", "script", "ahead",
     ],
     required: None,
 };

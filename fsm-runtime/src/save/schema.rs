@@ -30,6 +30,7 @@ pub struct State {
     pub data: Option<usize>,
     pub clock: Option<usize>,
     pub finished: Option<usize>,
+    pub finished_ahead: Option<usize>,
     pub since: Option<usize>,
     /// The slot that remembers its first lane. Those of its other lanes follow.
     pub history: Option<usize>,
@@ -113,6 +114,7 @@ impl State {
         data: None,
         clock: None,
         finished: None,
+        finished_ahead: None,
         since: None,
         history: None,
         script: None,

@@ -6,7 +6,7 @@ use quote::quote;
 use crate::emit::shared::active::Active;
 use crate::emit::shared::printer::Printer;
 use crate::model::{Finish, Finishing};
-use crate::plan::JustFinished;
+use crate::plan::Flag;
 
 /// An expression that can stand beside `&&`.
 pub fn test(p: &Printer, active: &Active, finish: &Finish) -> TokenStream {
@@ -32,10 +32,17 @@ pub fn test(p: &Printer, active: &Active, finish: &Finish) -> TokenStream {
 }
 
 /// An expression that can stand beside `||`.
-pub fn just_finished(p: &Printer, active: &Active, cause: JustFinished) -> TokenStream {
-    let is_active = cause.if_active.map(|state| active.has(state));
-    let tests = is_active.into_iter().chain([p.is_marked(cause.bit)]);
-    quote!(#(#tests)&&*)
+pub fn any_flag<'p>(
+    p: &Printer,
+    active: impl Fn() -> Active<'p>,
+    flags: &[Flag],
+) -> Option<TokenStream> {
+    let each = flags.iter().map(|flag| {
+        let is_active = flag.if_active.map(|state| active().has(state));
+        let tests = is_active.into_iter().chain([p.is_marked(flag.bit)]);
+        quote!(#(#tests)&&*)
+    });
+    (!flags.is_empty()).then(|| quote!(#(#each)||*))
 }
 
 /// The methods of the runtime's trait.
@@ -47,10 +54,12 @@ pub fn method(p: &Printer) -> Option<TokenStream> {
         Some(test(p, &p.now(), &finish)),
     ];
     let tests = tests.into_iter().flatten();
-    let causes = (finish.states().into_iter())
-        .filter_map(|it| p.slots.just_finished(p.tree.level(it), Some(it)));
-    let bits: Vec<_> = causes.map(|it| just_finished(p, &p.now(), it)).collect();
-    let just = (p.tree.has_regions && !bits.is_empty())
-        .then(|| quote!(#[inline] fn has_just_finished(&self) -> bool { #(#bits)||* }));
-    Some(quote!(#[inline] fn has_finished(&self) -> bool { #(#tests)&&* } #just))
+    let causes = finish.states().into_iter().filter(|_| p.tree.has_regions);
+    let causes: Vec<_> = causes.map(|it| (p.tree.level(it), Some(it))).collect();
+    let any = |bit| any_flag(p, || p.now(), &p.slots.flags(&causes, bit));
+    let just = any(|it| it.finished_now)
+        .map(|test| quote!(#[inline] fn has_just_finished(&self) -> bool { #test }));
+    let ahead = any(|it| it.finished_ahead)
+        .map(|test| quote!(#[inline] fn has_finished_ahead(&self) -> bool { #test }));
+    Some(quote!(#[inline] fn has_finished(&self) -> bool { #(#tests)&&* } #just #ahead))
 }

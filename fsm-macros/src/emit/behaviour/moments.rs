@@ -11,7 +11,7 @@ pub fn arrive(p: &Printer) -> Option<TokenStream> {
     let (time, depth) = (p.time_type(), p.stack_depth());
     let expire =
         (p.slots.deferrals_expire).then(|| quote!(self.deferred.drop_expired(__moment, #depth);));
-    let (finished, ahead) = (clear(p, |it| it.finished_now), clear(p, |it| it.ahead));
+    let (finished, ahead) = (clear(bits(p, |it| it.finished_now)), clear_ahead(p));
     let ahead = (!ahead.is_empty()).then(|| quote!(if __moment.is_present() { #ahead }));
     let body = quote!(#expire #finished #ahead);
     (!body.is_empty())
@@ -29,9 +29,14 @@ fn bits<'p>(
         .map(|slot| p.slot(slot))
 }
 
-fn clear(p: &Printer, bit: fn(&LevelSlots) -> Option<Slot>) -> TokenStream {
-    let bits = bits(p, bit);
+fn clear(bits: impl Iterator<Item = proc_macro2::Ident>) -> TokenStream {
     quote!(#(self.marks.put(#bits, false);)*)
+}
+
+/// Forgets what happened ahead of the moments.
+fn clear_ahead(p: &Printer) -> TokenStream {
+    let of_levels = bits(p, |it| it.ahead).chain(bits(p, |it| it.finished_ahead));
+    clear(of_levels.chain(p.slots.changed.values().map(|slot| p.slot(*slot))))
 }
 
 /// The method of the runtime's trait.
@@ -58,7 +63,7 @@ pub fn each_clock(p: &Printer) -> Option<TokenStream> {
 
 /// For just before the active path goes on the stack.
 pub fn suspend(p: &Printer) -> TokenStream {
-    let (finished, ahead) = (clear(p, |it| it.finished_now), clear(p, |it| it.ahead));
+    let (finished, ahead) = (clear(bits(p, |it| it.finished_now)), clear_ahead(p));
     quote!(__fsm::Chart::each_clock(self, |__clock| __moment.suspend(__clock)); #finished #ahead)
 }
 

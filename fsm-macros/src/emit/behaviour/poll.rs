@@ -171,21 +171,26 @@ fn begun(heads: &Heads, arm: &Arm, body: TokenStream) -> TokenStream {
         true => quote!({ __moment.poll_again(); #body }),
         false => body,
     };
-    let begin = match &arm.begins {
+    let any = |flags| finishing::any_flag(heads.p, || heads.active(), flags);
+    let (cause, unless) = match &arm.begins {
         Begins::InPresent => return body,
-        Begins::WithTimer => quote!(__moment.begin_timer();),
-        Begins::After { finished, follows } => {
-            let finished = finished
-                .iter()
-                .map(|it| finishing::just_finished(heads.p, &heads.active(), *it));
-            let causes: Vec<_> = finished
-                .chain(follows.then(|| quote!(__moment.is_stirred())))
-                .collect();
+        Begins::WithTimer { unless } => (quote!(__moment.is_timer_timely()), unless),
+        Begins::After {
+            finished,
+            follows,
+            unless,
+        } => {
+            let follows = follows.then(|| quote!(__moment.is_stirred()));
+            let causes: Vec<_> = any(finished).into_iter().chain(follows).collect();
             if causes.is_empty() {
                 return body;
             }
-            quote!(__moment.begin(#(#causes)||*);)
+            (quote!(#(#causes)||*), unless)
         }
+    };
+    let begin = match any(unless) {
+        Some(is_ahead) => quote!(__moment.begin_unless(#cause, #is_ahead);),
+        None => quote!(__moment.begin(#cause);),
     };
     match arm.row.can_stay() {
         true => quote!({ #begin #body; __moment.end_row(); }),

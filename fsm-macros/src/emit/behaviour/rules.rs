@@ -29,6 +29,7 @@ pub fn rules(p: &Printer) -> TokenStream {
         p.slots.requests.then(|| quote!(HAS_REQUESTS)),
         p.slots.stack.map(|_| quote!(HAS_STACK)),
         recovers.then(|| quote!(RECOVERS)),
+        (p.slots.has_seen_timers()).then(|| quote!(HAS_CHANGING_TIMERS)),
     ];
     let parts = parts.iter().flatten();
     let methods = [

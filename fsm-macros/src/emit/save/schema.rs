@@ -70,6 +70,7 @@ fn state(p: &Printer, id: StateId, saved: &SavedState) -> TokenStream {
             ("data", data),
             ("clock", level.clock.filter(|_| p.slots.is_clocked[id])),
             ("finished", level.finished),
+            ("finished_ahead", level.finished_ahead),
             ("since", p.slots.since.get(&id).copied()),
             ("history", p.slots.history.get(&id).copied()),
         ],

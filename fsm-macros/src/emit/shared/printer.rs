@@ -320,7 +320,8 @@ impl<'m> Printer<'m> {
             Some(slot) => quote!(__fsm::Some(#slot)),
             None => quote!(__fsm::None),
         };
-        Some(quote!(__moment.finisher(&mut self.marks, #finished, #now)))
+        let ahead = slots.finished_ahead.map(|slot| self.slot(slot)).into_iter();
+        Some(quote!(__moment.finisher(&mut self.marks, #finished, #now) #(.joined(#ahead))*))
     }
 
     /// What `handle_event` returns and `apply` takes.

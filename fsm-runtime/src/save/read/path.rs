@@ -193,6 +193,10 @@ impl Reader {
                     let is_finished = values::flag(input)?;
                     reader.mark(state.finished.filter(|_| is_finished), input);
                 }
+                ("ahead", _) => {
+                    let is_ahead = values::flag(input)?;
+                    reader.mark(state.finished_ahead.filter(|_| is_ahead), input);
+                }
                 ("rows", _) => reader.rows(id, input)?,
                 ("script", _) => reader.optional(input, &mut |reader, input| {
                     reader.script(id, &mut named.lost_script, input)

@@ -56,7 +56,7 @@ fn forget(schema: &Schema, id: usize, store: &mut dyn Store) {
             store.set_clock(*slot, Reading::ZERO);
         }
     };
-    clear(&[state.finished], &[state.clock]);
+    clear(&[state.finished, state.finished_ahead], &[state.clock]);
     for row in schema.rows_of(id) {
         let bits = [row.fired, row.held, row.drawn, row.running];
         clear(&bits, &[row.length, row.seen, row.stretch]);

@@ -65,6 +65,7 @@ impl Writer<'_> {
                     Out::flag(self.is_set(path, slots.finished)),
                     Out::List(row_count, &rows),
                     script,
+                    Out::flag(self.is_set(path, slots.finished_ahead)),
                 ];
                 emit(slots.name, &Out::Record(&format::VISIT, &values));
             });

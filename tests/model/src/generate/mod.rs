@@ -1,6 +1,7 @@
 //! Makes a valid random machine from a seed.
 
 mod code;
+mod joins;
 mod repair;
 mod rows;
 mod scripts;
@@ -12,6 +13,8 @@ use fastrand::Rng;
 
 use crate::spec::*;
 
+/// The seeds from here to the next constant give machines that join a timer and the world.
+pub const WITH_JOINS: u64 = 500_000;
 /// The seeds from here on give machines that time alone drives.
 pub const BY_TIME_ALONE: u64 = 1_000_000;
 
@@ -68,11 +71,18 @@ pub fn machine(seed: u64) -> Spec {
     if generator.spec.by_time_alone {
         generator.keep_to_time(seed);
     }
+    let has_joins = (WITH_JOINS..BY_TIME_ALONE).contains(&seed);
+    if has_joins {
+        generator.favour_joins();
+    }
     generator.add_tree();
     generator.add_scripts();
     generator.add_rows();
     if generator.spec.by_time_alone {
         generator.make_rows_timed();
+    }
+    if has_joins {
+        generator.add_joins();
     }
     repair::remove_hidden_rows(&mut generator.spec);
     repair::remove_idle_stack_rows(&mut generator.spec);

@@ -44,12 +44,7 @@ impl Generator {
             let wait = Statement::Wait(None, Wait::Time(self.delay(&Scope::default())));
             self.spec.states[region].script.get_or_insert(vec![wait]);
         }
-        let mut source = alone(own);
-        (source.conditions).extend(alone(other).own.map(Condition::Is));
-        let mut row = self.row(vec![source], Trigger::Done);
-        let entry = Entry::History;
-        row.body = Body::Bare(Some(Target::Go(vec![Place { state, entry }])));
-        Some(row)
+        Some(self.join_that_restarts(state, [own, other]))
     }
 
     /// `A & B => C`, which leaves `A`.

@@ -17,20 +17,22 @@ impl Interpreter<'_> {
                     && children().all(|it| self.has_finished(Some(it))))
     }
 
-    /// Whether a step that began at this moment has finished it, or a state that it waits for.
-    pub(super) fn has_just_finished(&self, state: StateIndex) -> bool {
-        let is_awaited = |&child: &StateIndex| {
-            self.spec.states[child].is_final || self.spec.waits_for_regions(Some(state))
-        };
-        let mut awaited = self.spec.children(Some(state)).filter(is_awaited);
-        let is_so = |visit: &Visit| visit.has_just_finished;
-        self.active.get(&state).is_some_and(is_so) || awaited.any(|it| self.has_just_finished(it))
+    /// Whether this holds of its own visit, or of that of a state which it waits for.
+    pub(super) fn any_finisher(&self, state: StateIndex, is_so: fn(&Visit) -> bool) -> bool {
+        let spec = self.spec;
+        let children = || spec.children(Some(state));
+        let ends_it = |&child: &StateIndex| spec.states[child].is_final && spec.can_finish(child);
+        let waits_for_all = spec.waits_for_regions(Some(state))
+            && children().all(|it| spec.can_finish(it) && !ends_it(&it));
+        let mut awaited = children().filter(|it| waits_for_all || ends_it(it));
+        self.active.get(&state).is_some_and(is_so) || awaited.any(|it| self.any_finisher(it, is_so))
     }
 
     pub(super) fn finish(&mut self, state: StateIndex) {
         let is_timely = self.moment.is_timely;
-        if !std::mem::replace(&mut self.visit(state).finished, true) {
-            self.visit(state).has_just_finished = is_timely;
+        let visit = self.visit(state);
+        if !std::mem::replace(&mut visit.finished, true) {
+            (visit.has_just_finished, visit.has_finished_ahead) = (is_timely, !is_timely);
             self.moment.polls_again = true;
         }
     }

@@ -14,7 +14,7 @@ mod scripts;
 mod transition;
 mod user_code;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 pub use rule::{Reached, Rule};
 
@@ -43,6 +43,8 @@ pub struct Interpreter<'a> {
     raised: VecDeque<Event>,
     deferred: Vec<Kept>,
     request: Option<(Leaf, i32)>,
+    /// The states that were entered or left in the present, while moments were still to come.
+    changed_ahead: BTreeSet<StateIndex>,
     tally: Tally,
 }
 
@@ -59,6 +61,8 @@ struct Visit<'a> {
     finished: bool,
     /// A step that began at this moment has finished it.
     has_just_finished: bool,
+    /// A step that began in the present has finished it, and no moment can come after that.
+    has_finished_ahead: bool,
     script: Option<Script<'a>>,
     /// By row.
     marks: BTreeMap<usize, Marks>,
@@ -130,6 +134,7 @@ impl<'a> Interpreter<'a> {
             raised: VecDeque::new(),
             deferred: Vec::new(),
             request: None,
+            changed_ahead: BTreeSet::new(),
             tally: Tally::default(),
         };
         interpreter.begin_in(first);
@@ -238,6 +243,7 @@ impl<'a> Interpreter<'a> {
 
     fn send(&mut self, event: Event) -> Fallible<Reply> {
         self.settle(false)?;
+        self.use_up_timers();
         self.moment = Moment::at(self.now);
         let verdict = self.offer_new(event);
         let verdict = self.survive(verdict)?.unwrap_or_else(Verdict::of_failure);
@@ -263,6 +269,9 @@ impl<'a> Interpreter<'a> {
         self.moment = Moment::at(self.now);
         let scripts = self.active.values_mut().flat_map(|it| &mut it.script);
         scripts.for_each(Script::note_update);
+        for visit in self.active.values_mut() {
+            visit.has_finished_ahead = false;
+        }
         let is_waiting = |kept: &Kept| kept.stack_depth < self.suspended.len();
         self.reach_if(
             self.deferred.iter().any(is_waiting),

@@ -104,7 +104,9 @@ impl Interpreter<'_> {
         for visit in self.active.values_mut() {
             visit.has_just_finished = false;
             visit.is_ahead &= date < self.now;
+            visit.has_finished_ahead &= date < self.now;
         }
+        self.changed_ahead.retain(|_| date < self.now);
     }
 
     fn take_steps(&mut self, polls: bool) -> Fallible<Settled> {
@@ -146,6 +148,13 @@ impl Interpreter<'_> {
         self.moment.is_timely = is_timely;
         self.moment.is_stirred |= is_timely;
         self.moment.poll_was_timely |= is_timely;
+    }
+
+    /// Notes that the step at hand enters or leaves these states.
+    pub(super) fn note_change(&mut self, states: &[StateIndex]) {
+        if self.moment.is_behind && !self.moment.is_timely {
+            self.changed_ahead.extend(states);
+        }
     }
 
     /// When the step at hand begins.

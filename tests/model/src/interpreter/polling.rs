@@ -277,7 +277,11 @@ impl<'a> Interpreter<'a> {
         let waits_for_more = !conditions.is_empty()
             || own.is_some_and(|it| matches!(it.field, Some(FieldPattern::AtMost(..))));
         let is_freed = waits_for_more && attempt.row.guard.is_none() && self.moment.is_stirred;
-        let is_timely = is_freed || awaited.iter().any(|&it| self.has_just_finished(it));
+        let any = |is_so| awaited.iter().any(|&it| self.any_finisher(it, is_so));
+        let is_timely = is_freed || any(|it| it.has_just_finished);
+        let is_ahead = any(|it| it.has_finished_ahead);
+        let is_late = is_timely && is_ahead && self.moment.date < self.now;
+        let is_timely = is_timely && !self.reach_if(is_late, Rule::JoinBeginsWithItsLast);
         let is_derived = awaited
             .iter()
             .any(|it| !self.active[it].finished && !self.spec.is_leaf(*it));
@@ -325,7 +329,12 @@ impl<'a> Interpreter<'a> {
     }
 
     fn fire(&mut self, attempt: Attempt, is_timely: bool) -> Fallible<Firing> {
-        self.begin(is_timely);
+        let source = attempt.alternative;
+        let required = source.required().skip(usize::from(source.own.is_some()));
+        let is_ahead =
+            (required.chain(source.excluded())).any(|it| self.changed_ahead.contains(&it.state));
+        let is_ahead = self.reach_if(is_timely && is_ahead, Rule::ConditionCameInPresent);
+        self.begin(is_timely && !is_ahead);
         if let Ending::Go(next) = self.run_body(attempt, None)? {
             return Ok(Some(next));
         }

@@ -78,6 +78,8 @@ rules! {
     DoneFires,
     ParentFinishesByChildren,
     Join,
+    JoinBeginsWithItsLast,
+    ConditionCameInPresent,
     StretchBroken,
     StretchUsedUp,
     StretchFires,

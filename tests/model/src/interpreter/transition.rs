@@ -108,6 +108,7 @@ impl<'a> Interpreter<'a> {
             Some(Target::Pop) => vec![self.pop()?],
         };
         for part in &parts {
+            self.note_change(&part.entering);
             self.run_hooks(
                 HookKind::Enter,
                 part.entering.clone(),
@@ -151,6 +152,7 @@ impl<'a> Interpreter<'a> {
         let visits = self.new_visits(&part.entering, moves);
         let start = self.start();
         self.redate(|date| (date - start).min(0));
+        self.changed_ahead.clear();
         self.suspended
             .push(std::mem::replace(&mut self.active, visits));
         Ok(part)
@@ -203,7 +205,9 @@ impl<'a> Interpreter<'a> {
         self.redate(|date| date + start);
         for visit in self.active.values_mut() {
             (visit.is_ahead, visit.has_just_finished) = (false, true);
+            visit.has_finished_ahead = false;
         }
+        self.changed_ahead.clear();
         (self.moment.date, self.moment.has_popped) = (start, true);
         top
     }
@@ -217,6 +221,7 @@ impl<'a> Interpreter<'a> {
         for &state in leaving {
             self.departures.entry(state).or_default().date = Some(self.start());
         }
+        self.note_change(leaving);
         Ok(())
     }
 
@@ -289,6 +294,7 @@ impl<'a> Interpreter<'a> {
                 is_ahead: self.moment.is_behind && !self.moment.is_timely,
                 finished: false,
                 has_just_finished: self.moment.is_timely && self.spec.finishes_on_entry(index),
+                has_finished_ahead: !self.moment.is_timely && self.spec.finishes_on_entry(index),
                 script: state
                     .script
                     .as_ref()

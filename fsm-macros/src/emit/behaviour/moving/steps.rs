@@ -225,6 +225,18 @@ impl<'p> Steps<'p> {
                 let bit = p.slot(slot);
                 quote!(self.marks.put(#bit, __moment.start() > __fsm::Clock::ZERO);)
             }
+            Action::NoteFinalAhead(slot) => {
+                let bit = p.slot(slot);
+                quote!(self.marks.put(#bit, !__moment.is_timely());)
+            }
+            Action::NoteChange(slot) => {
+                let changed = p.mark(slot);
+                quote!(__moment.note_ahead(#changed);)
+            }
+            Action::Clear(slot) => {
+                let bit = p.slot(slot);
+                quote!(self.marks.put(#bit, false);)
+            }
             Action::Advance(slot) => advance(&p.clock(slot)),
             Action::AdvanceScript(script) => {
                 let (slot, advance) = (p.slot(script.at), advance(&p.clock(script.timer)));
@@ -355,7 +367,12 @@ fn needs_moment(p: &Printer, action: Action) -> bool {
         }
         _ => matches!(
             action,
-            Action::InRun(..) | Action::Start(_) | Action::NoteLeft(_) | Action::NoteFinal(_)
+            Action::InRun(..)
+                | Action::Start(_)
+                | Action::NoteLeft(_)
+                | Action::NoteFinal(_)
+                | Action::NoteFinalAhead(_)
+                | Action::NoteChange(_)
         ),
     }
 }

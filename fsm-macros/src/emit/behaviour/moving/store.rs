@@ -415,7 +415,7 @@ fn reset(p: &Printer, reset: &Reset) -> TokenStream {
         }
         Reset::NoteEntry(slot) => {
             let ahead = p.mark(*slot);
-            quote!(__moment.note_entry(#ahead);)
+            quote!(__moment.note_ahead(#ahead);)
         }
         Reset::Script(script) => {
             let (slot, first) = (p.slot(script.at), script.first_counter);
