@@ -82,6 +82,25 @@ fn a_join_that_a_wait_until_completes_begins_in_the_present() {
     assert_next_began!(Running, RunningStateId::Talk, 0);
 }
 
+#[test]
+fn a_machine_without_timers_takes_no_head_start_from_those_of_the_one_that_runs_it() {
+    fsm! {
+        #[fsm(time = u32)]
+        machine Lookout;
+        context sees: bool;
+        states { Look, Shout, final Done }
+        transitions { Look if *sees => Shout, Shout => Done }
+    }
+    fsm! {
+        #[fsm(time = u32)]
+        machine Guard;
+        context sees: bool;
+        states { Watch { lookout: Lookout = Lookout::new(), script { run lookout; } }, Windup }
+        transitions { Watch after 1 => {}, Watch done => Windup }
+    }
+    assert_next_began!(Guard, GuardStateId::Windup, 0);
+}
+
 fsm! {
     #[fsm(time = u32, serde)]
     machine Arrival;

@@ -33,6 +33,14 @@ impl Choices {
         source.state.is_some_and(|state| self.0[state])
     }
 
+    /// All those that [`Self::may_begin_at_moment`].
+    pub fn timely_sources<'m>(&self, machine: &'m Machine<'m>) -> Vec<&'m Alternative<'m>> {
+        let of_row = |row: &'m Row<'m>| {
+            (row.alternatives.iter()).filter(move |it| self.may_begin_at_moment(row, it))
+        };
+        machine.rows.iter().flat_map(of_row).collect()
+    }
+
     /// Whether time alone can set the row off from this source.
     pub fn may_begin_at_moment(&self, row: &Row, source: &Alternative) -> bool {
         match row.trigger {

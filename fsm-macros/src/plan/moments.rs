@@ -26,7 +26,7 @@ impl<'p> Moments<'p> {
         };
         self.slots.choices.include(first) == self.slots.choices.include(second)
             && self.changes(first) == self.changes(second)
-            && (!self.slots.has_moments || key(first) == key(second))
+            && (!self.slots.meets_moments || key(first) == key(second))
     }
 
     /// Completes an arm that has its other tests.
@@ -72,7 +72,7 @@ impl<'p> Moments<'p> {
             false => None,
         };
         let birth = birth.or(level.ahead.map(Birth::Ahead));
-        birth.filter(|_| self.slots.has_moments && waits_for_state(row, source) && !is_implied)
+        birth.filter(|_| self.slots.meets_moments && waits_for_state(row, source) && !is_implied)
     }
 
     fn begins(&self, arm: &Arm) -> Begins {
@@ -89,8 +89,7 @@ impl<'p> Moments<'p> {
                 let waits_for_more = (arm.cases.iter()).any(|(it, _)| it.waits_for_more(self.tree));
                 (
                     self.slots.flags(&causes, |it| it.finished_now),
-                    // Without moments of its own, a machine has only those of the one that runs it.
-                    row.guard.is_none() && (!self.slots.has_moments || waits_for_more),
+                    row.guard.is_none() && waits_for_more,
                 )
             }
             _ => return Begins::WithTimer { unless },

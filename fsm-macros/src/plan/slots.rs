@@ -50,6 +50,8 @@ pub struct Slots {
     pub time: Option<Time>,
     /// It has something that can run out.
     pub has_moments: bool,
+    /// Or it has a row that may begin at a moment of a machine that runs it.
+    pub meets_moments: bool,
     /// Whether the first `enter` hooks have run.
     pub started: bool,
     /// The capacity of the queue of raised events.
@@ -174,14 +176,14 @@ impl Slots {
         slots.has_moments = slots.deferrals_expire
             || (machine.rows.iter()).any(|row| row.trigger.time().is_some())
             || scripts.iter().any(Script::has_timers);
+        let timely_sources = slots.choices.timely_sources(machine);
+        slots.meets_moments = slots.has_moments || !timely_sources.is_empty();
         slots.add_lanes(tree);
         for (level, tenants) in tenants(machine) {
             slots.add_level(level, &tenants, machine, scripts);
         }
         slots.add_targets(machine);
-        if slots.has_moments {
-            slots.add_conditions(machine);
-        }
+        slots.add_conditions(&timely_sources, tree);
         for state in &machine.timed_since {
             let name = format!("since_{}", tree[*state].name);
             let slot = slots.take(name, |counts| &mut counts.since);
@@ -258,11 +260,11 @@ impl Slots {
             ..LevelSlots::default()
         };
         let lacks_clock = tenants.polled.iter().any(|state| !self.is_clocked[*state]);
-        slots.finished_now = (self.has_moments && tenants.finishes)
+        slots.finished_now = (self.meets_moments && tenants.finishes)
             .then(|| self.take(format!("{stem}_finished_now"), |counts| &mut counts.marks));
-        slots.finished_ahead = (self.has_moments && tenants.is_joined)
+        slots.finished_ahead = (self.meets_moments && tenants.is_joined)
             .then(|| self.take(format!("{stem}_finished_ahead"), |counts| &mut counts.marks));
-        slots.ahead = (self.has_moments && lacks_clock)
+        slots.ahead = (self.meets_moments && lacks_clock)
             .then(|| self.take(format!("{stem}_ahead"), |counts| &mut counts.marks));
         let scripts: Vec<_> = (scripts.iter())
             .filter(|script| tree.level(script.state) == level)
@@ -348,13 +350,10 @@ impl Slots {
         }
     }
 
-    fn add_conditions(&mut self, machine: &Machine) {
-        let sources = machine.rows.iter().flat_map(|row| {
-            (row.alternatives.iter()).filter(|it| self.choices.may_begin_at_moment(row, it))
-        });
-        let conditions = sources.flat_map(|source| &source.conditions);
+    fn add_conditions(&mut self, sources: &[&Alternative], tree: &Tree) {
+        let conditions = sources.iter().flat_map(|source| &source.conditions);
         for state in BTreeSet::from_iter(conditions.map(|it| it.state)) {
-            let name = format!("{}_changed", machine.tree[state].name);
+            let name = format!("{}_changed", tree[state].name);
             let slot = self.take(name, |counts| &mut counts.marks);
             self.changed.insert(state, slot);
         }
