@@ -636,3 +636,27 @@ fn a_row_fires_for_each_region_that_one_step_has_finished() {
     Machine::new().settle(&mut cheers);
     assert_eq!(cheers, 2);
 }
+
+#[test]
+fn send_goes_through_the_moments_that_a_deferred_events_pop_brings_back() {
+    fsm! {
+        #[fsm(time = u32)]
+        machine Hero;
+        context may_close: bool;
+        states { Roll { update { fsm.raise(Open) } }, Stand, Jump, Menu }
+        events { Open, Close, Press }
+        transitions {
+            Roll after 2 => Stand,
+            Roll + Open => push(Menu),
+            Menu + Close if *may_close => pop,
+            Menu + Close => defer,
+            Stand + Press => Jump,
+        }
+    }
+    let mut m = Hero::new();
+    m.tick(5, &mut false);
+    m.send(HeroEvent::Close, &mut false);
+    assert_eq!(m.id(), HeroState::Menu);
+    m.send(HeroEvent::Press, &mut true);
+    assert_eq!(m.id(), HeroState::Jump);
+}

@@ -100,6 +100,14 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
             match stop {
                 _ if goes_back => stop = Stop::Unknown,
                 Stop::Moment => {}
+                // A released event may have popped to a state whose time is up.
+                Stop::PresentWithoutPolls
+                    if Self::MAY_POP
+                        && self.moment.has_popped
+                        && self.waiting_moment(machine, context).is_some() =>
+                {
+                    stop = Stop::Unknown
+                }
                 _ => return,
             }
         }
@@ -265,10 +273,16 @@ impl<M: Rules<C, E>, C: ?Sized, E> Call<M, C, E> {
 
     #[cold]
     fn must_go_back(&mut self, machine: &mut M, context: &mut C) -> bool {
-        let lag = rare_timers(machine, Purpose::NextMoment, context).lag;
-        self.moment.has_popped =
-            !self.is_cut_short(context) && matches!(lag, Some(lag) if lag > self.moment.lag);
+        let lag = self.waiting_moment(machine, context);
+        self.moment.has_popped = matches!(lag, Some(lag) if lag > self.moment.lag);
         self.moment.has_popped
+    }
+
+    /// How long ago the earliest was, unless the call will skip it.
+    #[cold]
+    fn waiting_moment(&self, machine: &mut M, context: &mut C) -> Option<<M::Time as Time>::Clock> {
+        let lag = rare_timers(machine, Purpose::NextMoment, context).lag;
+        lag.filter(|_| !self.is_cut_short(context))
     }
 
     /// Handles the oldest raised event, or else the oldest released one.

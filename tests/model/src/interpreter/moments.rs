@@ -68,6 +68,10 @@ impl Interpreter<'_> {
             }
             self.retry_deferred_events();
             last = self.take_steps(polls && (!is_at_rest || self.has_waiting_event()))?;
+            let has_popped = self.moment.has_popped && !self.is_cut_short();
+            if has_popped && self.next_moment().is_some() {
+                last = Settled::GoingBack;
+            }
             if last == Settled::Here {
                 break;
             }
@@ -112,7 +116,7 @@ impl Interpreter<'_> {
     fn take_steps(&mut self, polls: bool) -> Fallible<Settled> {
         loop {
             self.recover()?;
-            if std::mem::take(&mut self.moment.has_popped) && polls && !self.is_cut_short() {
+            if polls && std::mem::take(&mut self.moment.has_popped) && !self.is_cut_short() {
                 let is_earlier = self.next_moment().is_some_and(|it| it < self.moment.date);
                 if self.reach_if(is_earlier, Rule::MomentComesAtPop) {
                     return Ok(Settled::GoingBack);
