@@ -9,12 +9,12 @@ impl<const BYTES: usize> Marks<BYTES> {
 
     #[inline(always)]
     pub fn get(&self, bit: usize) -> bool {
-        self.0[bit / 8] & (1 << (bit % 8)) != 0
+        get(&self.0, bit)
     }
 
     #[inline(always)]
     pub fn set(&mut self, bit: usize) {
-        self.0[bit / 8] |= 1 << (bit % 8);
+        self.put(bit, true);
     }
 
     #[inline(always)]
@@ -66,7 +66,7 @@ fn bits_below(bit: usize, byte: usize) -> u8 {
     }
 }
 
-#[cfg(feature = "serde")]
+#[inline(always)]
 pub(crate) fn get(bytes: &[u8], bit: usize) -> bool {
     bytes[bit / 8] & (1 << (bit % 8)) != 0
 }
