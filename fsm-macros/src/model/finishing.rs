@@ -1,12 +1,13 @@
 //! Which states can finish, and so which of them a `done` row waits for.
 
 use super::join::{Finish, Join};
-use super::{Alternative, Leaves, Machine, Scope, State, StateId, Tree};
+use super::{Alternative, Leaves, Level, Machine, Scope, State, StateId, Tree};
 use crate::calls::Calls;
 use crate::rust::token;
 use crate::syntax::{LoopKind, Statement, Trigger};
 
 /// The states that can finish.
+#[derive(Default)]
 pub struct Finishing {
     /// By state, whether some code may finish it.
     parents: Vec<bool>,
@@ -16,7 +17,7 @@ pub struct Finishing {
 }
 
 impl Finishing {
-    pub fn new(machine: &Machine) -> Self {
+    pub(super) fn new(machine: &Machine) -> Self {
         let tree = &machine.tree;
         let may_finish = |calls: Calls| calls.finish || calls.unknown;
         let (mut parents, mut leaves) = (vec![false; tree.states.len()], Leaves::default());
@@ -93,6 +94,14 @@ impl Finishing {
         Finish::any(finals.into_iter().chain(all.map(Finish::All)))
     }
 
+    /// As [`Alternative::causes_of_done`], for the top level, which a machine that runs this one waits
+    /// for. Without regions there are none to tell apart.
+    pub fn causes_of_end(&self, tree: &Tree) -> Vec<(Level, Scope)> {
+        let end = self.derived(None, tree).filter(|_| tree.has_regions);
+        let states = end.iter().flat_map(Finish::states);
+        states.map(|it| (tree.level(it), Some(it))).collect()
+    }
+
     /// Every way in which a state finishes.
     fn whole(&self, state: StateId, tree: &Tree) -> Option<Finish> {
         let is_marked = self.by_code(state, tree) && !self.is_on_entry(state, tree);
@@ -119,7 +128,7 @@ impl Finishing {
 }
 
 pub(super) fn find_joins(machine: &mut Machine) {
-    let (finishing, tree) = (Finishing::new(machine), &machine.tree);
+    let (finishing, tree) = (&machine.finishing, &machine.tree);
     let rows = (machine.rows.iter_mut()).filter(|row| matches!(row.trigger, Trigger::Done(_)));
     for source in rows.flat_map(|row| &mut row.alternatives) {
         let named = source.conditions.iter().filter(|it| !it.is_negated);

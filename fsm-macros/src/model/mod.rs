@@ -17,7 +17,7 @@ mod unknown;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-pub use finishing::Finishing;
+use finishing::Finishing;
 pub use hook::Hook;
 pub use join::Finish;
 pub use leaves::Leaves;
@@ -46,6 +46,7 @@ pub struct Machine<'a> {
     /// Each state that has a `reload_as`, and its target.
     pub reloads: BTreeMap<StateId, StateId>,
     pub public_fields: Vec<SharedField<'a>>,
+    pub finishing: Finishing,
     /// It has an `error` line and `failed` rows.
     pub recovers: bool,
     pub saves: bool,
@@ -202,12 +203,14 @@ pub fn resolve<'a>(
         on_every_state,
         timed_since,
         reloads,
+        finishing: Finishing::default(),
         saves: serde.is_some() && features.serde,
         is_inspected: features.inspect,
         is_explored: features.explore,
         unresolved,
         is_whole: errors.error_count() == 0,
     };
+    machine.finishing = Finishing::new(&machine);
     finishing::find_joins(&mut machine);
     machine
 }

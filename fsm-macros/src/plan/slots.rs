@@ -7,9 +7,7 @@ use super::choices::Choices;
 use super::room;
 use super::script::Script;
 use crate::calls::Calls;
-use crate::model::{
-    Alternative, Finishing, Lane, Leaves, Level, Machine, Row, RowId, Scope, StateId, Tree,
-};
+use crate::model::{Alternative, Lane, Leaves, Level, Machine, Row, RowId, Scope, StateId, Tree};
 use crate::rust;
 use crate::syntax::{Entry, HookKind, Op, Time, Trigger};
 
@@ -109,6 +107,13 @@ pub struct LevelSlots {
     pub first_mark: Option<Slot>,
     /// All its times but the clock. They are zero when a visit begins.
     pub times: Vec<Slot>,
+}
+
+impl LevelSlots {
+    /// The bits that say when its state finished.
+    pub fn when_finished(&self) -> [Option<Slot>; 2] {
+        [self.finished_now, self.finished_ahead]
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -568,22 +573,15 @@ fn tenants<'m>(machine: &'m Machine<'m>) -> BTreeMap<Level, Tenants<'m>> {
     all
 }
 
-fn joined_levels(machine: &Machine) -> Vec<Level> {
+fn joined_levels(machine: &Machine) -> impl Iterator<Item = Level> {
     let tree = &machine.tree;
-    let mut levels = Vec::new();
+    let mut joined = machine.finishing.causes_of_end(tree);
     let rows = (machine.rows.iter()).filter(|row| matches!(row.trigger, Trigger::Done(_)));
     for source in rows.flat_map(|row| &row.alternatives) {
         let causes = source.causes_of_done(tree);
         if causes.len() > 1 || source.waits_for_more(tree) {
-            levels.extend(causes.into_iter().map(|(level, _)| level));
+            joined.extend(causes);
         }
     }
-    // A machine that runs this one waits for its top level.
-    let top = Finishing::new(machine).derived(None, tree);
-    let top = top
-        .iter()
-        .filter(|_| tree.has_regions)
-        .flat_map(|it| it.states());
-    levels.extend(top.map(|state| tree.level(state)));
-    levels
+    joined.into_iter().map(|(level, _)| level)
 }

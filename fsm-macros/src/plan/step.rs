@@ -52,10 +52,8 @@ pub enum Action {
     NoteLeft(Slot),
     /// Starts a clock where the transition begins.
     Start(Slot),
-    /// Sets the bit that says that a `final` leaf has finished at this moment.
-    NoteFinal(Slot),
-    /// Sets the bit that says that it has finished in the present.
-    NoteFinalAhead(Slot),
+    /// Notes when a `final` leaf has finished, in its level's `finished_now` and `finished_ahead`.
+    NoteFinal([Option<Slot>; 2]),
     /// Sets this bit if the state is entered or left ahead of moments that are still to come.
     NoteChange(Slot),
     /// Clears a bit that held only until time passed.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::script::Script;
 use super::slots::{Slot, Slots};
 use super::step::{Action, Step};
-use crate::model::{Finishing, Lane, Leaves, Machine, Scope, StateId, Tree};
+use crate::model::{Lane, Leaves, Machine, Scope, StateId, Tree};
 use crate::syntax::{HookKind, Trigger};
 
 /// One `match` on the leaf of a lane, with each leaf's path written out.
@@ -49,7 +49,6 @@ pub(super) struct Walker<'p> {
     pub slots: &'p Slots,
     /// The machine is past the budget for routes.
     pub climbs: bool,
-    finishing: Finishing,
     /// For each state, what an update does before its hook.
     advances: Vec<Vec<Action>>,
 
@@ -64,7 +63,6 @@ impl<'p> Walker<'p> {
             tree: &machine.tree,
             slots,
             climbs: false,
-            finishing: Finishing::new(machine),
             advances: advances(machine, slots, scripts),
             walks: Vec::new(),
             known: HashMap::new(),
@@ -110,14 +108,10 @@ impl<'p> Walker<'p> {
                     .filter(|_| slots.is_clocked[state] && !level.is_always_clocked);
                 let script = level.script.filter(|_| tree[state].script.is_some());
                 let clocks = clock.into_iter().chain(script.map(|script| script.timer));
-                let is_final = self.finishing.is_on_entry(state, tree);
-                let finished = level.finished_now.filter(|_| is_final);
-                let ahead = level.finished_ahead.filter(|_| is_final);
-                (clocks
-                    .map(Action::Start)
-                    .chain(finished.map(Action::NoteFinal))
-                    .chain(ahead.map(Action::NoteFinalAhead)))
-                .collect()
+                let is_final = self.machine.finishing.is_on_entry(state, tree);
+                let bits = level.when_finished();
+                let note = (is_final && bits != [None; 2]).then_some(Action::NoteFinal(bits));
+                clocks.map(Action::Start).chain(note).collect()
             }
             HookKind::Update => self.advances[state].clone(),
             _ => Vec::new(),

@@ -156,11 +156,6 @@ impl<T: Time> Moment<T> {
         self.begin(is_timely && !is_ahead);
     }
 
-    #[inline(always)]
-    pub fn is_timely(&self) -> bool {
-        self.is_timely
-    }
-
     /// For a timer that is due. One that was held back goes with whatever freed it.
     #[inline(always)]
     pub fn is_timer_timely(&self) -> bool {
@@ -210,20 +205,37 @@ impl<T: Time> Moment<T> {
         self.has_popped = true;
     }
 
-    /// The means to set the `finished` bit, and `finished_now` with it if that happens at a moment.
+    /// Notes whether the step at hand finishes a state at this moment, or ahead of it in the present.
+    #[inline(always)]
+    pub fn note_finish<const BYTES: usize>(
+        &self,
+        marks: &mut Marks<BYTES>,
+        finished_now: Option<usize>,
+        finished_ahead: Option<usize>,
+    ) {
+        if let Some(bit) = finished_now {
+            marks.put(bit, self.start() > Clock::ZERO);
+        }
+        if let Some(bit) = finished_ahead {
+            marks.put(bit, !self.is_timely);
+        }
+    }
+
+    /// The means to set the `finished` bit, and to note when that happens.
     #[inline(always)]
     pub fn finisher<'a, const BYTES: usize>(
         &'a mut self,
         marks: &'a mut Marks<BYTES>,
         finished: usize,
         finished_now: Option<usize>,
+        finished_ahead: Option<usize>,
     ) -> Finisher<'a, T, BYTES> {
         Finisher {
             moment: self,
             marks,
             finished,
             finished_now,
-            finished_ahead: None,
+            finished_ahead,
         }
     }
 }
@@ -238,25 +250,14 @@ pub struct Finisher<'a, T: Time, const BYTES: usize> {
 }
 
 impl<T: Time, const BYTES: usize> Finisher<'_, T, BYTES> {
-    /// For a state that a join waits for, which sets this bit too if it finishes in the present.
-    #[inline(always)]
-    pub fn joined(mut self, finished_ahead: usize) -> Self {
-        self.finished_ahead = Some(finished_ahead);
-        self
-    }
-
     #[inline(always)]
     pub fn finish(&mut self) {
         if self.marks.at(self.finished).set() {
             return;
         }
         self.moment.has_finished = true;
-        if let Some(bit) = self.finished_now {
-            self.marks.put(bit, self.moment.start() > Clock::ZERO);
-        }
-        if let Some(bit) = self.finished_ahead {
-            self.marks.put(bit, !self.moment.is_timely);
-        }
+        self.moment
+            .note_finish(self.marks, self.finished_now, self.finished_ahead);
     }
 }
 

@@ -1,13 +1,13 @@
 //! `done` rows whose state nothing finishes, and states that finish to no effect.
 
 use super::Warner;
-use crate::model::{Alternative, Finishing, Row, StateId};
+use crate::model::{Alternative, Row, StateId};
 use crate::rust::text;
 use crate::syntax::Trigger;
 
 pub fn never(rows: &[&Row], warner: &mut Warner) {
     let tree = &warner.machine.tree;
-    let finishing = Finishing::new(warner.machine);
+    let finishing = &warner.machine.finishing;
     for row in rows {
         let Trigger::Done(keyword) = *row.trigger else {
             continue;
@@ -59,7 +59,7 @@ pub fn never(rows: &[&Row], warner: &mut Warner) {
 /// A state that finishes and then stays for ever was probably meant to finish its parent.
 pub fn dead_ends(rows: &[&Row], warner: &mut Warner) {
     let tree = &warner.machine.tree;
-    let finishing = Finishing::new(warner.machine);
+    let finishing = &warner.machine.finishing;
     let mut has_way_on = vec![false; tree.states.len()];
     for row in rows {
         let is_done = matches!(row.trigger, Trigger::Done(_));

@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::emit::shared::active::Active;
 use crate::emit::shared::printer::Printer;
-use crate::model::{Finish, Finishing};
+use crate::model::Finish;
 use crate::plan::Flag;
 
 /// An expression that can stand beside `&&`.
@@ -47,15 +47,14 @@ pub fn any_flag<'p>(
 
 /// The methods of the runtime's trait.
 pub fn method(p: &Printer) -> Option<TokenStream> {
-    let finish = Finishing::new(p.machine).derived(None, p.tree)?;
+    let finish = p.machine.finishing.derived(None, p.tree)?;
     let tests = [
         p.slots.started.then(|| quote!(self.started)),
         p.slots.stack.map(|_| quote!(!self.stack.can_pop())),
         Some(test(p, &p.now(), &finish)),
     ];
     let tests = tests.into_iter().flatten();
-    let causes = finish.states().into_iter().filter(|_| p.tree.has_regions);
-    let causes: Vec<_> = causes.map(|it| (p.tree.level(it), Some(it))).collect();
+    let causes = p.machine.finishing.causes_of_end(p.tree);
     let any = |bit| any_flag(p, || p.now(), &p.slots.flags(&causes, bit));
     let just = any(|it| it.finished_now)
         .map(|test| quote!(#[inline] fn has_just_finished(&self) -> bool { #test }));

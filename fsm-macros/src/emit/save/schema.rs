@@ -106,8 +106,7 @@ fn script(p: &Printer, state: StateId, slots: ScriptSlots) -> Option<TokenStream
         let (keeps_length, loops) = (wait.keeps_length(), number(wait.loops.len()));
         quote!(__save::Wait { label: #label, text: #text, setting: #setting, keeps_length: #keeps_length, loops: #loops })
     });
-    let [length, updated] = [slots.length, slots.updated]
-        .map(|slot| optional(slot.map(|slot| p.slot(slot)).map(|it| quote!(#it))));
+    let [length, updated] = [slots.length, slots.updated].map(|slot| p.optional_slot(slot));
     let (at, timer, first_counter) = (
         p.slot(slots.at),
         p.slot(slots.timer),

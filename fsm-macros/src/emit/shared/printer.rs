@@ -316,12 +316,15 @@ impl<'m> Printer<'m> {
     /// What finishes the state of a level, if its states can finish.
     pub fn finisher(&self, slots: &LevelSlots) -> Option<TokenStream> {
         let finished = self.slot(slots.finished?);
-        let now = match slots.finished_now.map(|slot| self.slot(slot)) {
+        let [now, ahead] = slots.when_finished().map(|bit| self.optional_slot(bit));
+        Some(quote!(__moment.finisher(&mut self.marks, #finished, #now, #ahead)))
+    }
+
+    pub fn optional_slot(&self, slot: Option<Slot>) -> TokenStream {
+        match slot.map(|slot| self.slot(slot)) {
             Some(slot) => quote!(__fsm::Some(#slot)),
             None => quote!(__fsm::None),
-        };
-        let ahead = slots.finished_ahead.map(|slot| self.slot(slot)).into_iter();
-        Some(quote!(__moment.finisher(&mut self.marks, #finished, #now) #(.joined(#ahead))*))
+        }
     }
 
     /// What `handle_event` returns and `apply` takes.

@@ -221,13 +221,9 @@ impl<'p> Steps<'p> {
                 let clock = p.clock(slot);
                 quote!(#clock = __moment.start();)
             }
-            Action::NoteFinal(slot) => {
-                let bit = p.slot(slot);
-                quote!(self.marks.put(#bit, __moment.start() > __fsm::Clock::ZERO);)
-            }
-            Action::NoteFinalAhead(slot) => {
-                let bit = p.slot(slot);
-                quote!(self.marks.put(#bit, !__moment.is_timely());)
+            Action::NoteFinal(bits) => {
+                let [now, ahead] = bits.map(|bit| p.optional_slot(bit));
+                quote!(__moment.note_finish(&mut self.marks, #now, #ahead);)
             }
             Action::NoteChange(slot) => {
                 let changed = p.mark(slot);
@@ -371,7 +367,6 @@ fn needs_moment(p: &Printer, action: Action) -> bool {
                 | Action::Start(_)
                 | Action::NoteLeft(_)
                 | Action::NoteFinal(_)
-                | Action::NoteFinalAhead(_)
                 | Action::NoteChange(_)
         ),
     }
